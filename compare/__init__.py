@@ -1,0 +1,1 @@
+"""Runs solvers apart, judges them, keeps the results and renders reports."""
