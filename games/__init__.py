@@ -1,0 +1,37 @@
+"""What a game and a strategy are: definitions, built-in games, file formats and the referee."""
+
+from .builtin.liars_dice import LiarsDice
+from .catalog import load_game
+from .definition import Chance, Decision, Terminal
+from .errors import (
+    EndlessGameError,
+    FormatError,
+    ImperfectRecallError,
+    InfosetActionsError,
+    InputError,
+    NotConstantSumError,
+    NumberError,
+    PlayerCountError,
+    PolicyError,
+    ProbabilityError,
+    TooLargeError,
+)
+
+__all__ = [
+    "Chance",
+    "Decision",
+    "EndlessGameError",
+    "FormatError",
+    "ImperfectRecallError",
+    "InfosetActionsError",
+    "InputError",
+    "LiarsDice",
+    "NotConstantSumError",
+    "NumberError",
+    "PlayerCountError",
+    "PolicyError",
+    "ProbabilityError",
+    "Terminal",
+    "TooLargeError",
+    "load_game",
+]

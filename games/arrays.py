@@ -1,0 +1,43 @@
+"""Index arithmetic on flat arrays."""
+
+from itertools import pairwise
+
+import numpy as np
+
+
+def offsets(counts: np.ndarray, first: int = 0) -> np.ndarray:
+    """Where each of several runs starts when they lie end to end, and where the last ends."""
+    return np.concatenate(([0], np.cumsum(counts, dtype=np.int64))) + first
+
+
+def runs(starts: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """`range(start, start + count)` for each pair, end to end."""
+    bounds = offsets(counts)
+    return np.repeat(starts - bounds[:-1], counts) + np.arange(bounds[-1])
+
+
+def depths(parent: np.ndarray) -> np.ndarray:
+    """The depth of each node of a forest whose roots have parent -1, in logarithmic passes."""
+    depth = (parent >= 0).astype(np.int64)
+    ancestor = parent.astype(np.int64)
+    while (climbing := np.flatnonzero(ancestor >= 0)).size:
+        above = ancestor[climbing]
+        depth[climbing] += depth[above]
+        ancestor[climbing] = ancestor[above]
+    return depth
+
+
+def groups(keys: np.ndarray, count: int = 0) -> list[np.ndarray]:
+    """For each key from 0 up, the positions that hold it, in rising order."""
+    order = np.argsort(keys, kind="stable")
+    bounds = offsets(np.bincount(keys, minlength=count)).tolist()
+    return [order[start:end] for start, end in pairwise(bounds)]
+
+
+def breadth_first_levels(first_child: np.ndarray) -> list[slice]:
+    """The nodes of each depth below the root, in a tree stored breadth first."""
+    levels, start = [], 1
+    while (end := int(first_child[start])) > start:
+        levels.append(slice(start, end))
+        start = end
+    return levels

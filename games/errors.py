@@ -1,0 +1,45 @@
+"""What is wrong with a user's input. The command line prints these and exits with 2."""
+
+
+class InputError(ValueError):
+    """Bad input of any kind. The message names the cause and the place."""
+
+
+class FormatError(InputError):
+    """A file that does not follow its format."""
+
+
+class PlayerCountError(InputError):
+    """A game that does not have exactly two players."""
+
+
+class NotConstantSumError(InputError):
+    """A game whose two payoffs do not add to the same sum at every leaf."""
+
+
+class ImperfectRecallError(InputError):
+    """A game in which a player forgets what they knew or did."""
+
+
+class InfosetActionsError(InputError):
+    """An infoset that has no action, or whose actions differ between its nodes."""
+
+
+class ProbabilityError(InputError):
+    """Chance probabilities that are negative, or miss 1 by more than rounding."""
+
+
+class NumberError(InputError):
+    """NaN, infinity, something that is no number, or a number too large to work with."""
+
+
+class EndlessGameError(InputError):
+    """A game with a cycle, or a line of play that never ends."""
+
+
+class TooLargeError(InputError):
+    """A game, or a form of it, that is past a stated size limit."""
+
+
+class PolicyError(InputError):
+    """A strategy that does not fit its game, or is not a probability distribution."""

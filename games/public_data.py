@@ -1,0 +1,63 @@
+"""A public game as JSON data, so that a house rule is stored without its code."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from .numbers import fraction_from_text, fraction_text
+from .public import PublicGame
+from .public_nodes import Ending, Hands, PublicChance, PublicDecision, PublicNode, Reveal
+
+
+def public_game_as_data(game: PublicGame) -> dict[str, Any]:
+    graph = game.graph
+    return {
+        "hands": [
+            {"names": list(each.names), "weights": list(each.weights)} for each in game.hands
+        ],
+        "clashes": graph.clashes.tolist(),
+        "states": [
+            _node_as_data(node, graph.successors(state).tolist())
+            for state, node in enumerate(graph.nodes)
+        ],
+    }
+
+
+def _node_as_data(node: PublicNode, successors: list[int]) -> dict[str, Any]:
+    if isinstance(node, PublicDecision):
+        moves = list(zip(node.moves, successors, strict=True))
+        return {"player": node.player, "moves": moves, "default": node.default}
+    if isinstance(node, Ending):
+        payoffs = [[fraction_text(payoff) for payoff in row] for row in node.payoffs]
+        return {"classes": node.classes, "payoffs": payoffs}
+    return {
+        "outcomes": [
+            [shown.label, fraction_text(shown.probability), state, *map(sorted, shown.excludes)]
+            for shown, state in zip(node.outcomes, successors, strict=True)
+        ]
+    }
+
+
+class DataPublicGame(PublicGame):
+    root = 0
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        first, second = (Hands(each["names"], each["weights"]) for each in data["hands"])
+        self.hands = (first, second)
+        self.clashes = [(g, h) for g, h in data["clashes"]]
+        self._states = data["states"]
+
+    def public_node(self, state: int) -> PublicNode:
+        data = self._states[state]
+        if "moves" in data:
+            return PublicDecision(data["player"], dict(data["moves"]), data["default"])
+        if "payoffs" in data:
+            first, second = map(tuple, data["classes"])
+            payoffs = [[fraction_from_text(text) for text in row] for row in data["payoffs"]]
+            return Ending((first, second), payoffs)
+        return PublicChance(
+            [
+                Reveal(label, Fraction(chance), after, (frozenset(first), frozenset(second)))
+                for label, chance, after, first, second in data["outcomes"]
+            ]
+        )

@@ -1,0 +1,110 @@
+"""Compiles a public game, or any subtree of it, by array operations over histories and hands."""
+
+import numpy as np
+
+from ..arrays import offsets
+from ..definition import TERMINAL
+from ..numbers import filled, is_exact
+from ..public import PublicGame
+from ..public_tree import PublicTree
+from ..strategy import PublicStrategy, Strategy
+from .form import Entries, SequenceForm
+from .treeplex import Treeplex
+
+
+class _Numbering:
+    """One player's sequences: by node, then hand, then move."""
+
+    def __init__(self, tree: PublicTree, player: int) -> None:
+        self.moves = tree.moves_of(player)
+        deciding = np.flatnonzero(tree.kind == player)
+        possible = tree.graph.possible(player, tree.state[deciding])
+        widths = tree.child_count[deciding]
+        first = offsets(np.repeat(widths, possible.sum(axis=1)), first=1)
+        first_by_hand = np.zeros(possible.shape, dtype=np.int32)
+        first_by_hand[possible] = first[:-1]
+        position = (self.moves - tree.first_child[tree.parent[self.moves]]).astype(np.int32)
+        self.possible = np.repeat(possible, widths, axis=0)
+        # Row 0 is the empty sequence; then each own move has a row, with a sequence for each hand.
+        self.sequence = np.zeros((len(self.moves) + 1, possible.shape[1]), dtype=np.int32)
+        self.sequence[1:] = np.repeat(first_by_hand, widths, axis=0) + position[:, None]
+        self.sequence[1:] *= self.possible
+        self.last_row = np.zeros(len(tree), dtype=np.int64)
+        self.last_row[self.moves] = np.arange(1, len(self.moves) + 1)
+        for level in tree.levels:
+            row = self.last_row[level]
+            np.maximum(row, self.last_row[tree.parent[level]], out=row)
+        parent = self.sequence[self.last_row[deciding]][possible]
+        self.treeplex = Treeplex(first, parent.astype(np.int64))
+
+
+class PublicSequenceForm(SequenceForm):
+    """The game cut down to `tree`, whose leaves must all be endings."""
+
+    game: PublicGame
+
+    def __init__(self, game: PublicGame, tree: PublicTree) -> None:
+        if np.any((tree.child_count == 0) & (tree.kind != TERMINAL)):
+            raise ValueError("a leaf of the tree is not an ending")
+        self.game, self.tree = game, tree
+        self._numberings = (_Numbering(tree, 0), _Numbering(tree, 1))
+        self.players = (self._numberings[0].treeplex, self._numberings[1].treeplex)
+
+    def sequences_after(self, player: int, nodes: np.ndarray) -> np.ndarray:
+        """The player's sequence on reaching each node, for each hand; 0 for impossible hands."""
+        numbering = self._numberings[player]
+        return numbering.sequence[numbering.last_row[nodes]]
+
+    def _entries(self, exact: bool) -> Entries:
+        graph = self.game.graph
+        weights, tables = graph.chances(exact)
+        deal = np.outer(*weights)
+        deal[graph.clashes[:, 0], graph.clashes[:, 1]] = 0
+        blocks = []
+        for state in np.flatnonzero(graph.kind == TERMINAL):
+            nodes = self.tree.by_state[state]
+            first, second = (classes[graph.class_map[state]] for classes in graph.classes)
+            block = deal * tables[graph.ending[state]][np.ix_(first, second)]
+            g, h = np.nonzero(block)
+            rows, columns = self.sequences_after(0, nodes), self.sequences_after(1, nodes)
+            blocks.append(
+                (rows[:, g].ravel(), columns[:, h].ravel(), np.tile(block[g, h], len(nodes)))
+            )
+        return Entries(*map(np.concatenate, zip(*blocks, strict=True)))
+
+    def _labels(self, player: int) -> list[tuple[str, str]]:
+        numbering, tree, names = self._numberings[player], self.tree, self.game.hands[player].names
+        rows, hands = np.nonzero(numbering.possible)
+        order = np.argsort(numbering.sequence[1:][numbering.possible])
+        nodes = numbering.moves[rows[order]]
+        return [
+            (f"{names[hand]}|{tree.histories[source]}", tree.move_labels[node])
+            for node, source, hand in np.stack(
+                (nodes, tree.parent[nodes], hands[order]), 1
+            ).tolist()
+        ]
+
+    def strategy(self, player: int, weights: np.ndarray) -> PublicStrategy:
+        numbering, tree = self._numberings[player], self.tree
+        probabilities = self.players[player].behaviour(weights)[numbering.sequence[1:]]
+        # A hand that cannot be held still needs a distribution: it takes the first move.
+        later = numbering.moves > tree.first_child[tree.parent[numbering.moves]]
+        probabilities[~numbering.possible & later[:, None]] = filled(1, 0, is_exact(weights))[0]
+        return PublicStrategy(self.game, player, tree, probabilities)
+
+    def behaviour(self, strategy: Strategy) -> np.ndarray:
+        """Probability that the strategy puts on moves outside this form's tree is left out."""
+        assert isinstance(strategy, PublicStrategy)
+        numbering, tree, theirs = self._numberings[strategy.player], self.tree, strategy.tree
+        twin = np.zeros(len(tree), dtype=np.int64)
+        for level in tree.levels:
+            twin[level] = theirs.child(twin[tree.parent[level]], tree.move[level])
+        moves = numbering.moves
+        source, stored = tree.parent[moves], twin[moves] >= 0
+        silent = (twin[source] < 0) | (theirs.child_count[twin[source]] == 0)
+        table = filled(numbering.possible.shape, 0, strategy.exact)
+        table[stored] = strategy.probabilities[strategy.row[twin[moves[stored]]]]
+        table[silent & (tree.move[moves] == tree.graph.default[tree.state[source]])] += 1
+        behaviour = filled(numbering.treeplex.sequence_count, 1, strategy.exact)
+        behaviour[numbering.sequence[1:][numbering.possible]] = table[numbering.possible]
+        return behaviour

@@ -1,0 +1,90 @@
+"""One player's sequences, and the constraints that make weights on them a realisation plan."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from ..arrays import depths, groups, offsets, runs
+from ..numbers import filled, is_exact
+
+
+@dataclass(frozen=True, eq=False)
+class Treeplex:
+    """Sequence 0 is the empty one. Infoset `i` follows the sequence `parent[i]`, and its actions
+    are the sequences `first[i]` up to `first[i + 1]`, all later than that parent.
+
+    A *behaviour* is an array over sequences that holds each last action's own probability.
+    Methods take floats or exact arrays alike.
+    """
+
+    first: np.ndarray
+    parent: np.ndarray
+
+    @property
+    def sequence_count(self) -> int:
+        return int(self.first[-1])
+
+    @cached_property
+    def widths(self) -> np.ndarray:
+        return np.diff(self.first)
+
+    @cached_property
+    def infoset_of(self) -> np.ndarray:
+        """The infoset of each sequence's last action; -1 for the empty sequence."""
+        return np.append(-1, np.repeat(np.arange(len(self.parent)), self.widths))
+
+    @cached_property
+    def depth(self) -> np.ndarray:
+        """How many own moves come before each infoset."""
+        return depths(self.infoset_of[self.parent])
+
+    @cached_property
+    def levels(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """The infosets of each depth, with their sequences."""
+        return [
+            (level, runs(self.first[level], self.widths[level])) for level in groups(self.depth)
+        ]
+
+    @cached_property
+    def constraints(self) -> sparse.csr_array:
+        """`E`: row 0 fixes the empty sequence, and row `i + 1` conserves flow at infoset `i`."""
+        infosets, sequences = len(self.parent), self.sequence_count
+        rows = np.concatenate((self.infoset_of + 1, np.arange(1, infosets + 1)))
+        columns = np.concatenate((np.arange(sequences), self.parent))
+        signs = np.concatenate((np.ones(sequences), -np.ones(infosets)))
+        return sparse.csr_array((signs, (rows, columns)), shape=(infosets + 1, sequences))
+
+    @property
+    def right_side(self) -> np.ndarray:
+        return np.append(1.0, np.zeros(len(self.parent)))
+
+    def behaviour(self, weights: np.ndarray) -> np.ndarray:
+        """Weights, such as a plan, rescaled at each infoset; uniform where they are all 0.
+
+        Negative weights, which LP solvers leave within their tolerance, count as 0.
+        """
+        behaviour = filled(self.sequence_count, 1, is_exact(weights))
+        if len(self.parent):
+            starts = self.first[:-1] - 1
+            positive = np.where(weights[1:] > 0, weights[1:], 0 * behaviour[0])
+            empty = np.add.reduceat(positive, starts) == 0
+            positive[np.repeat(empty, self.widths)] = behaviour[0]
+            behaviour[1:] = positive / np.repeat(np.add.reduceat(positive, starts), self.widths)
+        return behaviour
+
+    def plan(self, behaviour: np.ndarray) -> np.ndarray:
+        """The realisation plan of a behaviour."""
+        plan = behaviour.copy()
+        for infosets, sequences in self.levels:
+            plan[sequences] *= np.repeat(plan[self.parent[infosets]], self.widths[infosets])
+        return plan
+
+    def best_values(self, gains: np.ndarray) -> np.ndarray:
+        """Each sequence's gain, plus the most that can be gained after it. Entry 0 is the total."""
+        values = gains.copy()
+        for infosets, sequences in reversed(self.levels):
+            best = np.maximum.reduceat(values[sequences], offsets(self.widths[infosets])[:-1])
+            np.add.at(values, self.parent[infosets], best)
+        return values

@@ -1,0 +1,197 @@
+"""Behaviour strategies: dense over a `Tree`, or sparse over a public game's histories."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .definition import Number
+from .errors import PolicyError
+from .game import Game
+from .names import unknown
+from .numbers import checked_number, exact_array, filled, is_exact, to_fraction
+from .public import PublicGame
+from .public_tree import PublicTree
+from .tree import Tree
+
+Mix = dict[str, Number]
+# A mix as users give it: by action label, or one probability for each action in order.
+GivenMix = Mapping[str, Any] | Sequence[Any]
+
+
+class Strategy(ABC):
+    """One player's mix at every infoset. `probabilities` holds floats, or is an exact array."""
+
+    game: Game
+    player: int
+    probabilities: np.ndarray
+
+    @abstractmethod
+    def mix(self, infoset: str) -> Mix:
+        """The probability of each action at the infoset of this name."""
+
+    @abstractmethod
+    def mixes(self) -> Iterator[tuple[str, Mix]]:
+        """Each stored infoset with its mix. At any other, a sparse strategy plays the default."""
+
+    @property
+    def exact(self) -> bool:
+        return is_exact(self.probabilities)
+
+    def _plain(self, numbers: np.ndarray) -> list[Number]:
+        return [to_fraction(number) for number in numbers] if self.exact else numbers.tolist()
+
+
+Profile = tuple[Strategy, Strategy]
+
+
+@dataclass(eq=False)
+class TreeStrategy(Strategy):
+    game: Tree
+    player: int
+    probabilities: np.ndarray  # the actions of all the player's infosets, end to end
+
+    def mix(self, infoset: str) -> Mix:
+        infosets = self.game.infosets[self.player]
+        position = infosets.position(infoset)
+        start, end = infosets.first_action[position : position + 2]
+        numbers = self._plain(self.probabilities[start:end])
+        return dict(zip(infosets.actions[position], numbers, strict=True))
+
+    def mixes(self) -> Iterator[tuple[str, Mix]]:
+        return ((name, self.mix(name)) for name in self.game.infosets[self.player].names)
+
+
+@dataclass(eq=False)
+class PublicStrategy(Strategy):
+    """Where `tree` holds moves of the player, they share all the probability of every hand.
+
+    Where it holds none, inside the tree or outside it, the player makes the default move.
+    """
+
+    game: PublicGame
+    player: int
+    tree: PublicTree
+    probabilities: np.ndarray  # a row for each of `tree.moves_of(player)`, a column for each hand
+
+    @cached_property
+    def row(self) -> np.ndarray:
+        """For each node, the row of the move that leads to it; -1 if that is not the player's."""
+        moves = self.tree.moves_of(self.player)
+        row = np.full(len(self.tree), -1)
+        row[moves] = np.arange(len(moves))
+        return row
+
+    def table(self, node: int, state: int) -> np.ndarray:
+        """The probabilities, move by hand, at a node (-1 outside the tree) in a given state."""
+        graph, tree = self.game.graph, self.tree
+        table = filled((int(graph.move_count[state]), graph.hand_count[self.player]), 0, self.exact)
+        if node < 0 or tree.child_count[node] == 0:
+            table[graph.default[state]] += 1
+        else:
+            children = slice(tree.first_child[node], tree.first_child[node + 1])
+            table[tree.move[children]] = self.probabilities[self.row[children]]
+        return table
+
+    def mix(self, infoset: str) -> Mix:
+        hand, moves, state = locate(self.game, self.player, infoset)
+        numbers = self._plain(self.table(self.tree.find(moves), state)[:, hand])
+        return dict(zip(self.game.graph.labels[state], numbers, strict=True))
+
+    def mixes(self) -> Iterator[tuple[str, Mix]]:
+        graph, tree = self.game.graph, self.tree
+        names = self.game.hands[self.player].names
+        for node in np.flatnonzero((tree.kind == self.player) & (tree.child_count > 0)).tolist():
+            state = int(tree.state[node])
+            table = self.table(node, state)
+            for hand in np.flatnonzero(graph.possible(self.player, state)).tolist():
+                mix = dict(zip(graph.labels[state], self._plain(table[:, hand]), strict=True))
+                yield f"{names[hand]}|{tree.histories[node]}", mix
+
+
+def locate(game: PublicGame, player: int, infoset: str) -> tuple[int, list[int], int]:
+    """The hand, the moves so far and the state that an infoset's name stands for."""
+    hand_text, bar, history = infoset.partition("|")
+    names = game.hands[player].names
+    try:
+        if not bar:
+            raise PolicyError(f"write the hand, '|', then the moves so far, as in '{names[0]}|'")
+        name = game.hand_name(hand_text.strip())
+        if name not in names:
+            raise PolicyError(unknown("hand", hand_text, names))
+        moves, state = game.graph.follow(history.split())
+        if game.graph.kind[state] != player:
+            raise PolicyError("that player does not move there")
+        if not game.graph.possible(player, state)[names.index(name)]:
+            raise PolicyError("that hand cannot be held there")
+    except PolicyError as error:
+        raise PolicyError(f"player {player + 1} has no infoset {infoset!r}: {error}") from None
+    return names.index(name), moves, state
+
+
+def strategy_from_mixes(game: Game, player: int, mixes: Mapping[str, GivenMix]) -> Strategy:
+    """The strategy with these mixes, and uniform play at the infosets that they leave out.
+
+    It is exact if no probability is a float. The referee, not this, checks that they add to 1.
+    A public game is laid out whole, so check its size first.
+    """
+    if isinstance(game, Tree):
+        return _tree_strategy(game, player, mixes)
+    assert isinstance(game, PublicGame)
+    return _public_strategy(game, player, mixes)
+
+
+def uniform_profile(game: Game) -> Profile:
+    return strategy_from_mixes(game, 0, {}), strategy_from_mixes(game, 1, {})
+
+
+def _in_order(infoset: str, mix: GivenMix, actions: Sequence[str]) -> list[Number]:
+    if isinstance(mix, Mapping):
+        by_label = {str(label): probability for label, probability in mix.items()}
+        for label in by_label.keys() - actions:
+            raise PolicyError(f"at infoset {infoset!r}: {unknown('action', label, actions)}")
+        mix = [by_label.get(action, 0) for action in actions]
+    elif not isinstance(mix, Sequence | np.ndarray) or len(mix) != len(actions):
+        raise PolicyError(f"infoset {infoset!r} needs a probability for each of {list(actions)}")
+    return [checked_number(p, f"a probability at infoset {infoset!r}") for p in mix]
+
+
+def _over_uniform(widths: np.ndarray, places: list[int], given: list[Number]) -> np.ndarray:
+    """`1 / widths`, with the given probabilities written over it at flat positions."""
+    exact = not any(isinstance(p, float) for p in given)
+    shares = filled(int(widths.max(initial=0)), 1, exact) / np.arange(1, widths.max(initial=0) + 1)
+    probabilities = shares[widths - 1]
+    probabilities.flat[places] = exact_array(given) if exact else np.array(given, dtype=np.float64)
+    return probabilities
+
+
+def _tree_strategy(game: Tree, player: int, mixes: Mapping[str, GivenMix]) -> TreeStrategy:
+    infosets = game.infosets[player]
+    places: list[int] = []
+    given: list[Number] = []
+    for name, mix in mixes.items():
+        position = infosets.position(str(name))
+        places += range(*infosets.first_action[position : position + 2])
+        given += _in_order(name, mix, infosets.actions[position])
+    widths = np.diff(infosets.first_action)
+    return TreeStrategy(game, player, _over_uniform(np.repeat(widths, widths), places, given))
+
+
+def _public_strategy(
+    game: PublicGame, player: int, mixes: Mapping[str, GivenMix]
+) -> PublicStrategy:
+    tree = PublicTree.whole(game.graph)
+    own_moves, hands = tree.moves_of(player), game.graph.hand_count[player]
+    places: list[int] = []
+    given: list[Number] = []
+    for name, mix in mixes.items():
+        hand, moves, state = locate(game, player, str(name))
+        labels = game.graph.labels[state]
+        first_row = int(np.searchsorted(own_moves, tree.first_child[tree.find(moves)]))
+        places += range(first_row * hands + hand, (first_row + len(labels)) * hands, hands)
+        given += _in_order(name, mix, labels)
+    widths = np.repeat(tree.child_count[tree.parent[own_moves]][:, None], hands, axis=1)
+    return PublicStrategy(game, player, tree, _over_uniform(widths, places, given))
