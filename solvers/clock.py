@@ -1,0 +1,50 @@
+"""Where a run's time goes, and how much is left."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+# Imports, compilation and saving are "setup": they count in no figure and towards no limit.
+Phase = Literal["setup", "build", "solve", "check"]
+
+
+class Clock:
+    def __init__(
+        self,
+        limit: float = math.inf,
+        on_phase: Callable[[Phase, float], None] = lambda phase, used: None,
+    ) -> None:
+        self.limit = limit
+        self._on_phase = on_phase
+        self._seconds: dict[Phase, float] = {"setup": 0.0, "build": 0.0, "solve": 0.0, "check": 0.0}
+        self._phase: Phase = "solve"
+        self._since = time.perf_counter()
+
+    @contextmanager
+    def phase(self, phase: Phase) -> Iterator[None]:
+        """Count the time inside as `phase`. Time outside any is "solve"."""
+        outer = self._phase
+        self._switch(phase)
+        try:
+            yield
+        finally:
+            self._switch(outer)
+
+    def seconds(self, phase: Phase) -> float:
+        return self._seconds[phase] + (time.perf_counter() - self._since) * (phase == self._phase)
+
+    @property
+    def used(self) -> float:
+        return self.seconds("build") + self.seconds("solve") + self.seconds("check")
+
+    @property
+    def left(self) -> float:
+        return max(0.0, self.limit - self.used)
+
+    def _switch(self, phase: Phase) -> None:
+        now = time.perf_counter()
+        self._seconds[self._phase] += now - self._since
+        self._phase, self._since = phase, now
+        self._on_phase(phase, self.used)

@@ -1,0 +1,84 @@
+"""The one shape of every solver, ours or a user's.
+
+    def solve(problem, *, gap, time_limit, **options):
+        yield Answer(profile, ...)
+
+`time_limit` is in seconds, and infinite where there is none. A solver that cannot hold the game
+raises `TooLargeError`, and one whose library is missing raises `ImportError`: both are skipped.
+"""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from nashcheck.games.errors import TooLargeError
+from nashcheck.games.game import MAX_NODES, Game, count_text
+from nashcheck.games.sequence_form import SequenceForm, compile_game
+from nashcheck.games.strategy import Profile
+from nashcheck.games.tree import Tree
+from nashcheck.games.walk import walk
+
+from .clock import Clock
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Both players' strategies, and what the solver itself claims of them.
+
+    `profile` is two realisation plans, two dictionaries from infoset to mix, or two strategies.
+    """
+
+    profile: Any
+    claimed: float | None = None
+    optimal: bool = False
+    exploitability: float | None = None
+    iterations: int | None = None
+    # How closely the claims hold, as a share of the largest payoff, where that is not 1e-7.
+    tolerance: float | None = None
+    # How the answer was found, such as the settings that served.
+    note: str | None = None
+
+
+class GaveUp(Exception):
+    """Raised by a solver, a proof or a refinement that stops short. The message says why."""
+
+
+@dataclass(eq=False)
+class Problem:
+    """A game and the limits of a run. The game's forms are built when first asked for."""
+
+    game: Game
+    seed: int = 0
+    memory_limit: float = math.inf  # in bytes, for the whole process
+    max_nodes: int = MAX_NODES
+    # The strategies of an earlier run, to start from.
+    resume: Profile | None = None
+    clock: Clock = field(default_factory=Clock)
+
+    @cached_property
+    def sequence_form(self) -> SequenceForm:
+        with self.clock.phase("build"):
+            form = compile_game(self.game)
+            _ = form.A
+        return form
+
+    @cached_property
+    def tree(self) -> Tree:
+        if isinstance(self.game, Tree):
+            return self.game
+        if (nodes := self.game.size.nodes) > self.max_nodes:
+            raise TooLargeError(
+                f"the tree of {self.game.name} has {count_text(nodes)} nodes, and the limit is "
+                f"{self.max_nodes:,} (--max-nodes)"
+            )
+        with self.clock.phase("build"):
+            return walk(self.game, self.game.name, self.max_nodes)
+
+    def require_memory(self, needed: float, what: str) -> None:
+        """Refuse work that would pass the memory limit, before the memory is taken."""
+        if needed > self.memory_limit:
+            raise TooLargeError(
+                f"{what} needs about {needed / 2**20:,.0f} MB, and the limit is "
+                f"{self.memory_limit / 2**20:,.0f} MB (--memory-limit)"
+            )

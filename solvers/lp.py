@@ -1,0 +1,104 @@
+"""The sequence-form LP of Koller, Megiddo and von Stengel, shared by the LP backends.
+
+    maximise f'q   subject to   F'q - A'x <= 0,   Ex = e,   x >= 0
+
+`x` is the first player's plan, and the duals of the first block are the second player's.
+"""
+
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+
+from nashcheck.games.errors import TooLargeError
+from nashcheck.games.game import count_text
+from nashcheck.games.sequence_form import SequenceForm
+
+from .clock import Clock
+from .interface import Answer, GaveUp, Problem
+from .record import TIME_LIMIT
+
+LpBackend = Literal["glop", "cbc", "highs"]
+
+MAX_ROWS = 2_000_000
+_BYTES_PER_ROW, _BYTES_PER_TERMINAL = 600, 100
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """Maximise `cost @ z` where `row_lower <= matrix @ z <= row_upper`, `lower <= z <= upper`."""
+
+    cost: np.ndarray
+    matrix: sparse.csr_array
+    row_lower: np.ndarray
+    row_upper: np.ndarray
+    lower: np.ndarray
+    upper: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    objective: float
+    primal: np.ndarray
+    dual: np.ndarray  # the objective's change for each unit more of a row's bound
+    note: str | None = None
+
+
+# Returns None when the clock runs out, and raises `LpError` on any other ending.
+ProgramSolver = Callable[[Program, Clock], Optimum | None]
+
+
+class LpError(RuntimeError):
+    """An LP solver ended without an optimum, and not for lack of time."""
+
+
+def program_solver(backend: LpBackend) -> ProgramSolver:
+    return importlib.import_module(f".{backend}", __package__).solve_program
+
+
+def payoff_unit(form: SequenceForm) -> float:
+    """LP tolerances are absolute, so the payoffs are given in units of the largest entry."""
+    return float(np.abs(form.A.data).max(initial=0)) or 1.0
+
+
+def sequence_form_program(form: SequenceForm, unit: float = 1.0) -> Program:
+    """The columns are `x`, then `q`. The rows are the second player's sequences, then `Ex = e`."""
+    A, E, F, e, f = form.A / unit, form.E, form.F, form.e, form.f
+    x_count, y_count = A.shape
+    return Program(
+        cost=np.concatenate((np.zeros(x_count), f)),
+        matrix=sparse.block_array([[-A.T, F.T], [E, None]], format="csr"),
+        row_lower=np.concatenate((np.full(y_count, -np.inf), e)),
+        row_upper=np.concatenate((np.zeros(y_count), e)),
+        lower=np.concatenate((np.zeros(x_count), np.full(len(f), -np.inf))),
+        upper=np.full(x_count + len(f), np.inf),
+    )
+
+
+def solve_form(form: SequenceForm, solve_program: ProgramSolver, clock: Clock) -> Answer:
+    with clock.phase("build"):
+        unit = payoff_unit(form)
+        program = sequence_form_program(form, unit)
+    optimum = solve_program(program, clock)
+    if optimum is None:
+        raise GaveUp(TIME_LIMIT)
+    x_count, y_count = form.shape
+    profile = form.profile(optimum.primal[:x_count], optimum.dual[:y_count])
+    return Answer(profile, claimed=optimum.objective * unit, optimal=True, note=optimum.note)
+
+
+def solve_game(problem: Problem, solve_program: ProgramSolver, max_rows: int) -> Answer:
+    size = problem.game.size
+    what = (
+        f"the LP of {problem.game.name}, with {count_text(size.lp_rows)} rows and "
+        f"{count_text(size.lp_columns)} columns,"
+    )
+    if max(size.lp_rows, size.lp_columns) > max_rows:
+        raise TooLargeError(f"{what} is past the limit of {max_rows:,} (the option max_rows)")
+    problem.require_memory(
+        size.lp_rows * _BYTES_PER_ROW + size.terminals * _BYTES_PER_TERMINAL, what
+    )
+    return solve_form(problem.sequence_form, solve_program, problem.clock)

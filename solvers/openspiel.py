@@ -1,0 +1,139 @@
+"""OpenSpiel's C++ regret solvers, on its own games natively and on ours as `.efg` text."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import numpy as np
+
+from nashcheck.games.definition import CHANCE, TERMINAL
+from nashcheck.games.errors import TooLargeError
+from nashcheck.games.tree import Tree
+
+from .interface import Answer, GaveUp, Problem
+from .record import TIME_LIMIT
+
+Rule = Literal["cfr+", "cfr", "cfr-br", "external-mccfr", "outcome-mccfr"]
+
+_EXACT = {"cfr+": "CFRPlusSolver", "cfr": "CFRSolver", "cfr-br": "CFRBRSolver"}
+_SAMPLING = {
+    "external-mccfr": "ExternalSamplingMCCFRSolver",
+    "outcome-mccfr": "OutcomeSamplingMCCFRSolver",
+}
+# OpenSpiel recurses on depth, and a much deeper tree overflows its stack.
+_MAX_DEPTH = 3000
+_BYTES_PER_NODE = 1300
+
+
+def solve(
+    problem: Problem, *, gap: float, time_limit: float, rule: Rule = "cfr+"
+) -> Iterator[Answer]:
+    """OpenSpiel's C++ solvers. Its own value and exploitability are its claims."""
+    clock = problem.clock
+    with clock.phase("setup"):
+        import pyspiel
+    problem.require_memory(
+        min(problem.game.size.nodes, problem.max_nodes) * _BYTES_PER_NODE, "OpenSpiel's tree"
+    )
+    tree = problem.tree
+    if len(tree.levels) > _MAX_DEPTH:
+        raise TooLargeError(
+            f"the game is {len(tree.levels):,} moves deep, and OpenSpiel holds {_MAX_DEPTH:,}"
+        )
+    with clock.phase("build"):
+        if tree.openspiel:
+            game, unit = pyspiel.load_game(tree.openspiel), 1.0
+        else:
+            unit = tree.payoff_scale
+            game = pyspiel.load_efg_game(_efg_text(tree, unit))
+        states = _states_of_infosets(game, tree)
+        if rule in _SAMPLING:
+            solver = getattr(pyspiel, _SAMPLING[rule])(game, seed=problem.seed)
+            iterate = solver.run_iteration
+        else:
+            solver = getattr(pyspiel, _EXACT[rule])(game)
+            iterate = solver.evaluate_and_update_policy
+    due, check_seconds = 1, 0.0
+    for iterations in itertools.count(1):
+        iterate()
+        if iterations < due and clock.left > check_seconds:
+            continue
+        before = clock.seconds("check")
+        with clock.phase("check"):
+            answer = _answer(pyspiel, game, solver, states, unit, iterations)
+        yield answer
+        if clock.left <= check_seconds:
+            raise GaveUp(TIME_LIMIT)
+        # Measuring costs up to 25 iterations, so aim at where the target should be met.
+        check_seconds = clock.seconds("check") - before
+        shortfall = 2 * (answer.exploitability or 0.0) / gap if gap else 4.0
+        wait = check_seconds * iterations / max(clock.seconds("solve"), 1e-9)
+        due = iterations + max(1, int(min(wait, 1e6)), int(iterations * _clamp(shortfall**0.7 - 1)))
+
+
+def _clamp(growth: float) -> float:
+    return min(max(growth, 0.1), 2.0)
+
+
+def _answer(
+    pyspiel: Any, game: Any, solver: Any, states: list[dict[str, Any]], unit: float, done: int
+) -> Answer:
+    policy = solver.average_policy()  # points into the solver, so it must not outlive this call
+    profile = [
+        {
+            infoset: [p for _, p in sorted(policy.action_probabilities(state).items())]
+            for infoset, state in own.items()
+        }
+        for own in states
+    ]
+    returns = pyspiel.expected_returns(game.new_initial_state(), policy, -1, False)
+    return Answer(
+        profile,
+        claimed=returns[0] * unit,
+        exploitability=pyspiel.nash_conv(game, policy, True) / 2 * unit,
+        iterations=done,
+    )
+
+
+def _states_of_infosets(game: Any, tree: Tree) -> list[dict[str, Any]]:
+    """An OpenSpiel state in each infoset: the sampling solvers' policies answer to nothing else."""
+    states = {0: game.new_initial_state()}
+
+    def state_at(node: int) -> Any:
+        path = [node]
+        while path[-1] not in states:
+            path.append(int(tree.parent[path[-1]]))
+        for source, child in itertools.pairwise(reversed(path)):
+            state = states[source]
+            chance = state.is_chance_node()
+            actions = [a for a, _ in state.chance_outcomes()] if chance else state.legal_actions()
+            states[child] = state.child(actions[child - tree.first_child[source]])
+        return states[node]
+
+    found = []
+    for player, infosets in enumerate(tree.infosets):
+        nodes = np.flatnonzero(tree.kind == player)
+        _, first = np.unique(tree.infoset[nodes], return_index=True)
+        found.append(dict(zip(infosets.names, map(state_at, nodes[first].tolist()), strict=True)))
+    return found
+
+
+def _efg_text(tree: Tree, unit: float) -> str:
+    """The dialect that OpenSpiel reads rightly: every action is labelled by its position."""
+    kinds, infosets, first = tree.kind.tolist(), tree.infoset.tolist(), tree.first_child.tolist()
+    payoffs, probabilities = (tree.payoff.floats / unit).tolist(), tree.probability.floats.tolist()
+    labels = [f'"{position}"' for position in range(int(tree.child_count.max()))]
+    lines, pending = ['EFG 2 R "" { "1" "2" } ""'], [0]
+    while pending:
+        node = pending.pop()
+        children = range(first[node], first[node + 1])
+        if kinds[node] == TERMINAL:
+            lines.append(f't "" {node + 1} "" {{ {payoffs[node]!r} {-payoffs[node]!r} }}')
+        elif kinds[node] == CHANCE:
+            moves = " ".join(f"{labels[i]} {probabilities[c]!r}" for i, c in enumerate(children))
+            lines.append(f'c "" {node + 1} "" {{ {moves} }} 0')
+        else:
+            moves = " ".join(labels[: len(children)])
+            lines.append(f'p "" {kinds[node] + 1} {infosets[node] + 1} "" {{ {moves} }} 0')
+        pending += reversed(children)
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,114 @@
+"""From a solver's name, such as `cfr:rule=dcfr` or `mine.py:solve`, to its function."""
+
+import importlib
+import importlib.metadata
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+from nashcheck.games.errors import InputError
+from nashcheck.games.names import options_of, split_options, typed_options, unknown
+from nashcheck.games.python_source import load_attribute
+
+from .settings import Refinement
+
+# Each backend is the module of its name, whose `solve` has the shape in `interface.py`.
+# The value is the library whose version a run records.
+BACKENDS = {
+    "glop": "ortools",
+    "cbc": "pulp",
+    "highs": "highspy",
+    "openspiel": "open_spiel",
+    "cfr": "nashcheck",
+    "grow": "nashcheck",
+    "auto": "nashcheck",
+}
+
+_RESERVED = ("problem", "gap", "time_limit")
+
+
+@dataclass(frozen=True)
+class Solver:
+    name: str  # as the user wrote it, options included
+    family: str  # runs of one family share a worker, and do not cross-check each other
+    function: Callable[..., Any]
+    options: Mapping[str, Any] = field(default_factory=dict)
+    refine: Refinement | None = None
+
+    @property
+    def version(self) -> str | None:
+        if self.family not in BACKENDS:
+            return None
+        library = BACKENDS[self.family]
+        try:
+            return f"{library} {importlib.metadata.version(library)}"
+        except importlib.metadata.PackageNotFoundError:
+            return None
+
+
+def backend(name: str) -> Callable[..., Any]:
+    return importlib.import_module(f".{name}", __package__).solve
+
+
+def solver_options(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    return options_of(function, _RESERVED)
+
+
+def load_solver(source: Any) -> Solver:
+    """The solver that a name, a `file.py:function` or a callable stands for."""
+    if isinstance(source, Solver):
+        return source
+    if callable(source):
+        name = getattr(source, "__name__", type(source).__name__)
+        return Solver(name, f"{name} at {id(source):x}", _checked(source, name))
+    if not isinstance(source, str):
+        raise InputError(f"a solver is a name or a function, not {source!r}")
+    if own := re.fullmatch(r"(?i)(.+\.py)(?::(\w+))?(?:[:,](.*))?", source):
+        file, attribute, text = own[1], own[2] or "solve", own[3] or ""
+        family = f"{file}:{attribute}"
+        function = _checked(load_attribute(file, attribute), family)
+    else:
+        family, _, text = source.strip().partition(":")
+        if family not in BACKENDS:
+            raise InputError(unknown("solver", family, BACKENDS))
+        function = backend(family)
+    words, given = split_options(text)
+    if words:
+        raise InputError(f"{source}: write a solver's options as key=value, not {words[0]!r}")
+    refine: Any = given.pop("refine", None)
+    if refine not in (None, *get_args(Refinement)):
+        raise InputError(unknown("refinement", refine, get_args(Refinement)))
+    return Solver(source, family, function, _options(family, function, given), refine)
+
+
+def _checked(function: Any, name: str) -> Callable[..., Any]:
+    try:
+        inspect.signature(function).bind(None, gap=0, time_limit=0)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"{name} must be a function of the shape solve(problem, *, gap, time_limit, **options)"
+        ) from None
+    return function
+
+
+def _options(family: str, function: Callable[..., Any], given: dict[str, str]) -> dict[str, Any]:
+    declared = solver_options(function)
+    parameters = inspect.signature(function).parameters.values()
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
+    free = {
+        key: _guessed(given.pop(key))
+        for key in list(given)
+        if takes_any and key not in declared and key not in _RESERVED
+    }
+    return free | typed_options(family, given, declared)
+
+
+def _guessed(text: str) -> int | float | str:
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return text

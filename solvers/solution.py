@@ -1,0 +1,78 @@
+"""A game, a strategy for each player, and the referee's figures for them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from nashcheck.games.errors import InputError, PolicyError
+from nashcheck.games.files import PathLike
+from nashcheck.games.game import Game
+from nashcheck.games.strategy import Mix, Profile
+
+from .record import Run, Status
+from .solution_file import read_solution, write_solution
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution:
+    game: Game
+    run: Run
+    # None where the run ended before its first answer.
+    profile: Profile | None = None
+
+    @property
+    def status(self) -> Status:
+        return self.run.status
+
+    @property
+    def reason(self) -> str | None:
+        return self.run.reason
+
+    @property
+    def value(self) -> float | None:
+        return self.run.value
+
+    @property
+    def lower(self) -> float | None:
+        return self.run.lower
+
+    @property
+    def upper(self) -> float | None:
+        return self.run.upper
+
+    @property
+    def gap(self) -> float | None:
+        return self.run.gap
+
+    @property
+    def exploitability(self) -> float | None:
+        return self.run.exploitability
+
+    @property
+    def exact(self) -> Fraction | None:
+        return self.run.exact
+
+    @property
+    def strategies(self) -> Profile:
+        if self.profile is None:
+            raise PolicyError(f"{self.run.solver} found no strategies: {self.run.reason}")
+        return self.profile
+
+    def policy(self, player: int, infoset: str) -> Mix:
+        """The probability of each action at one of the player's infosets."""
+        if player not in (0, 1):
+            raise InputError(f"the player must be 0 or 1, not {player!r}")
+        return self.strategies[player].mix(str(infoset))
+
+    def save(self, path: PathLike) -> None:
+        write_solution(path, self.game, self.run, self.strategies)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Solution of {self.game.name} by {self.run.solver}: {self.status}, "
+            f"lower={self.lower}, upper={self.upper}>"
+        )
+
+
+def load_solution(path: PathLike) -> Solution:
+    """A saved solution, with the figures that it states. Opening it runs no code."""
+    return Solution(*read_solution(path))
