@@ -1,0 +1,1 @@
+"""Reports: stored results as HTML, Markdown, CSV or LaTeX."""
