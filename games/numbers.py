@@ -37,6 +37,12 @@ def fraction_text(number: Any) -> str:
     return str(mpq(number))
 
 
+def number_text(number: Any) -> str:
+    """A number for a message: a fraction while that is short, else a decimal."""
+    exact = fraction_text(number)
+    return exact if len(exact) <= 24 else repr(float(number))
+
+
 def fraction_from_text(text: str) -> Fraction:
     """The inverse of `fraction_text`. Raises `ValueError` on anything else."""
     if not text.removeprefix("-").replace("/", "", 1).isdigit():

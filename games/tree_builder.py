@@ -13,6 +13,14 @@ from .game import MAX_NODES
 from .numbers import Numbers
 from .tree import Infosets, Tree
 
+RAISE_THE_LIMIT = "Raise it with --max-nodes."
+
+
+def too_many_nodes(name: str, max_nodes: int) -> TooLargeError:
+    return TooLargeError(
+        f"{name} has more than {max_nodes:,} nodes, which is the limit. {RAISE_THE_LIMIT}"
+    )
+
 
 class TreeBuilder:
     """Add each node, then its whole subtrees from first to last."""
@@ -93,8 +101,5 @@ class TreeBuilder:
     def _await(self, children: list[tuple[int, int]]) -> None:
         self._promised += len(children)
         if self._promised > self._max_nodes:
-            raise TooLargeError(
-                f"{self.name} has more than {self._max_nodes:,} nodes, which is the limit. "
-                "Raise it with --max-nodes."
-            )
+            raise too_many_nodes(self.name, self._max_nodes)
         self._awaited += children

@@ -1,0 +1,1 @@
+"""Reading games and tables from users' files, and writing `.efg`."""

@@ -1,0 +1,111 @@
+"""The cells of one sheet of an `.xlsx` workbook, as text."""
+
+import io
+import math
+import warnings
+import zipfile
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from ..errors import FormatError, InputError, TooLargeError
+from ..names import unknown
+from ..numbers import simple_fraction
+from .numerals import is_number
+
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_LAST_ROW = 1 << 20
+_ROWS_SAMPLED = 200
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def column_letters(number: int) -> str:
+    from openpyxl.utils import get_column_letter
+
+    return get_column_letter(number)
+
+
+def workbook_rows(
+    data: bytes, name: str, sheet: str | None, max_bytes: int
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row with its number. A formula gives the result that was saved with it."""
+    if data.startswith(_OLD_EXCEL):
+        raise FormatError(f"{name} is an old or locked Excel file: save it as .xlsx or CSV")
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > max_bytes:
+                raise TooLargeError(f"{name} unpacks to more than the limit of {max_bytes:,} bytes")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            chosen = _chosen(book.worksheets, name, sheet)
+            empty = False
+            for number, row in enumerate(_rows(chosen), start=1):
+                empty = empty or "" in row or not row
+                yield number, row
+            if empty:
+                formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True)
+                _check_formulas(chosen, formulas[chosen.title], name)
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # openpyxl lets through whatever its XML and zip readers raise
+        raise FormatError(f"{name} is not a readable .xlsx workbook: {error}") from None
+
+
+def _rows(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # Some programs write a wrong size.
+    for row in islice(sheet.iter_rows(values_only=True), _LAST_ROW):
+        yield [_text(value) for value in row]
+
+
+def _check_formulas(results: Any, formulas: Any, name: str) -> None:
+    """A column of formulas that were never calculated would otherwise vanish as an empty one."""
+    formulas.reset_dimensions()
+    for saved, written in islice(zip(results.rows, formulas.rows, strict=False), _LAST_ROW):
+        for result, cell in zip(saved, written, strict=False):
+            if cell.data_type == "f" and result.value is None and result.data_type == "n":
+                raise FormatError(
+                    f"{name}, cell {cell.coordinate}: the formula has no saved result. "
+                    "Open the workbook in a spreadsheet program and save it."
+                )
+
+
+def _chosen(sheets: list[Any], name: str, wanted: str | None) -> Any:
+    titles = [sheet.title for sheet in sheets]
+    if wanted is not None:
+        for names in (titles, [str(number + 1) for number in range(len(titles))]):
+            if wanted in names:
+                return sheets[names.index(wanted)]
+        raise InputError(f"{name}: {unknown('sheet', wanted, titles)}")
+    visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
+    if len(visible) == 1:
+        return visible[0]
+    filled = [
+        sheet
+        for sheet in visible
+        if sum(is_number(cell) for row in islice(_rows(sheet), _ROWS_SAMPLED) for cell in row) > 1
+    ]
+    if len(filled) > 1:
+        raise FormatError(
+            f"{name} has numbers on several sheets: {', '.join(repr(s.title) for s in filled)}. "
+            f"Keep one, or name it, as in {name},sheet={titles.index(filled[0].title) + 1}"
+        )
+    return (filled or visible)[0]
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, float) or not math.isfinite(value):
+        return "" if value is None else str(value)
+    # Spreadsheets keep 15 to 17 digits of a formula such as =1/3.
+    simple = Fraction(value).limit_denominator(1000)
+    if f"{float(simple):.15g}" != f"{value:.15g}":
+        simple = simple_fraction(value)
+    if simple.denominator <= 10**6 and abs(value) < 1e9:
+        return f"{float(simple):.15g}" if 10**6 % simple.denominator == 0 else str(simple)
+    return repr(value).removesuffix(".0")
