@@ -91,6 +91,11 @@ def solve_form(form: SequenceForm, solve_program: ProgramSolver, clock: Clock) -
 
 
 def solve_game(problem: Problem, solve_program: ProgramSolver, max_rows: int) -> Answer:
+    return solve_form(checked_form(problem, max_rows), solve_program, problem.clock)
+
+
+def checked_form(problem: Problem, max_rows: int = MAX_ROWS) -> SequenceForm:
+    """The whole sequence form, unless its LP would be too large."""
     size = problem.game.size
     what = (
         f"the LP of {problem.game.name}, with {count_text(size.lp_rows)} rows and "
@@ -101,4 +106,4 @@ def solve_game(problem: Problem, solve_program: ProgramSolver, max_rows: int) ->
     problem.require_memory(
         size.lp_rows * _BYTES_PER_ROW + size.terminals * _BYTES_PER_TERMINAL, what
     )
-    return solve_form(problem.sequence_form, solve_program, problem.clock)
+    return problem.sequence_form

@@ -1,0 +1,63 @@
+"""`exact=True` against published values and the normal form."""
+
+from fractions import Fraction
+
+import pytest
+from known import exact_values, needs_shared
+from random_games import RandomGame, normal_form_value
+
+from nashcheck.games import Decision, Terminal, load_game
+from nashcheck.games.referee import measure
+from nashcheck.games.strategy import uniform_profile
+from nashcheck.solvers.clock import Clock
+from nashcheck.solvers.driver import solve
+from nashcheck.solvers.exact import prove
+from nashcheck.solvers.interface import GaveUp, Problem
+
+
+class MatrixGame:
+    start = ()
+
+    def __init__(self, rows):
+        self.rows = rows
+
+    def node(self, state):
+        if len(state) == 2:
+            return Terminal(self.rows[state[0]][state[1]])
+        count = len(self.rows[0] if state else self.rows)
+        return Decision(len(state), "", {str(i): (*state, i) for i in range(count)})
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    "name",
+    ["kuhn", "leduc", "liars-dice:1v1,sides=4,rule=normal", "liars-dice:2v1,sides=2,rule=stairs"],
+)
+def test_published_values(name):
+    solution = solve(name, exact=True)
+    assert (solution.status, solution.exact) == ("solved", exact_values()[name])
+
+
+@pytest.mark.parametrize("solver", ["glop", "cbc", "highs", "cfr"])
+def test_any_backend_leads_to_the_proof(solver):
+    assert solve("kuhn", solver, gap=1e-3, exact=True).exact == Fraction(-1, 18)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_games_have_their_normal_form_value(seed):
+    game = RandomGame(seed, depth=3)
+    assert float(solve(game, exact=True).exact) == pytest.approx(normal_form_value(game), abs=1e-9)
+
+
+@pytest.mark.parametrize("big", [10**9, 10**19, 10**100, Fraction(1, 10**30), 0.1], ids=range(5))
+def test_payoffs_far_apart(big):
+    """A diagonal game is worth the reciprocal of the sum of its entries' reciprocals."""
+    game = load_game(MatrixGame([[big, 0, 0], [0, 1, 0], [0, 0, 3]]))
+    proved = measure(prove(Problem(game), uniform_profile(game)), exact=True)
+    assert proved.exact == 1 / (1 / Fraction(big) + 1 + Fraction(1, 3))
+
+
+def test_no_time_is_no_proof():
+    game = load_game("leduc")
+    with pytest.raises(GaveUp, match="no proof: time limit"):
+        prove(Problem(game, clock=Clock(1e-9)), uniform_profile(game))
