@@ -1,1 +1,5 @@
-"""The command line."""
+"""The command line: arguments, progress and printing. Each command is one module."""
+
+from .app import main
+
+__all__ = ["main"]

@@ -1,5 +1,6 @@
 """Writing files so that a crash or a full disk never damages what was there."""
 
+import glob
 import os
 import secrets
 from collections.abc import Iterator
@@ -46,3 +47,10 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
 def write_text(path: PathLike, text: str) -> None:
     with atomic_write(path) as file:
         file.write(text.encode("utf-8", errors="replace"))
+
+
+def remove_drafts(path: PathLike) -> None:
+    """Clear away what a process that was killed while writing `path` left beside it."""
+    target = Path(os.path.realpath(path))
+    for draft in target.parent.glob(f".{glob.escape(target.name[:100])}.{'[0-9a-f]' * 8}.part"):
+        draft.unlink(missing_ok=True)

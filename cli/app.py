@@ -1,0 +1,106 @@
+"""Finds the command, and turns whatever ends it into a message and an exit code."""
+
+import difflib
+import importlib
+import io
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+
+import click
+
+from .exit_codes import BAD_INPUT, HOLDS, INTERNAL_ERROR, INTERRUPTED, PIPE_CLOSED
+
+# Each is the `command` of the module of its name, which is imported only when it runs.
+COMMANDS = {
+    "compare": "Solve games with several backends, and cross-check their claims.",
+    "solve": "Solve one game, with proved bounds on its value.",
+    "verify": "Judge a saved solution, a claimed value or a policy.",
+    "show": "Print or draw a game's strategies.",
+    "play": "Play at the terminal against the solved strategy.",
+    "match": "The chance of winning a whole match of Liar's Dice.",
+    "snyd": "Solve Liar's Dice with snyd's arguments and printout.",
+    "dice": "Win chances, cycles and best replies of a set of dice.",
+    "rank": "Rank anything compared in pairs, cycles and all.",
+    "study": "Run a grid of games and solvers from a file.",
+    "report": "Render stored results as HTML, Markdown, CSV or LaTeX.",
+    "export": "Write a game or a policy for other tools.",
+    "info": "A game's rules and sizes.",
+    "list": "The games, the solvers and their options.",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            nearest = difflib.get_close_matches(cmd_name, COMMANDS, n=1)
+            hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+            raise click.UsageError(f"unknown command {cmd_name!r}.{hint}", ctx)
+        return importlib.import_module(f".{cmd_name}", __package__).command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="nashcheck", message="nashcheck %(version)s")
+def nashcheck() -> None:
+    """The value of a two-player zero-sum game, checked by a referee that trusts no solver.
+
+    Exit codes: 0 holds, 1 disagrees or refuted, 2 bad input, 3 inconclusive.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, which returns its exit code or None for 0."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        with nashcheck.make_context("nashcheck", given[:] or ["--help"], obj=given) as context:
+            code = nashcheck.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except (KeyboardInterrupt, click.Abort):
+        return _fail("interrupted", INTERRUPTED)
+    except OSError as error:
+        _drop_unwritten_output()
+        if isinstance(error, BrokenPipeError):
+            return PIPE_CLOSED
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{error.strerror or error}", BAD_INPUT)
+    except MemoryError:
+        return _fail("out of memory", BAD_INPUT)
+    except Exception as error:
+        from nashcheck.games import InputError
+
+        if isinstance(error, InputError):
+            return _fail(str(error), BAD_INPUT)
+        traceback.print_exc()
+        return _fail("this is a fault in nashcheck; please report it", INTERNAL_ERROR)
+    return code or HOLDS
+
+
+def _fail(message: str, code: int) -> int:
+    from .output import printable
+
+    print(f"nashcheck: {printable(message)}", file=sys.stderr)
+    return code
+
+
+def _drop_unwritten_output() -> None:
+    """Python flushes once more as it exits, and would complain of the same closed pipe."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

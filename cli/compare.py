@@ -1,0 +1,76 @@
+"""`nashcheck compare`"""
+
+from dataclasses import replace
+
+import click
+
+from nashcheck.compare.comparison import Comparison
+from nashcheck.compare.running import COMPARE_GAP, COMPARE_TIME_LIMIT, TOUR, Plan
+from nashcheck.games.files import check_writable
+from nashcheck.solvers.settings import Settings
+
+from .exit_codes import OF_VERDICT
+from .options import command_line, exact_option, json_option, refine_option, settings_options
+from .output import print_json, say, say_verdict
+from .progress import progress_text, status
+from .runs_view import print_game_comparison
+
+
+@click.command("compare")
+@click.argument("games", nargs=-1, metavar="[GAME]...")
+@click.option(
+    "-s",
+    "--solver",
+    "solvers",
+    multiple=True,
+    help="A solver from `nashcheck list`; give it once for each.  [default: every backend]",
+)
+@click.option("--repeat", type=click.IntRange(min=1), default=1, help="Runs of each, for timing.")
+@click.option("--mistakes", is_flag=True, help="Also measure each strategy against mistakes.")
+@click.option("--report", metavar="FILE", help="Write a report: .html, .md, .csv or .tex.")
+@exact_option
+@refine_option
+@settings_options(COMPARE_GAP, COMPARE_TIME_LIMIT)
+@json_option
+def command(
+    games: tuple[str, ...],
+    solvers: tuple[str, ...],
+    repeat: int,
+    mistakes: bool,
+    report: str | None,
+    settings: Settings,
+    as_json: bool,
+) -> int:
+    """Solve each GAME with several backends, and cross-check their claims.
+
+    With no GAME, a short tour of Liar's Dice and Kuhn poker.
+    """
+    if report:
+        check_writable(report)
+    with status("loading") as show:
+        plan = Plan.of(games or TOUR, solvers or None, settings, repeat, mistakes)
+        comparison = plan.run(lambda progress: show(progress_text(progress)))
+    comparison = replace(comparison, command=command_line())
+    try:
+        if report:
+            with status("writing the report"):
+                comparison.report(report)
+    finally:
+        if as_json:
+            print_json(comparison.to_json())
+        else:
+            _print(comparison)
+    return OF_VERDICT[comparison.verdict]
+
+
+def _print(comparison: Comparison) -> None:
+    for number, game in enumerate(comparison.games):
+        if number:
+            say()
+        print_game_comparison(game)
+        say_verdict(game.verdict, game.judgement.sentence)
+    if (count := len(comparison.games)) > 1:
+        alike = sum(game.verdict == comparison.verdict for game in comparison.games)
+        say()
+        games = f"all {count} games" if alike == count else f"{alike} of {count} games"
+        say(f"Verdict on {games}: {comparison.verdict}", "bold")

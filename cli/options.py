@@ -1,0 +1,102 @@
+"""The flags that several commands share, so that each means the same everywhere."""
+
+import functools
+import re
+import shlex
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any, get_args
+
+import click
+
+from nashcheck.games.game import MAX_NODES
+from nashcheck.solvers.settings import SOLVE_GAP, Refinement, Settings
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class Quantity(click.ParamType):
+    """A number with an optional unit."""
+
+    def __init__(self, name: str, units: dict[str, float], examples: str) -> None:
+        self.name, self._units, self._examples = name, units, examples
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        found = re.fullmatch(r"\s*([0-9.]+(?:e[-+]?[0-9]+)?)\s*([a-z]*)\s*", str(value).lower())
+        try:
+            return float(found[1]) * self._units[found[2]]  # type: ignore[index]
+        except (TypeError, KeyError, ValueError):
+            self.fail(f"{value!r} is not like {self._examples}", param, ctx)
+
+
+SECONDS = Quantity("seconds", {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}, "30, 90s, 5m or 2h")
+MEGABYTES = Quantity(
+    "megabytes",
+    dict.fromkeys(("", "m", "mb", "mib"), 1.0) | dict.fromkeys(("g", "gb", "gib"), 1024.0),
+    "500, 500MB or 8GB",
+)
+COUNT = Quantity("count", {"": 1, "k": 1e3, "m": 1e6}, "2000000, 2e6 or 2M")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+exact_option = click.option("--exact", is_flag=True, help="Prove the value as a fraction.")
+refine_option = click.option(
+    "--refine",
+    type=click.Choice(get_args(Refinement)),
+    help="Give strategies that punish the opponent's mistakes.",
+)
+solver_option = click.option(
+    "-s", "--solver", default="auto", show_default=True, help="A solver from `nashcheck list`."
+)
+max_nodes_option = click.option(
+    "--max-nodes",
+    type=COUNT,
+    default=MAX_NODES,
+    callback=lambda context, parameter, count: int(min(count, 2**31 - 1)),
+    help=f"The most nodes that a game tree may have.  [default: {MAX_NODES}]",
+)
+
+
+def settings_options(gap: float = SOLVE_GAP, time_limit: float | None = None) -> Decorator:
+    """Adds --gap, --time-limit, --memory-limit, --seed and --max-nodes to a command.
+
+    The command gets them as one `settings`, along with --exact and --refine if it has those.
+    """
+    options = (
+        click.option(
+            "--gap",
+            type=float,
+            default=gap,
+            help=f"The target for upper - lower.  [default: {gap:g}]",
+        ),
+        click.option(
+            "--time-limit",
+            type=SECONDS,
+            default=time_limit,
+            help=f"For each run, as in 30, 5m or 2h.  [default: {time_limit or 'none'}]",
+        ),
+        click.option(
+            "--memory-limit",
+            type=MEGABYTES,
+            help="For each run, as in 500 or 8GB.  [default: most of what is free]",
+        ),
+        click.option("--seed", type=int, default=0, help="For whatever is random.  [default: 0]"),
+        max_nodes_option,
+    )
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def with_settings(**given: Any) -> Any:
+            names = [each.name for each in fields(Settings) if each.name in given]
+            settings = Settings(**{name: given.pop(name) for name in names})
+            return function(settings=settings, **given)
+
+        return functools.reduce(lambda inner, option: option(inner), options[::-1], with_settings)
+
+    return decorate
+
+
+def command_line() -> str:
+    """The command now running, as it would be typed."""
+    return shlex.join(["nashcheck", *click.get_current_context().find_root().obj])

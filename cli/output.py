@@ -1,0 +1,78 @@
+"""Printing. Users' text stays text: it is never read as markup or as terminal codes."""
+
+import json
+import re
+import sys
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+VERDICT_STYLES = {
+    **dict.fromkeys(("agree", "holds", "solved"), "green"),
+    **dict.fromkeys(("disagree", "refuted", "failed"), "red"),
+    **dict.fromkeys(("inconclusive", "stopped", "skipped"), "yellow"),
+}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        # rich would exit with 1, which here means "refuted".
+        raise BrokenPipeError
+
+
+def console(stderr: bool = False) -> Console:
+    """A console that wraps nothing when it writes to a file or a pipe."""
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else 10_000
+    return _Console(stderr=stderr, width=width, markup=False, highlight=False, emoji=False)
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def say(text: str = "", style: str = "") -> None:
+    console().print(Text(printable(text), style), soft_wrap=True)
+
+
+def warn(text: str) -> None:
+    console(stderr=True).print(Text(f"note: {printable(text)}", "yellow"), soft_wrap=True)
+
+
+def say_verdict(verdict: str, sentence: str) -> None:
+    word = (verdict, f"bold {VERDICT_STYLES[verdict]}")
+    console().print(Text.assemble(word, f": {printable(sentence)}"), soft_wrap=True)
+
+
+def print_table(
+    header: Sequence[str] | None, rows: Iterable[Sequence[str | Text]], right: Collection[int] = ()
+) -> None:
+    """`right` lists the columns to align right. Without a header there are no rules either."""
+    cells = [[c if isinstance(c, Text) else Text(printable(c)) for c in row] for row in rows]
+    table = Table(
+        box=box.SIMPLE_HEAD if header else None,
+        show_header=bool(header),
+        show_edge=False,
+        pad_edge=False,
+        padding=(0, 1, 0, 0) if header else (0, 2, 0, 0),
+    )
+    for column, title in enumerate(header or [""] * len(cells[0] if cells else ())):
+        justify: Any = "right" if column in right else "left"
+        table.add_column(Text(printable(title)), justify=justify, overflow="fold")
+    for row in cells:
+        table.add_row(*row)
+    terminal = console()
+    with terminal.capture() as captured:
+        terminal.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def print_json(content: Mapping[str, Any]) -> None:
+    """One object, with the `format` key first."""
+    from nashcheck.compare.comparison import JSON_FORMAT
+
+    print(json.dumps({"format": JSON_FORMAT, **content}, allow_nan=False))

@@ -1,0 +1,125 @@
+"""The results of several solvers on several games."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self
+
+from nashcheck.games.files import PathLike
+from nashcheck.games.game import Size
+from nashcheck.games.numbers import fraction_text
+from nashcheck.solvers.record import Run
+from nashcheck.solvers.settings import Settings
+
+from .machine import machine, versions
+from .verdict import Judgement, Verdict, judge, worst
+
+# The version of every JSON object that the commands print.
+JSON_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class GameComparison:
+    game: str
+    size: Size
+    runs: tuple[Run, ...]
+    notes: tuple[str, ...] = ()
+    # How each solver's strategies fare against mistakes, where that was asked for.
+    mistakes: Mapping[str, Any] | None = None
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        return judge(self.runs)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.judgement.verdict
+
+    @property
+    def lower(self) -> float | None:
+        return self.judgement.lower
+
+    @property
+    def upper(self) -> float | None:
+        return self.judgement.upper
+
+    @property
+    def exact(self) -> Fraction | None:
+        return self.judgement.exact
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.game,
+            "verdict": self.verdict,
+            "reason": self.judgement.sentence,
+            "lower": self.lower,
+            "upper": self.upper,
+            "exact": None if self.exact is None else fraction_text(self.exact),
+            "size": asdict(self.size),
+            "notes": list(self.notes),
+            "runs": [run.to_json() for run in self.runs],
+            "mistakes": self.mistakes,
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        counts = data["size"]
+        size = Size(
+            counts["nodes"],
+            counts["terminals"],
+            tuple(counts["infosets"]),
+            tuple(counts["sequences"]),
+        )
+        runs = tuple(map(Run.from_json, data["runs"]))
+        return cls(data["game"], size, runs, tuple(data["notes"]), data["mistakes"])
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    games: tuple[GameComparison, ...]
+    settings: Settings
+    # Whether Ctrl-C ended it early.
+    interrupted: bool = False
+    # The command that makes it again, where it came from the command line.
+    command: str | None = None
+    machine: Mapping[str, Any] = field(default_factory=machine)
+    versions: Mapping[str, str] = field(default_factory=versions)
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(game.verdict for game in self.games)
+
+    def report(self, path: PathLike) -> None:
+        """Write a report, in the format that the file's extension names."""
+        from .report import write_report
+
+        write_report(self, path)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": JSON_FORMAT,
+            "verdict": self.verdict,
+            "games": [game.to_json() for game in self.games],
+            "settings": asdict(self.settings),
+            "interrupted": self.interrupted,
+            "command": self.command,
+            "machine": dict(self.machine),
+            "versions": dict(self.versions),
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        return cls(
+            tuple(map(GameComparison.from_json, data["games"])),
+            Settings(**data["settings"]),
+            *(data[key] for key in ("interrupted", "command", "machine", "versions")),
+        )
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {', '.join(game.game for game in self.games)}: {self.verdict}>"
+
+    def _repr_html_(self) -> str:
+        from .report import notebook_html
+
+        return notebook_html(self)

@@ -1,0 +1,41 @@
+"""What a result was measured on."""
+
+import contextlib
+import functools
+import importlib.metadata
+import os
+import platform
+import re
+from pathlib import Path
+from typing import Any
+
+_LIBRARIES = ("nashcheck", "numpy", "scipy", "numba", "ortools", "pulp", "highspy", "open_spiel")
+
+
+@functools.cache
+def machine() -> dict[str, Any]:
+    import psutil
+
+    return {
+        "processor": _processor(),
+        "cores": os.cpu_count(),
+        "memory_gb": round(psutil.virtual_memory().total / 2**30),
+        "system": f"{platform.system()} {platform.machine()}",
+        "python": platform.python_version(),
+    }
+
+
+@functools.cache
+def versions() -> dict[str, str]:
+    found = {}
+    for library in _LIBRARIES:
+        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+            found[library] = importlib.metadata.version(library)
+    return found
+
+
+def _processor() -> str:
+    with contextlib.suppress(OSError):
+        if named := re.search(r"model name\s*:\s*(.+)", Path("/proc/cpuinfo").read_text()):
+            return named[1].strip()
+    return platform.processor() or platform.machine()

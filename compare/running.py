@@ -1,0 +1,118 @@
+"""`compare`: every solver on every game, one run at a time."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from nashcheck.games import InputError, LiarsDice, load_game
+from nashcheck.games.game import MAX_NODES, Game
+from nashcheck.solvers.record import INTERRUPTED, Run
+from nashcheck.solvers.registry import Solver, load_solver
+from nashcheck.solvers.settings import Refinement, Settings
+from nashcheck.solvers.solution import Solution
+
+from .comparison import Comparison, GameComparison
+from .job import Job
+from .workers import OnProgress, Workers
+
+COMPARE_GAP = 1e-3
+COMPARE_TIME_LIMIT = 60.0
+DEFAULT_SOLVERS = ("glop", "cbc", "highs", "openspiel", "cfr")
+TOUR = (
+    "liars-dice:1v1,sides=3,rule=normal",
+    "liars-dice:1v1,sides=4,rule=joker",
+    "liars-dice:2v1,sides=2,rule=stairs",
+    "kuhn",
+)
+
+
+def compare(
+    games: Any = TOUR,
+    solvers: Any = None,
+    *,
+    gap: float = COMPARE_GAP,
+    time_limit: float | None = COMPARE_TIME_LIMIT,
+    memory_limit: float | None = None,
+    seed: int = 0,
+    repeat: int = 1,
+    exact: bool = False,
+    refine: Refinement | None = None,
+    mistakes: bool = False,
+    max_nodes: int = MAX_NODES,
+) -> Comparison:
+    """Run each solver on each game in a worker process, and cross-check what they claim.
+
+    `games` is a list of whatever `load_game` takes, and `solvers` a list of names or functions.
+    """
+    settings = Settings(gap, time_limit, memory_limit, seed, exact, refine, max_nodes)
+    return Plan.of(games, solvers, settings, repeat, mistakes).run()
+
+
+@dataclass(frozen=True)
+class Plan:
+    games: Sequence[Game]
+    solvers: Sequence[Solver] | None  # None for each game's usual ones
+    settings: Settings
+    repeat: int
+    mistakes: bool
+
+    @classmethod
+    def of(
+        cls, games: Any, solvers: Any, settings: Settings, repeat: int = 1, mistakes: bool = False
+    ) -> "Plan":
+        """Everything is loaded and checked here, before the first run."""
+        if not isinstance(repeat, int) or repeat < 1:
+            raise InputError(f"repeat must be a whole number, 1 or more, not {repeat!r}")
+        chosen = None if solvers is None else _distinct(map(load_solver, _listed(solvers)))
+        loaded = [load_game(game, max_nodes=settings.max_nodes) for game in _listed(games)]
+        if not loaded or chosen == []:
+            raise InputError("a comparison needs at least one game and one solver")
+        return cls(loaded, chosen, settings, repeat, mistakes)
+
+    def solvers_for(self, game: Game) -> Sequence[Solver]:
+        if self.solvers is not None:
+            return self.solvers
+        return [
+            load_solver(name) for name in DEFAULT_SOLVERS + _EXTRA * isinstance(game, LiarsDice)
+        ]
+
+    def run(self, on_progress: OnProgress = lambda progress: None) -> Comparison:
+        with Workers() as workers:
+            results = [self._compare_on(game, workers, on_progress) for game in self.games]
+        return Comparison(tuple(results), self.settings, workers.interrupted)
+
+    def _compare_on(self, game: Game, workers: Workers, on_progress: OnProgress) -> GameComparison:
+        solutions: list[Solution] = []
+        for solver in self.solvers_for(game):
+            for repeat in range(self.repeat):
+                if workers.interrupted:
+                    run = Run(solver.name, solver.version, "skipped", INTERRUPTED)
+                    solutions.append(Solution(game, run))
+                else:
+                    job = Job(
+                        game, solver, self.settings, keep_profile=self.mistakes and not repeat
+                    )
+                    solutions.append(workers.run(job, on_progress))
+                if solutions[-1].status == "skipped":
+                    break
+        notes = (*game.notes, *self.settings.warnings(game))
+        return GameComparison(game.name, game.size, tuple(s.run for s in solutions), notes)
+
+
+_EXTRA: tuple[str, ...] = ()
+
+
+def _listed(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _distinct(solvers: Iterable[Solver]) -> list[Solver]:
+    """Each solver once, and under a name of its own: two functions may share theirs."""
+    seen: Counter[str] = Counter()
+    distinct = []
+    for solver in {(each.family, each.name): each for each in solvers}.values():
+        seen[solver.name] += 1
+        count = seen[solver.name]
+        distinct.append(solver if count == 1 else replace(solver, name=f"{solver.name} ({count})"))
+    return distinct
