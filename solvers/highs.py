@@ -30,20 +30,20 @@ def loaded(program: lp.Program) -> Any:
     """A silent `highspy.Highs` that holds the program."""
     import highspy
 
-    model, columns = highspy.HighsLp(), program.matrix.tocsc()
-    model.num_row_, model.num_col_ = columns.shape
-    model.sense_ = highspy.ObjSense.kMaximize
-    model.col_cost_, model.col_lower_, model.col_upper_ = program.cost, program.lower, program.upper
-    model.row_lower_, model.row_upper_ = program.row_lower, program.row_upper
-    model.a_matrix_.start_ = columns.indptr
-    model.a_matrix_.index_ = columns.indices
-    model.a_matrix_.value_ = columns.data
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
     highs.setOptionValue("small_matrix_value", 1e-12)
     highs.setOptionValue("primal_feasibility_tolerance", 1e-9)
     highs.setOptionValue("dual_feasibility_tolerance", 1e-9)
-    highs.passModel(model)
+    columns = program.matrix.tocsc()
+    height, width = columns.shape
+    highs.passModel(
+        *(width, height, columns.nnz),
+        *(int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMaximize), 0.0),
+        *(program.cost, program.lower, program.upper, program.row_lower, program.row_upper),
+        *(columns.indptr, columns.indices, columns.data),
+        np.zeros(width, dtype=np.int32),  # no column is an integer
+    )
     return highs
 
 
@@ -74,11 +74,13 @@ def optimal_basis(program: lp.Program, clock: Clock, start: np.ndarray | None = 
 
 
 def basis_of(highs: Any) -> np.ndarray:
-    import highspy
-
-    basis = highs.getBasis()
-    statuses = np.fromiter(map(int, basis.col_status + basis.row_status), np.int8)
-    return statuses == int(highspy.HighsBasisStatus.kBasic)
+    width, height = highs.getNumCol(), highs.getNumRow()
+    _, listed = highs.getBasicVariables()  # row `i` stands as `-1 - i`
+    basic = np.zeros(width + height, dtype=bool)
+    basic[np.where(listed >= 0, listed, width - 1 - listed)] = True
+    if basic.sum() != height:
+        raise lp.LpError("HiGHS ended without a basis")
+    return basic
 
 
 def _start_from(highs: Any, program: lp.Program, basic: np.ndarray) -> None:

@@ -3,7 +3,6 @@
 from functools import cached_property
 
 import numpy as np
-from gmpy2 import mpq
 
 from nashcheck.games.sequence_form import SequenceForm
 
@@ -16,36 +15,37 @@ class GameProgram:
 
     The variables are `x`, `q`, `s` and the slacks of `Ex = e`, which are held at 0. The reduced
     costs of `s` are the second player's plan. `A` is in units of its largest entry.
+    With `player=1` the two players swap roles.
     """
 
-    def __init__(self, form: SequenceForm) -> None:
-        self.form = form
-        x_count, y_count = form.shape
-        self.height, self.width = y_count + form.E.shape[0], x_count + form.F.shape[0]
+    def __init__(self, form: SequenceForm, player: int = 0) -> None:
+        self.form, self.player = form, player
+        self.own, self.other = form.players[player], form.players[1 - player]
+        x_count, y_count = self.own.sequence_count, self.other.sequence_count
+        e_count, q_count = len(self.own.parent) + 1, len(self.other.parent) + 1
+        self.height, self.width = y_count + e_count, x_count + q_count
         self.x = slice(x_count)
         self.s = slice(self.width, self.width + y_count)
         self.kinds = np.repeat(
-            [NONNEGATIVE, FREE, NONNEGATIVE, ZERO],
-            [x_count, form.F.shape[0], y_count, form.E.shape[0]],
+            [NONNEGATIVE, FREE, NONNEGATIVE, ZERO], [x_count, q_count, y_count, e_count]
         )
         self.right_side = Vector.unit(self.height, y_count)
         self.cost = Vector.unit(len(self.kinds), x_count)
-        payoffs = Vector.of(form.exact_entries.values)
-        largest = np.abs(payoffs.numerators).max(initial=1)
-        self._payoffs = Vector(payoffs.numerators, largest)
-        self.unit = mpq(largest, payoffs.denominator)
 
     @cached_property
     def matrix(self) -> Matrix:
-        x_count, y_count = self.form.shape
-        A, E, F = self.form.exact_entries, self.form.E.tocoo(), self.form.F.tocoo()
-        one = self._payoffs.denominator
+        rows, columns, payoffs = self.form.exact_entries
+        if self.player == 1:
+            rows, columns, payoffs = columns, rows, -payoffs
+        numerators = Vector.of(payoffs).numerators
+        one = np.abs(numerators).max(initial=1)
+        E, F = self.own.constraints.tocoo(), self.other.constraints.tocoo()
         flows = np.concatenate((F.data, E.data)).astype(np.int64).astype(object) * one
         return Matrix(
             (self.height, self.width),
-            np.concatenate((A.columns, F.col, y_count + E.row)),
-            np.concatenate((A.rows, x_count + F.row, E.col)),
-            Vector(np.concatenate((-self._payoffs.numerators, flows)), one),
+            np.concatenate((columns, F.col, self.other.sequence_count + E.row)),
+            np.concatenate((rows, self.own.sequence_count + F.row, E.col)),
+            Vector(np.concatenate((-numerators, flows)), one),
         )
 
     def plans(self, vertex: Vertex) -> tuple[np.ndarray, np.ndarray]:

@@ -61,6 +61,11 @@ class Vertex:
     def optimal(self) -> bool:
         return not (self.infeasible.size or self.improving.size)
 
+    @property
+    def optimal_face(self) -> np.ndarray:
+        """The kinds that allow every optimal solution, and no other."""
+        return np.where(self.reduced_costs.signs != 0, ZERO, self.kinds)
+
 
 def _against(signs: np.ndarray, nonnegative: np.ndarray, zero: np.ndarray) -> np.ndarray:
     return np.flatnonzero((nonnegative & (signs < 0)) | (zero & (signs != 0)))
