@@ -76,7 +76,7 @@ def test_public_games_meet_the_definition(name):
 
 
 class Ladder:
-    """Each in turn may stop, for a prize that grows. Only a long run of mistakes reaches the top."""
+    """Each in turn may stop, for a prize that grows. Only many mistakes reach the top."""
 
     start = 0
     rungs = 60
