@@ -1,12 +1,25 @@
 """From a name, a file or an object to a checked game."""
 
 import importlib
+import inspect
+import os
+import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
+from .endless import state_text
 from .errors import InputError
+from .formats import openspiel
+from .formats.game_file import read_game_file
+from .formats.matrix import matrix_of_array
 from .game import MAX_NODES, Game
 from .names import options_of, split_options, typed_options, unknown
+from .public import PublicGame
+from .public_checks import check_public_game
+from .python_source import describe_exception, load_attribute, own_attributes
+from .tree import Tree
+from .tree_builder import too_many_nodes
 from .walk import walk
 
 # Each module has a `load` function. Its parameters are the game's options, the first of which
@@ -18,6 +31,18 @@ BUILTIN_GAMES = {
     "rps": ".builtin.rps",
     "dice": ".builtin.dice",
 }
+OTHER_GAMES = {
+    "openspiel:NAME,key=value": "Any two-player OpenSpiel game with information states.",
+    "FILE.efg, FILE.nfg": "A Gambit file.",
+    "FILE.csv, FILE.tsv, FILE.xlsx": (
+        "A payoff matrix. Options: labels=none|rows|columns|both, decimal=point|comma, sheet=NAME."
+    ),
+    "FILE.npy": "A payoff matrix saved by NumPy.",
+    "FILE.py:Name,key=value": "Your own class, instance or factory. This runs the file.",
+}
+
+_PYTHON = re.compile(r"(.*?\.py)(?::(\w*)(?:[,:](.*))?)?", re.I | re.S)
+_WITH_OPTIONS = re.compile(r"(.*?\.\w+),\s*(\w+\s*=.*)", re.S)
 
 
 def loader_of(family: str) -> Callable[..., Game]:
@@ -25,25 +50,149 @@ def loader_of(family: str) -> Callable[..., Game]:
 
 
 def load_game(source: Any, *, max_nodes: int = MAX_NODES) -> Game:
-    """The game that `source` names or defines. Raises an `InputError` if it is not a valid one."""
-    if isinstance(source, Game):
-        return source
-    if isinstance(source, str):
-        return load_builtin(source)
-    if hasattr(source, "start") and hasattr(source, "node"):
-        return walk(source, type(source).__name__, max_nodes)
-    raise InputError(f"{source!r} is not a game: it needs a `start` state and a `node` method")
+    """The game that `source` names or defines. Raises an `InputError` if it is not a valid one.
+
+    `source` is a name as on the command line, a path, a definition (or its class, or a function
+    that returns one), a payoff matrix as an array or nested lists, or an OpenSpiel game.
+    """
+    if isinstance(source, os.PathLike):
+        return _load_file(os.fsdecode(source), max_nodes)
+    if not isinstance(source, str):
+        return _load_object(source, None, "", max_nodes)
+    if source.startswith(openspiel.PREFIX):
+        return openspiel.load_openspiel(source.removeprefix(openspiel.PREFIX), max_nodes)
+    if _names_a_file(source):
+        return _load_file(source, max_nodes)
+    game = load_builtin(source)
+    if isinstance(game, Tree) and game.size.nodes > max_nodes:
+        raise too_many_nodes(game.name, max_nodes)
+    return game
 
 
 def load_builtin(name: str) -> Game:
-    family, _, text = name.strip().partition(":")
+    family, text = _family(name)
     if family not in BUILTIN_GAMES:
-        raise InputError(unknown("game", family, BUILTIN_GAMES))
+        raise InputError(
+            f"{unknown('game', family, BUILTIN_GAMES)} Or give a file, or openspiel:NAME."
+        )
     load = loader_of(family)
-    options = options_of(load)
+    return load(**_arguments(load, family, text))
+
+
+def file_of(name: str) -> Path | None:
+    """The file that loading `name` reads, if any."""
+    file = _file_in(name)
+    return None if file is None else Path(os.path.expanduser(file))
+
+
+def with_file(name: str, path: str | os.PathLike[str]) -> str:
+    """`name`, with `path` in the place of the file that it reads."""
+    if (file := _file_in(name)) is None:
+        return name
+    start = 0 if _names_a_file(name) else name.index(file, len(_family(name)[0]))
+    return name[:start] + os.fspath(path) + name[start + len(file) :]
+
+
+def _family(name: str) -> tuple[str, str]:
+    family, *options = re.split("[:,]", name.strip(), maxsplit=1)
+    return family, "".join(options)
+
+
+def _names_a_file(name: str) -> bool:
+    family = _family(name)[0]
+    if family in BUILTIN_GAMES or name.startswith(openspiel.PREFIX):
+        return False
+    # What stands before any option has a dot or a slash only if it is a path.
+    return os.path.isfile(name) or bool(re.search(r"[./\\]", name.partition("=")[0]))
+
+
+def _file_in(name: str) -> str | None:
+    if _names_a_file(name):
+        return _split_file(name)[0]
+    text = _family(name)[1]
+    values = [text, *(part.split("=")[-1].strip() for part in text.split(","))]
+    return next((v for v in values if os.path.isfile(os.path.expanduser(v))), None)
+
+
+def _split_file(name: str) -> tuple[str, str | None, str]:
+    """The path, the attribute if it is a Python file, and the options."""
+    if python := _PYTHON.fullmatch(name):
+        return python[1], python[2] or "", python[3] or ""
+    if not os.path.isfile(name) and (parts := _WITH_OPTIONS.fullmatch(name)):
+        return parts[1], None, parts[2]
+    return name, None, ""
+
+
+def _load_file(name: str, max_nodes: int) -> Game:
+    path, attribute, options = _split_file(name)
+    path = os.path.expanduser(path)
+    if attribute is None:
+        return read_game_file(path, options, name, max_nodes)
+    if not attribute:
+        found = [key for key, value in own_attributes(path).items() if _is_definition(value)]
+        if len(found) != 1:
+            choices = f" It has {', '.join(found)}." if found else ""
+            raise InputError(f"name the game in {path}, as in {path}:Name.{choices}")
+        attribute = found[0]
+    return _load_object(load_attribute(path, attribute), name, options, max_nodes)
+
+
+def _is_definition(source: Any) -> bool:
+    members = dir(source)
+    return "node" in members and ("start" in members or inspect.isclass(source))
+
+
+def _load_object(source: Any, name: str | None, options: str, max_nodes: int) -> Game:
+    if inspect.isclass(source) or (callable(source) and not _is_definition(source)):
+        source = _made(source, name or getattr(source, "__name__", "the factory"), options)
+    elif options:
+        raise InputError(f"{name}: only a class or a function takes options")
+    if isinstance(source, PublicGame):
+        return _checked_public(source, name)
+    if isinstance(source, Game):
+        return source
+    if isinstance(source, str) and file_of(source) is None:
+        return load_game(source, max_nodes=max_nodes)
+    if openspiel.is_openspiel_game(source):
+        return openspiel.tree_of_openspiel(source, max_nodes)
+    if hasattr(source, "node") and "start" in dir(source):
+        tree = walk(source, name or type(source).__name__, max_nodes)
+        tree.rules = rules if isinstance(rules := getattr(source, "rules", ""), str) else ""
+        return tree
+    if isinstance(source, list | tuple) or hasattr(source, "__array__"):
+        return matrix_of_array(source).game(name or "matrix", max_nodes)
+    raise InputError(
+        f"{name or state_text(source)} is not a game: it needs a `start` state and a `node` method"
+    )
+
+
+def _made(factory: Callable, name: str, options: str) -> Any:
+    arguments = _arguments(factory, name, options) if options else {}
+    try:
+        return factory(**arguments)
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"making {name} raised {describe_exception(error)}") from error
+
+
+def _arguments(function: Callable, owner: str, text: str) -> dict[str, Any]:
+    options = options_of(function)
     words, given = split_options(text)
     for word in words:
         if not options or next(iter(options)) in given:
-            raise InputError(f"{name}: {word!r} is no option; write options as key=value")
+            raise InputError(f"{owner}: {word!r} is no option; write options as key=value")
         given[next(iter(options))] = word
-    return load(**typed_options(family, given, options))
+    return typed_options(owner, given, options)
+
+
+def _checked_public(game: PublicGame, name: str | None) -> PublicGame:
+    if type(game).__module__.startswith(f"{__package__}.") or "_checked" in vars(game):
+        return game
+    # A subclass of a built-in game is another game, and must not pass for it in a saved solution.
+    game.builtin = False
+    if name or game.name in (Game.name, *BUILTIN_GAMES):
+        game.name = name or type(game).__name__
+    check_public_game(game)
+    vars(game)["_checked"] = True
+    return game

@@ -5,6 +5,7 @@ both floats and fractions. What users see is always a `Fraction`.
 """
 
 import math
+import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -22,7 +23,7 @@ from .errors import NumberError, ProbabilityError
 # Sums and differences of payoffs must stay far inside the range of a float.
 LARGEST_NUMBER = 1e150
 _SIMPLE_DENOMINATOR = 10**6
-_FLOAT_ROUNDING = Fraction(1, 10**6)
+FLOAT_ROUNDING = Fraction(1, 10**6)
 
 
 def to_fraction(number: Any) -> Fraction:
@@ -38,8 +39,10 @@ def fraction_text(number: Any) -> str:
 
 
 def number_text(number: Any) -> str:
-    """A number for a message: a fraction while that is short, else a decimal."""
+    """A number for a message: exact while that is short."""
     exact = fraction_text(number)
+    if len(decimal := repr(float(number))) < len(exact) + 3 and mpq(decimal) == mpq(number):
+        return exact if "/" not in exact else decimal
     return exact if len(exact) <= 24 else repr(float(number))
 
 
@@ -94,18 +97,22 @@ def float_above(number: Number) -> float:
 
 def checked_number(number: Any, what: str) -> Number:
     """`number` as a plain finite `int`, `Fraction` or `float`. `what` names it in errors."""
+    if type(number) in (int, float) and abs(number) <= LARGEST_NUMBER:
+        return number
     if isinstance(number, Integral | np.bool_):
         number = int(number)
     elif isinstance(number, Rational):
         number = to_fraction(number)
     elif isinstance(number, Decimal) and number.is_finite() and abs(number.adjusted()) < 400:
         number = Fraction(number)
-    elif isinstance(number, Real | Decimal):
+    elif isinstance(number, Real | Decimal) and str(number) != "sNaN":
         number = float(number)
         if not math.isfinite(number):
             raise NumberError(f"{what} is {number}, and must be a finite number")
     else:
-        raise NumberError(f"{what} is {number!r}, and must be an int, a Fraction or a float")
+        raise NumberError(
+            f"{what} is {reprlib.repr(number)}, and must be an int, a Fraction or a float"
+        )
     if abs(number) > LARGEST_NUMBER:
         raise NumberError(f"{what} is past the limit of {LARGEST_NUMBER:g} in size")
     return number
@@ -129,13 +136,14 @@ def exact_distribution(
     """
     given = [checked_number(p, "a probability") for p in probabilities]
     if rounding is None:
-        rounding = _FLOAT_ROUNDING * any(isinstance(p, float) for p in given)
+        rounding = FLOAT_ROUNDING * any(isinstance(p, float) for p in given)
     exact = [simple_fraction(p) for p in given]
     if any(p < 0 for p in exact):
         raise ProbabilityError(f"the probability {float(min(exact)):g} is negative")
     total = sum(exact)
     if total == 0 or abs(total - 1) > rounding:
-        raise ProbabilityError(f"the probabilities add to {float(total):.12g}, not to 1")
+        shown = f"{float(total):.12g}" if abs(total - 1) > 1e-9 else number_text(total)
+        raise ProbabilityError(f"the probabilities add to {shown}, not to 1")
     return [p / total for p in exact], total != 1
 
 

@@ -3,17 +3,27 @@
 from array import array
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import TypeVar
 
 import numpy as np
 
 from .arrays import depths
 from .definition import CHANCE, TERMINAL, Number
-from .errors import InfosetActionsError, TooLargeError
+from .errors import InfosetActionsError, InputError, TooLargeError
+from .formats.text import quoted
 from .game import MAX_NODES
 from .numbers import Numbers
 from .tree import Infosets, Tree
 
+Error = TypeVar("Error", bound=InputError)
+
 RAISE_THE_LIMIT = "Raise it with --max-nodes."
+_MOST_SHOWN = 12
+
+
+def labels_text(labels: Sequence[str]) -> str:
+    shown = [quoted(label) for label in labels[:_MOST_SHOWN]]
+    return f"[{', '.join(shown + ['...'] * (len(labels) > _MOST_SHOWN))}]"
 
 
 def too_many_nodes(name: str, max_nodes: int) -> TooLargeError:
@@ -39,10 +49,6 @@ class TreeBuilder:
         # The parent and probability code of each node still to come, the next one last.
         self._awaited = [(-1, 0)]
 
-    @property
-    def complete(self) -> bool:
-        return not self._awaited
-
     def add_terminal(self, payoff: Number) -> None:
         codes = self._payoff_codes
         self._add(TERMINAL, -1, codes.setdefault(payoff, len(codes)))
@@ -59,19 +65,47 @@ class TreeBuilder:
             if not actions or len(set(actions)) < len(actions):
                 raise InfosetActionsError(
                     f"player {player + 1}'s infoset {infoset!r} needs at least one action, "
-                    f"each with a label of its own, and has {list(actions)}"
+                    f"each with a label of its own, and has {labels_text(actions)}"
                 )
             known.append(actions)
         elif known[position] != actions:
+            own = (np.array(self._kind) == player) & (np.array(self._infoset) == position)
             raise InfosetActionsError(
-                f"player {player + 1}'s infoset {infoset!r} has the actions "
-                f"{list(known[position])} at one node and {list(actions)} at another"
+                f"player {player + 1}'s infoset {infoset!r} has the actions {labels_text(actions)} "
+                f"here, but {labels_text(known[position])} at [{self.history(int(own.argmax()))}]"
             )
         self._await([(self._add(player, position, 0), 0)] * len(actions))
 
     def known_actions(self, player: int, infoset: str) -> tuple[str, ...] | None:
         position = self._positions[player].get(infoset)
         return None if position is None else self._actions[player][position]
+
+    def history(self, node: int | None = None) -> str:
+        """The moves that lead to a node, by default the next to be added. For messages."""
+        parents = np.array(self._parent)
+        if node is None:
+            node = len(parents)
+            parents = np.append(parents, self._awaited[-1][0] if self._awaited else -1)
+        steps: list[str] = []
+        while (source := int(parents[node])) >= 0 and len(steps) < _MOST_SHOWN:
+            position, kind = np.count_nonzero(parents[source:node] == source), self._kind[source]
+            if kind == CHANCE:
+                steps.append(f"chance outcome {position + 1}")
+            else:
+                steps.append(self._actions[kind][self._infoset[source]][position])
+            node = source
+        return " > ".join(["..."] * (source >= 0) + steps[::-1]) or "the start"
+
+    def located(self, error: Error, state: str = "") -> Error:
+        """`error` again, with the place of the next node to be added."""
+        place = f"at [{self.history()}]" + (f", in the state {state}" if state else "")
+        return type(error)(f"{self.name}, {place}: {error}")
+
+    def cut_short(self) -> Tree:
+        """The tree so far, with a leaf in the place of each node still to come."""
+        while self._awaited:
+            self.add_terminal(0)
+        return self.finish()
 
     def finish(self) -> Tree:
         """The tree. Its recall is not checked yet: call `check_recall`."""
@@ -99,7 +133,7 @@ class TreeBuilder:
         return len(self._kind) - 1
 
     def _await(self, children: list[tuple[int, int]]) -> None:
+        self._awaited += children
         self._promised += len(children)
         if self._promised > self._max_nodes:
             raise too_many_nodes(self.name, self._max_nodes)
-        self._awaited += children

@@ -3,12 +3,16 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable, Set
 from functools import cached_property
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, islice
+from numbers import Integral
 from typing import Literal, get_args
 
+from ..definition import Number
 from ..errors import InputError, TooLargeError
 from ..names import unknown
+from ..numbers import checked_number
 from ..public import PublicGame
 from ..public_nodes import Ending, Hands, PublicDecision, PublicNode
 
@@ -33,15 +37,21 @@ _WORTH = {
 class LiarsDice(PublicGame):
     """A public state is (the player to move, the last bid's position or -1, whether it was called).
 
-    For a house rule, subclass this and override `worth`, `bids` or both.
+    For a house rule, subclass this and override `worth`, `bids` or both. They may use `dice`,
+    `sides`, `rule` and `super()`. The game stays in the public form, and so stays as fast.
     """
 
     root = (0, -1, False)
 
-    def __init__(self, dice: tuple[int, int] = (1, 1), sides: int = 6, rule: Rule = "normal"):
+    def __init__(
+        self, dice: tuple[int, int] | str = (1, 1), sides: int = 6, rule: Rule = "normal"
+    ) -> None:
+        dice = _counts(dice)
+        if not isinstance(sides, Integral):
+            raise InputError(f"liars-dice: sides must be a whole number, not {sides!r}")
         if rule not in get_args(Rule):
             raise InputError(unknown("rule of liars-dice", rule, get_args(Rule)))
-        self.dice, self.sides, self.rule = dice, sides, rule
+        self.dice, self.sides, self.rule = dice, int(sides), rule
         self.builtin = type(self) is LiarsDice
         kind = "liars-dice" if self.builtin else type(self).__name__
         self.name = f"{kind}:{dice[0]}v{dice[1]},sides={sides},rule={rule}"
@@ -52,14 +62,18 @@ class LiarsDice(PublicGame):
             Hands([_name(hand) for hand in first], list(first.values())),
             Hands([_name(hand) for hand in second], list(second.values())),
         )
-        self._classes: dict[int, tuple[tuple[list[int], tuple[int, ...]], ...]] = {}
-        worth = _WORTH[rule] if self.builtin else "what the house rule says"
+        self._classes: dict[int, tuple[tuple[list[Number], tuple[int, ...]], ...]] = {}
+        usual_worth, usual_bids = (
+            type(self).worth is LiarsDice.worth,
+            type(self).bids is LiarsDice.bids,
+        )
+        worth = _WORTH[rule] if usual_worth else "what the house rule says"
         self.rules = (
             f"The players roll {dice[0]} and {dice[1]} dice with {sides} sides, in secret. "
             "Player 1 bids a count of a face; then each in turn raises the bid or calls it. On a "
             "call the bidder wins 1 if the two hands together are worth the count, and loses 1 if "
             f"not. For a face, a hand is worth {worth}."
-        )
+        ) + ("" if usual_bids else " A house rule says which bids exist, and their order.")
 
     def bids(self) -> list[Bid]:
         """Every `(count, face)` that may be bid, from lowest to highest."""
@@ -69,7 +83,7 @@ class LiarsDice(PublicGame):
         return [(count, face) for count in range(1, most + 1) for face in faces]
 
     def worth(self, hand: Hand, face: int) -> int:
-        """How many of `face` a hand counts as."""
+        """How many of `face` a hand counts as. Its dice are sorted: see `hand_of`."""
         if "stairs" in self.rule and _is_stair(hand):
             return len(hand) + 1
         wild = {"joker": 1, "joker-stairs": 1, "openspiel": self.sides}.get(self.rule)
@@ -99,11 +113,22 @@ class LiarsDice(PublicGame):
 
     @cached_property
     def _bids(self) -> list[Bid]:
-        bids = [(count, face) for count, face in self.bids()]
-        if not bids or len(set(bids)) < len(bids):
-            raise InputError(f"{self.name}: there must be at least one bid, and none twice")
+        given = self.bids()
+        if not isinstance(given, Iterable) or isinstance(given, Set):
+            raise InputError(f"{self.name}: bids() must return a list, from lowest to highest")
+        bids: list[Bid] = []
+        for bid in islice(given, MAX_BIDS + 1):
+            if not _is_pair(bid):
+                raise InputError(
+                    f"{self.name}: a bid is (count, face) in whole numbers, not {bid!r}"
+                )
+            if (bid := (int(bid[0]), int(bid[1]))) in bids:
+                raise InputError(f"{self.name}: bids() lists {bid} twice")
+            bids.append(bid)
+        if not bids:
+            raise InputError(f"{self.name}: there must be at least one bid")
         if len(bids) > MAX_BIDS:
-            raise TooLargeError(f"{self.name} has {len(bids):,} bids; the limit is {MAX_BIDS}")
+            raise TooLargeError(f"{self.name} has more than the limit of {MAX_BIDS} bids")
         return bids
 
     @cached_property
@@ -122,11 +147,13 @@ class LiarsDice(PublicGame):
         ]
         return Ending((first, second), payoffs)
 
-    def _by_worth(self, hands: list[Hand], face: int) -> tuple[list[int], tuple[int, ...]]:
+    def _by_worth(self, hands: list[Hand], face: int) -> tuple[list[Number], tuple[int, ...]]:
         """The different worths that hands have for a face, and each hand's position among them."""
-        worths = [self.worth(hand, face) for hand in hands]
-        distinct = sorted(set(worths))
-        return distinct, tuple(map(distinct.index, worths))
+        worths = [
+            checked_number(self.worth(hand, face), f"worth({hand}, {face})") for hand in hands
+        ]
+        positions = {worth: position for position, worth in enumerate(sorted(set(worths)))}
+        return list(positions), tuple(positions[worth] for worth in worths)
 
     def _weighted_hands(self, count: int) -> dict[Hand, int]:
         """Each hand, with the number of rolls that make it."""
@@ -153,6 +180,25 @@ class LiarsDice(PublicGame):
             raise TooLargeError(f"{self.name} has {hands:,} hands; the limit is {MAX_HANDS:,}")
 
 
+def _is_pair(value: object) -> bool:
+    return (
+        isinstance(value, tuple | list)
+        and len(value) == 2
+        and all(isinstance(each, Integral) for each in value)
+    )
+
+
+def _counts(dice: tuple[int, int] | str) -> tuple[int, int]:
+    if isinstance(dice, str):
+        if counts := re.fullmatch(r"([0-9]{1,9})v([0-9]{1,9})", dice.lower()):
+            return int(counts[1]), int(counts[2])
+    elif _is_pair(dice):
+        return int(dice[0]), int(dice[1])
+    raise InputError(
+        f"liars-dice: give the dice as in '2v1' and other options as in 'rule=joker', not {dice!r}"
+    )
+
+
 def _is_stair(hand: Hand) -> bool:
     return hand == tuple(range(1, len(hand) + 1))
 
@@ -163,9 +209,4 @@ def _name(hand: Hand) -> str:
 
 def load(dice: str = "1v1", sides: int = 6, rule: Rule = "normal") -> LiarsDice:
     """Liar's Dice: one round of bids on two hidden hands."""
-    if not (counts := re.fullmatch(r"([0-9]{1,9})v([0-9]{1,9})", dice.lower())):
-        raise InputError(
-            f"liars-dice: give the dice as in '2v1' and other options as in 'rule=joker', "
-            f"not {dice!r}"
-        )
-    return LiarsDice((int(counts[1]), int(counts[2])), sides, rule)
+    return LiarsDice(dice, sides, rule)

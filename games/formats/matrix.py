@@ -62,12 +62,12 @@ def action_labels(labels: Sequence[str]) -> tuple[str, ...]:
     return tuple(named)
 
 
-def unequal_sums(name: str, *leaves: tuple[str, Number, Number]) -> NotConstantSumError:
+def unequal_sums(name: str, *leaves: tuple[str, Sequence[Number]]) -> NotConstantSumError:
     """The refusal that shows two leaves, each as its place and its two payoffs."""
     first, second = (
         f"{number_text(mine)} and {number_text(theirs)} at {place} add to "
         f"{number_text(mine + theirs)}"
-        for place, mine, theirs in leaves
+        for place, (mine, theirs) in leaves
     )
     return NotConstantSumError(
         f"{name} is not constant-sum: the payoffs {first}, but {second}. "

@@ -219,7 +219,7 @@ class _Layout:
         first = (self.rows[0], self.columns[0])
         for cell, pair in pairs.items():
             if sum(pair) != sum(pairs[first]):
-                leaves = [(self.sheet.place(*each), *pairs[each]) for each in (first, cell)]
+                leaves = [(self.sheet.place(*each), pairs[each]) for each in (first, cell)]
                 raise unequal_sums(self.sheet.name, *leaves)
         return [[pairs[r, c][0] for c in self.columns] for r in self.rows], sum(pairs[first])
 

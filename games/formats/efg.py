@@ -1,0 +1,250 @@
+"""Gambit's extensive-form files."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from operator import add
+from typing import NamedTuple, TypeVar
+
+from ..errors import FormatError, InfosetActionsError, ProbabilityError
+from ..game import MAX_NODES
+from ..numbers import FLOAT_ROUNDING, exact_distribution, number_text
+from ..tree import Tree
+from ..tree_builder import TreeBuilder, labels_text
+from .matrix import action_labels, unequal_sums
+from .numerals import Exact
+from .scanner import Scanner
+from .text import quoted
+
+Payoffs = tuple[Exact, ...]
+Content = TypeVar("Content")
+
+_CHANCE = 0  # Gambit's number for the chance player
+_MOST_ROUNDING = Fraction(1, 20)
+_MOST_REMEMBERED = 100_000
+_NODE = "a node, which starts with 'c', 'p' or 't'"
+
+
+class _Moves(NamedTuple):
+    written: tuple[str, ...]
+    labels: tuple[str, ...]
+    probabilities: tuple[Fraction, ...] = ()
+    # What the probabilities added to, as they were written.
+    total: Exact = 1
+
+
+def read_efg(text: str, name: str, max_nodes: int = MAX_NODES) -> Tree:
+    """The game in a file's text. An infoset is named by its number."""
+    return _Reader(text, name, max_nodes).tree()
+
+
+class _Reader:
+    def __init__(self, text: str, name: str, max_nodes: int) -> None:
+        self.scanner = Scanner(text, name)
+        self.builder = TreeBuilder(name, max_nodes)
+        self.header = self.scanner.header("EFG", "2")
+        # What each number stands for, with the position at which that was first said.
+        self.infosets: dict[tuple[int, int], tuple[str, _Moves, int]] = {}
+        self.outcomes: dict[int, tuple[Payoffs, int]] = {}
+        self.known_actions: dict[str, _Moves] = {}
+        self.known_chances: dict[str, _Moves] = {}
+        self.known_payoffs: dict[str, Payoffs] = {}
+        # The first leaf, and the first whose payoffs have another sum: position and payoffs.
+        self.leaves: list[tuple[int, Payoffs]] = []
+
+    def tree(self) -> Tree:
+        scanner = self.scanner
+        scanner.optional_string()
+        self._nodes()
+        if scanner.peek():
+            raise scanner.unexpected("nothing more, as every move has its node", scanner.position)
+        scanner.check_players(self.header)
+        if len(self.leaves) > 1:
+            leaves = [(f"line {scanner.line(at)}", payoffs) for at, payoffs in self.leaves]
+            raise unequal_sums(scanner.name, *leaves)
+        tree = self.builder.finish()
+        tree.rules, tree.constant_sum = self.header.title, sum(self.leaves[0][1])
+        tree.notes = self._notes()
+        tree.check_recall()
+        return tree
+
+    def _nodes(self) -> None:
+        scanner, builder = self.scanner, self.builder
+        nothing: Payoffs = (0,) * self.header.players
+        # For each node still to come, what the outcomes above it add up to.
+        above = [nothing]
+        total = None
+        while above:
+            kind = scanner.word(f"{_NODE} (not every move above has its node yet)").lower()
+            start = scanner.start
+            if kind not in ("c", "p", "t"):
+                raise scanner.unexpected(_NODE, start)
+            scanner.string("the node's name in quotes")
+            children = 0 if kind == "t" else self._inner_node(kind)
+            payoffs = above.pop()
+            if (outcome := self._outcome()) is not None:
+                payoffs = outcome if payoffs is nothing else tuple(map(add, payoffs, outcome))
+            if children:
+                above += [payoffs] * children
+                continue
+            builder.add_terminal(payoffs[0] if payoffs else 0)
+            if len(self.leaves) < 2 and sum(payoffs) != total:
+                self.leaves.append((start, payoffs))
+                total = sum(payoffs)
+
+    def _inner_node(self, kind: str) -> int:
+        scanner, player = self.scanner, _CHANCE
+        if kind == "p":
+            player = scanner.count("the player's number")
+            if not 1 <= player <= self.header.players:
+                message = f"there is no player {player}: the header names {self.header.players}"
+                raise scanner.error(message, FormatError)
+        number = scanner.count("the infoset's number")
+        moves = self._infoset(player, number)
+        if player == _CHANCE:
+            self.builder.add_chance(moves.probabilities)
+        elif player <= 2:
+            self.builder.add_decision(player - 1, str(number), moves.labels)
+        else:
+            # The game will be refused, but a fault in the file is reported first.
+            self.builder.add_decision(0, f"{player} {number}", moves.labels)
+        return len(moves.labels)
+
+    def _infoset(self, player: int, number: int) -> _Moves:
+        scanner, start = self.scanner, self.scanner.start
+        name = scanner.optional_string()
+        if player == _CHANCE:
+            moves = self._list(self.known_chances, self._chances)
+        else:
+            moves = self._list(self.known_actions, self._actions)
+        if (first := self.infosets.get((player, number))) is None:
+            if moves is None:
+                wanted = f"'{{' and the actions of {_infoset_text(player, number)}, which is new"
+                raise scanner.unexpected(wanted, scanner.position)
+            self.infosets[player, number] = (name, moves, start)
+            return moves
+        first_name, first_moves, first_start = first
+        if moves is not None and moves is not first_moves and moves[:3] != first_moves[:3]:
+            raise scanner.error(
+                f"{_infoset_text(player, number)} has the actions {_moves_text(moves)} here, but "
+                f"{_moves_text(first_moves)} at line {scanner.line(first_start)}. "
+                "Make them the same, or give this node an infoset number of its own.",
+                InfosetActionsError,
+                start,
+            )
+        if name != first_name and name and first_name:
+            raise scanner.error(
+                f"{_infoset_text(player, number)} is named {quoted(name)} here, but "
+                f"{quoted(first_name)} at line {scanner.line(first_start)}. "
+                "Use one name, or give this node an infoset number of its own.",
+                FormatError,
+                start,
+            )
+        return first_moves
+
+    def _outcome(self) -> Payoffs | None:
+        scanner = self.scanner
+        number = scanner.count("the outcome's number, or 0 for none")
+        start = scanner.start
+        scanner.optional_string()
+        payoffs = self._list(self.known_payoffs, self._payoffs)
+        if number == 0:
+            if payoffs and any(payoffs):
+                message = "outcome 0 means no payoffs; give these a number of their own"
+                raise scanner.error(message, FormatError, start)
+            return None
+        if (first := self.outcomes.get(number)) is None:
+            if payoffs is None:
+                wanted = f"'{{' and the payoffs of outcome {number}, which is new"
+                raise scanner.unexpected(wanted, scanner.position)
+            self.outcomes[number] = (payoffs, start)
+            return payoffs
+        if payoffs is not None and payoffs != first[0]:
+            here, there = (", ".join(map(number_text, each)) for each in (payoffs, first[0]))
+            raise scanner.error(
+                f"outcome {number} pays {here} here, but {there} at line {scanner.line(first[1])}. "
+                "Give it a number of its own.",
+                FormatError,
+                start,
+            )
+        return first[0]
+
+    def _list(self, known: dict[str, Content], read: Callable[[], Content]) -> Content | None:
+        """What `read` makes of the list in braces that comes next, if one does."""
+        scanner, before = self.scanner, self.scanner.position
+        raw = scanner.raw_list()
+        if (content := known.get(raw)) is None:
+            scanner.position = before
+            if not scanner.accept("{"):
+                return None
+            content = read()
+            if len(known) < _MOST_REMEMBERED:
+                known[raw] = content
+        return content
+
+    def _payoffs(self) -> Payoffs:
+        return self.scanner.payoffs(self.header.players)
+
+    def _actions(self) -> _Moves:
+        scanner, labels = self.scanner, []
+        while not scanner.accept("}"):
+            labels.append(scanner.string("an action's name in quotes, or '}'"))
+        if not labels:
+            raise scanner.error("a node needs at least one action", InfosetActionsError)
+        return _Moves(tuple(labels), action_labels(labels))
+
+    def _chances(self) -> _Moves:
+        scanner, start = self.scanner, self.scanner.start
+        labels, given, words = [], [], []
+        while not scanner.accept("}"):
+            labels.append(scanner.string("a chance move's name in quotes, or '}'"))
+            given.append(scanner.number("the move's probability"))
+            words.append(scanner.text[scanner.start : scanner.position])
+        total = sum(given)
+        try:
+            exact, _ = exact_distribution(given, Fraction(0) if total == 1 else _rounding(words))
+        except ProbabilityError as error:
+            raise scanner.error(str(error), ProbabilityError, start) from None
+        return _Moves(tuple(labels), tuple(labels), tuple(exact), total)
+
+    def _notes(self) -> tuple[str, ...]:
+        rescaled = [
+            (at, moves.total) for _, moves, at in self.infosets.values() if moves.total != 1
+        ]
+        if not rescaled:
+            return ()
+        (at, total), others = rescaled[0], len(rescaled) - 1
+        return (
+            f"The probabilities at line {self.scanner.line(at)} add to {float(total):.17g}, which "
+            "rounding explains. They were rescaled to add to 1"
+            + (f", and so were those of {others:,} more chance infosets." if others else "."),
+        )
+
+
+def _rounding(words: list[str]) -> Fraction:
+    """The most by which probabilities, if rounded to the digits shown, can miss 1."""
+    decimals = [
+        Decimal(word)
+        for word in words
+        if "/" not in word and word.strip("+-0.")[:1].isdigit() and not word.isdigit()
+    ]
+    if not decimals:
+        return Fraction(0)
+    # Programs drop trailing zeros, and print a fixed count either of places or of digits.
+    places = max(-int(each.as_tuple().exponent) for each in decimals)
+    digits = max(len(each.as_tuple().digits) for each in decimals)
+    if places < 2:
+        return Fraction(0)
+    units = sum(Fraction(10) ** max(-places, each.adjusted() + 1 - digits) for each in decimals)
+    # Long decimals may have been cut off, not rounded. The bound itself is never reached.
+    bound = Fraction(units) / (1 if places > 3 else 2) - Fraction(1, 10 ** (places + 1))
+    return min(max(bound, FLOAT_ROUNDING), _MOST_ROUNDING)
+
+
+def _infoset_text(player: int, number: int) -> str:
+    return f"{'chance' if player == _CHANCE else f'player {player}'}'s infoset {number}"
+
+
+def _moves_text(moves: _Moves) -> str:
+    chances = [f" {number_text(p)}" for p in moves.probabilities] or [""] * len(moves.written)
+    return labels_text(list(map(add, moves.written, chances)))

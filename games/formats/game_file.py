@@ -1,0 +1,63 @@
+"""From a game file of any supported format to its game."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import FormatError, InputError
+from ..names import options_of, split_options, typed_options
+from ..tree import Tree
+from ..tree_builder import RAISE_THE_LIMIT
+from .efg import read_efg
+from .matrix import matrix_of_array
+from .matrix_file import read_matrix
+from .nfg import read_nfg
+from .text import MAX_FILE_BYTES, read_text
+
+_SHEETS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls")
+_GAMBIT = (".efg", ".nfg")
+_BYTES_PER_NODE = 100
+
+
+def read_game_file(path: str, options: str, name: str, max_nodes: int) -> Tree:
+    """`options` is the text after the file's name, such as `labels=both`."""
+    suffix, head = Path(path).suffix.lower(), _head(path)
+    gambit = re.match(rb"\W*([EN])FG\s+\d", head.replace(b"\0", b""), re.I)
+    if suffix not in _GAMBIT and not gambit and (suffix in _SHEETS or suffix in (".txt", ".dat")):
+        allowed = options_of(read_matrix, reserved=("max_nodes",))
+        given = typed_options(path, split_options(options)[1], allowed)
+        return read_matrix(path, **given, max_nodes=max_nodes).game(name, max_nodes)
+    if options:
+        raise InputError(f"{path} takes no options, and was given {options!r}")
+    if suffix == ".npy":
+        return matrix_of_array(_array(path)).game(name, max_nodes)
+    if suffix not in _GAMBIT and not gambit and head:
+        raise FormatError(
+            f"{path} is not a game file. Those end in .efg, .nfg, .csv, .tsv, .xlsx or .npy, "
+            "and a Python game is named as in file.py:Name."
+        )
+    text = read_text(path, max(MAX_FILE_BYTES, _BYTES_PER_NODE * max_nodes), RAISE_THE_LIMIT)
+    strategic = re.match(r"\s*NFG", text, re.I) or (suffix == ".nfg" and not gambit)
+    return (read_nfg if strategic else read_efg)(text, name, max_nodes)
+
+
+def _head(path: str) -> bytes:
+    """An ordinary file's first bytes. Whatever else is wrong is reported when it is read."""
+    try:
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return file.read(200)
+    except (OSError, ValueError):
+        pass
+    return b""
+
+
+def _array(path: str) -> np.ndarray:
+    try:
+        # Mapped, so that its size is checked before its memory is taken.
+        return np.lib.format.open_memmap(path, mode="r")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except Exception as error:  # NumPy lets through whatever its header's parser raises
+        raise FormatError(f"{path} is not a NumPy array of numbers: {error}") from None

@@ -1,0 +1,233 @@
+"""Any two-player OpenSpiel game that has information states, flattened to a `Tree`."""
+
+import importlib
+import inspect
+import math
+import random
+import re
+import statistics
+from functools import cache
+from typing import Any
+
+from ..errors import (
+    FormatError,
+    InfosetActionsError,
+    InputError,
+    PlayerCountError,
+    ProbabilityError,
+    TooLargeError,
+)
+from ..game import MAX_NODES
+from ..names import typed_options, unknown
+from ..numbers import checked_number, exact_distribution, simple_fraction
+from ..tree import Tree
+from ..tree_builder import TreeBuilder, labels_text, too_many_nodes
+from .matrix import action_labels, unequal_sums
+
+PREFIX = "openspiel:"
+
+_PROBES = 33
+_LONGEST_PROBE = 10_000
+_NODES_OF_A_GLANCE = 30_000
+_SUM_ROUNDING = 1e-12
+
+
+def is_openspiel_game(source: Any) -> bool:
+    return hasattr(source, "new_initial_state") and hasattr(source, "get_type")
+
+
+def load_openspiel(text: str, max_nodes: int = MAX_NODES) -> Tree:
+    """`liars_dice,numdice=2`, or OpenSpiel's own `liars_dice(numdice=2)`."""
+    import pyspiel
+
+    name = PREFIX + text
+    parameters = _parameters(pyspiel, text)
+    try:
+        game = pyspiel.load_game(parameters.pop("name"), parameters)
+    except (RuntimeError, ValueError, IndexError, TypeError, MemoryError) as error:
+        raise _refusal(name, error) from None
+    return tree_of_openspiel(game, max_nodes, name)
+
+
+def tree_of_openspiel(game: Any, max_nodes: int = MAX_NODES, name: str | None = None) -> Tree:
+    """Infosets are named by OpenSpiel's strings, and moves keep OpenSpiel's order."""
+    import pyspiel
+
+    given = name is None
+    name = name or PREFIX + str(game).removesuffix("()")
+    kind = game.get_type()
+    _check_kind(game, kind, name)
+    try:
+        simultaneous = kind.dynamics == kind.Dynamics.SIMULTANEOUS
+        sequential = pyspiel.convert_to_turn_based(game) if simultaneous else game
+        tree = _Walk(sequential, name).tree(max_nodes)
+    except (RuntimeError, IndexError, MemoryError) as error:
+        raise _refusal(name, error) from None
+    tree.rules = f"OpenSpiel's {kind.long_name}."
+    if simultaneous:
+        tree.rules += " Simultaneous moves are made in turn, unseen."
+    if type(game).__module__.startswith("pyspiel"):
+        tree.openspiel = _loadable_name(pyspiel, sequential, kind.short_name, tree, given)
+    return tree
+
+
+def _check_kind(game: Any, kind: Any, name: str) -> None:
+    if (players := game.num_players()) != 2:
+        advice = " Try the option players=2." * ("players" in kind.parameter_specification)
+        count = f"{players} player{'s' * (players != 1)}"
+        raise PlayerCountError(f"{name} has {count}, and must have exactly 2.{advice}")
+    if not kind.provides_information_state_string:
+        raise InputError(f"{name} has no information states, so its infosets are not known")
+    if kind.chance_mode == kind.ChanceMode.SAMPLED_STOCHASTIC:
+        raise InputError(f"{name} samples its chance moves, so their probabilities are not known")
+
+
+def _refusal(name: str, error: Exception) -> InputError:
+    return InputError(f"{name}: OpenSpiel says: {' '.join(str(error).split())[:400]}")
+
+
+def _loadable_name(pyspiel: Any, game: Any, family: str, tree: Tree, given: bool) -> str | None:
+    """The name under which another process gets the same game, if there is one."""
+    if family not in pyspiel.registered_names() or str(game) == "efg_game()":
+        return None
+    try:
+        again = pyspiel.load_game(str(game))
+        # A matrix game that was made by hand may bear the name of a registered one.
+        if given and game.max_game_length() <= 2:
+            twin = _Walk(again, tree.name).tree(len(tree.kind))
+            return str(game) if twin.fingerprint == tree.fingerprint else None
+    except (RuntimeError, InputError):
+        return None
+    return str(game)
+
+
+def _parameters(pyspiel: Any, text: str) -> dict[str, Any]:
+    """The game's name and its options, each of the type that OpenSpiel wants."""
+    parts = re.fullmatch(r"\s*(\w*)\s*(?:\((.*)\)|[,:](.*))?\s*", text, re.S)
+    if not parts or text.count("(") != text.count(")") or text.count("(") > 20:
+        raise FormatError(f"write {PREFIX}{text} as {PREFIX}name,option=value,option=value")
+    family = parts[1]
+    if family.startswith("python_"):
+        importlib.import_module("open_spiel.python.games")
+    kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
+    if family not in kinds:
+        raise InputError(unknown("OpenSpiel game", family, kinds))
+    defaults = kinds[family].parameter_specification
+    parameters: dict[str, Any] = {"name": family}
+    for option in _split(parts[2] or parts[3] or ""):
+        key, equals, value = (piece.strip() for piece in option.partition("="))
+        if key not in defaults:
+            raise InputError(unknown(f"option of {family}", key, defaults))
+        if not equals or key in parameters:
+            raise InputError(f"{PREFIX}{text}: give the option {key!r} once, as {key}=value")
+        if isinstance(defaults[key], dict):
+            parameters[key] = _parameters(pyspiel, value)
+        else:
+            typed = inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=defaults[key])
+            parameters |= typed_options(family, {key: value}, {key: typed})
+    return parameters
+
+
+def _split(text: str) -> list[str]:
+    """Options part at commas, but not inside brackets nor inside a list such as `a=1,2,3`."""
+    options: list[str] = []
+    for piece in filter(str.strip, text.split(",")):
+        inside = options and options[-1].count("(") > options[-1].count(")")
+        if inside or (options and re.match(r"\s*[-+.\d]", piece) and "=" not in piece):
+            options[-1] += f",{piece}"
+        else:
+            options.append(piece)
+    return options
+
+
+class _Walk:
+    def __init__(self, game: Any, name: str) -> None:
+        self.game, self.name = game, name
+        self.rescaled = False
+        # The first leaf, and the first whose payoffs have another sum.
+        self.leaves: list[tuple[str, tuple[Any, ...]]] = []
+
+    def tree(self, max_nodes: int) -> Tree:
+        hopeless = self._typical_estimate() > math.log(10 * max(max_nodes, 1))
+        builder = TreeBuilder(
+            self.name, min(max_nodes, _NODES_OF_A_GLANCE) if hopeless else max_nodes
+        )
+        try:
+            self._fill(builder)
+        except TooLargeError:
+            if hopeless:
+                # Raising the limit would not help a game that is also forgetful, so say that first.
+                builder.cut_short().check_recall()
+            raise too_many_nodes(self.name, max_nodes) from None
+        tree = builder.finish()
+        tree.constant_sum = sum(self.leaves[0][1])
+        if self.rescaled:
+            tree.notes = ("Some probabilities missed 1 by rounding, and were rescaled.",)
+        tree.check_recall()
+        return tree
+
+    def _typical_estimate(self) -> float:
+        """The logarithm of the median of Knuth's (1975) estimates of the count of leaves.
+
+        Each is unbiased, so the chance that their median is ten times too high is below 1e-8.
+        """
+        rng, estimates = random.Random(0), []
+        for _ in range(_PROBES):
+            state, estimate = self.game.new_initial_state(), 0.0
+            for _ in range(_LONGEST_PROBE):
+                if estimate > 100 or not (actions := state.legal_actions()):
+                    break
+                estimate += math.log(len(actions))
+                state.apply_action(rng.choice(actions))
+            estimates.append(estimate)
+        return statistics.median(estimates)
+
+    def _fill(self, builder: TreeBuilder) -> None:
+        known: tuple[dict[str, tuple[list[int], tuple[str, ...]]], ...] = ({}, {})
+        payoffs: dict[tuple[float, ...], Any] = {}
+        distribution = cache(exact_distribution)
+        state = self.game.new_initial_state()
+        pending: list[tuple[Any, int]] = []
+        while True:
+            player = state.current_player()
+            if player >= 0:
+                infoset, actions = state.information_state_string(player), state.legal_actions()
+                seen = known[player].get(infoset)
+                if seen is None or seen[0] != actions:
+                    labels = action_labels([state.action_to_string(player, a) for a in actions])
+                    if seen is not None:
+                        raise InfosetActionsError(
+                            f"{self.name}: player {player + 1}'s infoset {infoset!r} has the "
+                            f"actions {labels_text(labels)} at [{builder.history()}], and "
+                            f"{labels_text(seen[1])} elsewhere"
+                        )
+                    seen = known[player][infoset] = (actions, labels)
+                builder.add_decision(player, infoset, seen[1])
+                pending += [(state, action) for action in reversed(actions)]
+            elif state.is_terminal():
+                if (returns := tuple(state.returns())) not in payoffs:
+                    payoffs[returns] = self._payoff(returns, builder)
+                builder.add_terminal(payoffs[returns])
+            else:
+                outcomes = state.chance_outcomes()
+                try:
+                    probabilities, rescaled = distribution(tuple(p for _, p in outcomes))
+                except ProbabilityError as error:
+                    raise builder.located(error) from None
+                self.rescaled |= rescaled
+                builder.add_chance(probabilities)
+                pending += [(state, action) for action, _ in reversed(outcomes)]
+            if not pending:
+                return
+            parent, action = pending.pop()
+            state = parent.child(action)
+
+    def _payoff(self, returns: tuple[float, ...], builder: TreeBuilder) -> Any:
+        what = f"a payoff of {self.name}"
+        exact = tuple(simple_fraction(checked_number(each, what)) for each in returns)
+        if not self.leaves:
+            self.leaves.append((f"[{builder.history()}]", exact))
+        first = self.leaves[0][1]
+        if abs(sum(exact) - sum(first)) > _SUM_ROUNDING * max(map(abs, exact + first)):
+            raise unequal_sums(self.name, self.leaves[0], (f"[{builder.history()}]", exact))
+        return exact[0].numerator if exact[0].denominator == 1 else exact[0]
