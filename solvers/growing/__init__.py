@@ -1,0 +1,1 @@
+"""The parts of the backend `grow`. `docs/grow.md` explains the method."""
