@@ -1,1 +1,20 @@
 """Reports: stored results as HTML, Markdown, CSV or LaTeX."""
+
+from nashcheck.games.files import PathLike
+
+from ..comparison import Comparison
+from .document import write_document
+from .findings import Findings
+
+
+def write_report(comparison: Comparison, path: PathLike) -> None:
+    from .results_page import results_document
+
+    write_document(results_document(Findings.of_comparison(comparison)), path)
+
+
+def notebook_html(comparison: Comparison) -> str:
+    from .html import fragment
+    from .results_page import summary_document
+
+    return fragment(summary_document(Findings.of_comparison(comparison)))

@@ -1,8 +1,9 @@
 """A report, before it has a format. Every string in it is text, and never markup."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -80,11 +81,20 @@ class Table:
 
 @dataclass(frozen=True)
 class Picture:
-    """`name` names the file beside a Markdown report. The caption is also the alternative text."""
+    """`name` names the file beside a Markdown report. The caption is also the alternative text.
 
-    figure: "Figure"
+    A function that makes the figure is called only by the formats that show it.
+    """
+
+    figure: "Figure | Callable[[], Figure]"
     name: str
     caption: str
+
+    @cached_property
+    def svg(self) -> str:
+        from .style import to_svg
+
+        return to_svg(self.figure() if callable(self.figure) else self.figure)
 
 
 @dataclass(frozen=True)

@@ -47,9 +47,7 @@ def _asset(name: str) -> str:
 
 
 def _data_url(picture: Picture) -> str:
-    from .style import to_svg
-
-    return "data:image/svg+xml;base64," + base64.b64encode(to_svg(picture.figure).encode()).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(picture.svg.encode()).decode()
 
 
 @cache

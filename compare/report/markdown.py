@@ -64,8 +64,6 @@ def _cell(cell: Cell) -> str:
 
 
 def _picture(picture: Picture, folder: Path, taken: set[str]) -> str:
-    from .style import to_svg
-
     name = slug(picture.name)
     while name in taken:
         name = f"{name}-{len(taken)}"
@@ -74,6 +72,6 @@ def _picture(picture: Picture, folder: Path, taken: set[str]) -> str:
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
-    write_text(folder / f"{name}.svg", to_svg(picture.figure))
+    write_text(folder / f"{name}.svg", picture.svg)
     caption = escape(picture.caption)
     return f"![{caption}]({quote(folder.name)}/{name}.svg)\n\n*{caption}*"

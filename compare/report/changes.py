@@ -1,0 +1,125 @@
+"""What changed between two sets of results."""
+
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from ..digits import seconds_text
+from ..study.result import Result
+from .document import Block, Cell, Entry, Heading, Paragraph, Table
+from .findings import Findings, GameResults, grouped, machine_key
+from .text import counted
+from .timing import target_text
+from .values import game_value
+
+# A time counts as changed past both this factor and this difference.
+_TIME_FACTOR = 1.5
+_TIME_SECONDS = 0.05
+
+Kind = Literal["value moved", "bounds", "game", "verdict", "status", "version", "time"]
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: Kind
+    game: str
+    solver: str
+    old: str
+    new: str
+
+
+def find_changes(old: Findings, new: Findings) -> list[Change]:
+    before, after = ({game.name: game for game in each.games} for each in (old, new))
+    changes = [
+        Change("game", name, "", "present", "absent") for name in before if name not in after
+    ]
+    for name, game in after.items():
+        if name in before:
+            changes += _of_game(before[name], game)
+        else:
+            changes.append(Change("game", name, "", "absent", "present"))
+    old_versions, new_versions = _versions(old), _versions(new)
+    changes += [
+        Change("version", "", library, old_versions[library], version)
+        for library, version in new_versions.items()
+        if old_versions.get(library, version) != version
+    ]
+    return sorted(changes, key=lambda change: change.kind != "value moved")
+
+
+def moved(changes: Sequence[Change]) -> int:
+    return sum(change.kind == "value moved" for change in changes)
+
+
+def changes_sentence(old: Findings, new: Findings, changes: Sequence[Change]) -> str:
+    both = len({game.name for game in old.games} & {game.name for game in new.games})
+    if not both:
+        return "The two files have no game in common, so no value could be compared."
+    among = f"of the {counted(both, 'game')} in both files"
+    return f"The value moved in {moved(changes) or 'none'} {among}."
+
+
+def changes_blocks(old: Findings, new: Findings, changes: Sequence[Change]) -> list[Block]:
+    sentence = Paragraph(changes_sentence(old, new, changes), "bad" if moved(changes) else "good")
+    rows: list[list[Entry]] = [
+        [Cell(c.kind, tone="bad" if moved([c]) else None), c.game, c.solver, c.old, c.new]
+        for c in changes
+    ]
+    caption = (
+        "A value moved when no number fits both the old bounds and the new. Times are compared "
+        "only between runs that were alone on the same machine."
+    )
+    table = Table(["change", "game", "solver", "old", "new"], rows, caption)
+    return [Heading("Changes"), sentence, *([table] if rows else [])]
+
+
+def _versions(findings: Findings) -> dict[str, str]:
+    pairs = grouped({p for r in findings.results for p in r.versions.items()}, lambda p: p[0])
+    return {name: ", ".join(sorted(v for _, v in each)) for name, each in sorted(pairs.items())}
+
+
+def _bounds(game: GameResults) -> tuple[Fraction, Fraction] | None:
+    """The greatest lower bound and the least upper one, exactly."""
+    runs = [result.run for result in game.results]
+    proved = [run.exact for run in runs if run.exact is not None]
+    lowers = [Fraction(run.lower) for run in runs if run.lower is not None] + proved
+    uppers = [Fraction(run.upper) for run in runs if run.upper is not None] + proved
+    return (max(lowers), min(uppers)) if lowers and uppers else None
+
+
+def _of_game(old: GameResults, new: GameResults) -> Iterator[Change]:
+    name = new.name
+    before, after = _bounds(old), _bounds(new)
+    texts = game_value(old).text, game_value(new).text
+    if before and after and before != after and (before[0] > after[1] or after[0] > before[1]):
+        yield Change("value moved", name, "", *texts)
+    elif texts[0] != texts[1]:
+        yield Change("bounds", name, "", *texts)
+    prints = old.results[0].fingerprint, new.results[0].fingerprint
+    if all(prints) and prints[0] != prints[1]:
+        yield Change("game", name, "", *(f"fingerprint {each[:8]}" for each in prints))
+    if old.judgement.verdict != new.judgement.verdict:
+        yield Change("verdict", name, "", old.judgement.verdict, new.judgement.verdict)
+    earlier, later = (grouped(game.results, lambda r: r.run.solver) for game in (old, new))
+    for solver in earlier | later:
+        statuses = [_statuses(each.get(solver, [])) for each in (earlier, later)]
+        if statuses[0] != statuses[1]:
+            yield Change("status", name, solver, *statuses)
+        first, second = (_times(each.get(solver, [])) for each in (earlier, later))
+        for key in [key for key in first if key in second]:
+            least, most = sorted((first[key], second[key]))
+            if most > max(_TIME_FACTOR * least, least + _TIME_SECONDS):
+                times = (f"{seconds_text(each[key])} s to {key[1]}" for each in (first, second))
+                yield Change("time", name, solver, *times)
+
+
+def _statuses(results: Sequence[Result]) -> str:
+    return ", ".join(sorted({result.run.status for result in results})) or "absent"
+
+
+def _times(results: Sequence[Result]) -> dict[tuple[str, str], float]:
+    fair = [r for r in results if r.alone and r.machine and r.run.status == "solved"]
+    groups = grouped(fair, lambda result: (machine_key(result), target_text(result)))
+    return {key: statistics.median(r.seconds for r in each) for key, each in groups.items()}

@@ -1,0 +1,97 @@
+"""The report of a saved solution."""
+
+import itertools
+from collections.abc import Iterator
+from functools import partial
+
+from nashcheck.games.game import count_text
+from nashcheck.games.numbers import fraction_text
+from nashcheck.games.public import PublicGame
+from nashcheck.games.strategy import Mix, PublicStrategy
+from nashcheck.solvers.settings import Settings
+from nashcheck.solvers.solution import Solution
+
+from ..digits import gap_text
+from ..heat_map import MAX_HANDS, heat_map
+from ..study.opening import has_opening
+from ..study.result import Origin, Result
+from .cells import TONES, is_long, value_cell
+from .document import Block, Bullets, Document, Entry, Explorer, Heading, Paragraph, Picture, Table
+from .explorer import explorer_data
+from .figures import gap_figure
+from .findings import Findings
+
+_MOST_INFOSETS = 500
+_LEAST_SHOWN = 5e-4
+
+
+def findings_of(solution: Solution) -> Findings:
+    game = solution.game
+    result = Result(
+        game.name, float(game.size.nodes), solution.run, Settings(), fingerprint=game.fingerprint
+    )
+    return Findings([result.checked()], Origin(game.name))
+
+
+def solution_document(solution: Solution, changes: list[Block] | None = None) -> Document:
+    game, run = solution.game, solution.run
+    value = value_cell(run.lower, run.upper, run.exact)
+    sentence = f"lies in {value.text}" if run.exact is None else f"is {value.text}, proved"
+    stopped = f" ({run.reason})" if run.reason else ""
+    blocks: list[Block] = [
+        Paragraph(f"{run.status.capitalize()}{stopped}: the value {sentence}.", TONES[run.status])
+    ]
+    if run.failed_claims:
+        blocks.append(Bullets([f"{run.solver} {claim}" for claim in run.failed_claims]))
+    blocks += changes or []
+    if game.rules:
+        blocks.append(Paragraph(game.rules))
+    facts = _facts(solution)
+    blocks += [Heading("Strategies"), Explorer(explorer_data(solution.strategies))]
+    if isinstance(game, PublicGame) and has_opening(game) and len(game.hands[0].names) <= MAX_HANDS:
+        caption = "How often the first player makes each first move with each hand."
+        blocks.append(Picture(partial(heat_map, solution.strategies), "opening", caption))
+    blocks += [*_mixes(solution), Heading("The run"), facts]
+    if len(run.curve) > 1:
+        draw = partial(gap_figure, {run.solver: findings_of(solution).results[0]}, [], False)
+        blocks.append(Picture(draw, "gap", "The referee's gap against time."))
+    return Document(game.name, blocks, facts)
+
+
+def _facts(solution: Solution) -> Table:
+    game, run = solution.game, solution.run
+    facts: dict[str, Entry] = {
+        "game": game.name,
+        "nodes": count_text(game.size.nodes),
+        "solver": run.solver,
+        "version": run.version,
+        "status": run.status,
+        "value": value_cell(run.lower, run.upper, run.exact),
+        "exact value": fraction_text(run.exact) if is_long(run.exact) else None,
+        "gap": gap_text(run.gap or 0),
+        "refined": run.refine,
+        "note": run.note,
+    }
+    rows = [[name, fact] for name, fact in facts.items() if fact is not None]
+    caption = "As the file states them. `nashcheck verify` measures the strategies again."
+    return Table(["figure", "as saved"], rows, caption)
+
+
+def _mixes(solution: Solution) -> Iterator[Table]:
+    for player, strategy in enumerate(solution.strategies, 1):
+        first = list(itertools.islice(strategy.mixes(), _MOST_INFOSETS + 1))
+        rows = [[infoset, _mix_text(mix)] for infoset, mix in first[:_MOST_INFOSETS]]
+        caption = f"Player {player}'s mixes"
+        if len(first) > _MOST_INFOSETS:
+            caption += f" at the first {_MOST_INFOSETS} infosets"
+        elif (
+            isinstance(strategy, PublicStrategy)
+            and len(first) < strategy.game.size.infosets[player - 1]
+        ):
+            caption += "; at any other infoset, the default move"
+        yield Table(["infoset", "mix"], rows, caption, folded=True)
+
+
+def _mix_text(mix: Mix) -> str:
+    played = {action: p for action, p in mix.items() if p >= _LEAST_SHOWN}
+    return ", ".join(f"{action} {float(p):.1%}" for action, p in played.items())

@@ -1,0 +1,106 @@
+"""A report's section on speed."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+from ..digits import seconds_text
+from .cells import TONES, seconds_cell, share_cell
+from .document import Block, Cell, Entry, Heading, Paragraph, Picture, Table
+from .figures import profile_figure, size_figure
+from .findings import Findings, grouped
+from .text import counted
+from .timing import SHIFT_SECONDS, Contest, contests
+
+_MOST_FIGURES = 4
+_MOST_OPEN_ROWS = 30
+
+
+def speed_blocks(findings: Findings) -> list[Block]:
+    everything = contests(findings)
+    several = len({contest.conditions for contest in everything}) > 1
+    text = (
+        "Times are wall-clock seconds of building and solving, up to the first answer that the "
+        "referee finds on target. Imports, compilation and the referee's checks are not counted."
+    )
+    if several:
+        text += " Timings from different machines are never ranked against each other."
+    if any(not result.alone for result in findings.results):
+        text += " Runs marked as shared ran side by side with others, so their times are rough."
+    blocks: list[Block] = []
+    ranked = [contest for contest in everything if len(contest.solvers) > 1]
+    for number, contest in enumerate(ranked):
+        where = f" ({contest.conditions})" if several or not contest.results[0].alone else ""
+        blocks.append(Heading(f"To {contest.target}{where}", 3))
+        blocks += _contest_blocks(contest, findings.solvers, drawn=number < _MOST_FIGURES)
+    blocks += list(_size_blocks(findings, everything, several))[: 1 + _MOST_FIGURES]
+    return [Heading("Speed"), Paragraph(text), *blocks] if blocks else []
+
+
+def _contest_blocks(contest: Contest, solvers: list[str], drawn: bool) -> Iterator[Block]:
+    count = len(contest.common_games)
+    if count > 1:
+        yield _ranking(contest)
+    if count > 2 and drawn:
+        caption = (
+            f"Performance profile: the share of the {count:,} games on which a solver took at "
+            "most so many times the fastest solver's time. Higher is better."
+        )
+        yield Picture(partial(profile_figure, contest.ratios(), solvers), "profile", caption)
+    rows: list[list[Entry]] = [[game, *_times(contest, game)] for game in contest.games]
+    caption = "Seconds to the target: the median, with the range of any repeats. The best is bold."
+    yield Table(["game", *contest.solvers], rows, caption, folded=len(rows) > _MOST_OPEN_ROWS)
+
+
+def _ranking(contest: Contest) -> Table:
+    games = contest.common_games
+    means = {solver: contest.mean(solver) for solver in contest.solvers}
+    ratios, best = contest.ratios(), min(means.values())
+    rows: list[list[Entry]] = [
+        [
+            solver,
+            Cell(seconds_text(mean), mean, strong=mean == best),
+            Cell(f"{mean / best:,.1f}", mean / best) if best > 1e-9 else None,
+            share_cell(sum(ratio < math.inf for ratio in ratios[solver]), len(games)),
+            ratios[solver].count(1),
+        ]
+        for solver, mean in sorted(means.items(), key=lambda item: item[1])
+    ]
+    caption = (
+        f"Shifted geometric mean (by {SHIFT_SECONDS:g} s) over the {counted(len(games), 'game')} "
+        "that every solver was given. A run that missed the target is charged the time limit."
+    )
+    return Table(["solver", "mean s", "times the best", "solved", "fastest on"], rows, caption)
+
+
+def _times(contest: Contest, game: str) -> Iterator[Cell | None]:
+    given = [solver for solver in contest.solvers if (game, solver) in contest.repeats]
+    best = min(contest.time_to_target(game, solver) for solver in given)
+    for solver in contest.solvers:
+        repeats = contest.repeats.get((game, solver), [])
+        solved = [result.seconds for result in repeats if result.run.status == "solved"]
+        fastest = bool(solved) and contest.time_to_target(game, solver) == best < math.inf
+        if cell := seconds_cell(solved, strong=fastest and len(given) > 1):
+            missed = len(repeats) - len(solved)
+            yield Cell(cell.text + f", {missed} missed" * bool(missed), cell.number, cell.strong)
+        elif repeats:
+            status = repeats[0].run.status
+            yield Cell(status, math.inf, tone=TONES[status])
+        else:
+            yield None
+
+
+def _size_blocks(findings: Findings, everything: list[Contest], several: bool) -> Iterator[Block]:
+    first = True
+    by_target = grouped(everything, lambda each: (each.conditions, each.target.split(", ")[0]))
+    for (conditions, target), members in by_target.items():
+        solved = [r for each in members for r in each.results if r.run.status == "solved"]
+        if len({result.nodes for result in solved}) > 2:
+            if first:
+                yield Heading("Time and memory against size", 3)
+            first = False
+            caption = (
+                f"The runs that reached {target}{f' ({conditions})' * several}: the median of "
+                "each solver on each game. Memory includes the interpreter and its libraries."
+            )
+            yield Picture(partial(size_figure, solved, findings.solvers), "size", caption)

@@ -1,0 +1,97 @@
+"""The top of a report: the verdict, then each claim that failed."""
+
+from collections import Counter
+
+from .cells import TONES, share_cell
+from .document import Block, Heading, Paragraph, Table
+from .findings import Findings, GameResults, grouped
+from .text import counted
+
+
+def verdict_sentence(findings: Findings) -> str:
+    games = findings.games
+    if len(games) == 1:
+        return games[0].judgement.sentence
+    counts = Counter(_standing(game) for game in games)
+    of_all = f"of {counted(len(games), 'game')}"
+    if counts["disagree"]:
+        return f"a check failed on {counts['disagree']:,} {of_all}."
+    proved = sum(game.judgement.exact is not None for game in games)
+    proofs = f" Proved as exact fractions: {proved:,} {of_all}." * bool(proved)
+    if counts["agree"] == len(games):
+        return (
+            f"on all {len(games):,} games, at least two backends reached the target and every "
+            f"claim held.{proofs}"
+        )
+    parts = {
+        "agree": "cross-checked by two backends or more",
+        "one": "solved by one backend, which the referee checked",
+        "bounded": "bounded, but short of the target",
+        "none": "without an answer",
+    }
+    listed = "; ".join(f"{counts[key]:,} {text}" for key, text in parts.items() if counts[key])
+    lead = "no claim failed, but not every game is cross-checked."
+    return f"{lead} {of_all.capitalize()}: {listed}.{proofs}"
+
+
+def _standing(game: GameResults) -> str:
+    if game.judgement.verdict != "inconclusive":
+        return game.judgement.verdict
+    if any(result.run.status == "solved" for result in game.results):
+        return "one"
+    return "none" if game.judgement.lower is None else "bounded"
+
+
+def verdict_blocks(findings: Findings) -> list[Block]:
+    verdict = findings.verdict
+    blocks: list[Block] = [
+        Paragraph(f"{verdict.capitalize()}: {verdict_sentence(findings)}", TONES[verdict])
+    ]
+    planned, stored = findings.origin.runs or 0, len(findings.results)
+    if stored < planned:
+        text = f"The study is unfinished: {stored:,} of its {planned:,} runs are here."
+        blocks.append(Paragraph(text, "unsure"))
+    if findings.interrupted:
+        blocks.append(Paragraph("The comparison was interrupted before its end.", "unsure"))
+    if faults := [row for game in findings.games for row in _faults(game)]:
+        blocks += [
+            Heading("Disagreements"),
+            Table(["game", "solver", "what failed"], faults, "Each check that failed."),
+        ]
+    return blocks
+
+
+def _faults(game: GameResults) -> list[tuple[str, str, str]]:
+    if game.judgement.verdict != "disagree":
+        return []
+    runs = [result.run for result in game.results]
+    failed = [(game.name, run.solver, str(claim)) for run in runs for claim in run.failed_claims]
+    return list(dict.fromkeys(failed)) or [(game.name, "", game.judgement.sentence)]
+
+
+def claims_blocks(findings: Findings) -> list[Block]:
+    rows = []
+    for solver, results in grouped(findings.results, lambda result: result.run.solver).items():
+        runs = [result.run for result in results if result.run.status != "skipped"]
+        failed = Counter(claim.claim for run in runs for claim in run.failed_claims)
+        refuted = [{claim.claim for claim in run.failed_claims} for run in runs]
+        optimal = sum(r.optimal or "optimal" in f for r, f in zip(runs, refuted, strict=True))
+        valued = sum(
+            r.claimed is not None or "value" in f for r, f in zip(runs, refuted, strict=True)
+        )
+        rows.append(
+            [
+                solver,
+                share_cell(sum(run.status == "solved" for run in runs), len(runs)),
+                share_cell(optimal - failed["optimal"], optimal),
+                share_cell(valued - failed["value"], valued),
+                failed["exploitability"],
+                len(results) - len(runs),
+            ]
+        )
+    columns = ["solver", "target met", "“optimal” true", "value true", "wrong own gaps", "skipped"]
+    caption = (
+        "How often each backend's word was true. The referee decides whether the target was met. "
+        "An empty cell means that the backend made no such claim."
+    )
+    return [Heading("Claims"), Table(columns, rows, caption)]

@@ -1,0 +1,115 @@
+"""From a study file to its runs, with every game and solver loaded."""
+
+import contextlib
+import hashlib
+import itertools
+import math
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from nashcheck.games.catalog import file_of, load_game
+from nashcheck.games.errors import InputError, TooLargeError
+from nashcheck.games.files import PathLike
+from nashcheck.games.game import MAX_NODES, Game
+from nashcheck.solvers.registry import BACKENDS, Solver, load_solver
+from nashcheck.solvers.settings import Settings
+
+from ..job import Job
+from .ranges import MOST_RUNS, Pick, expand
+from .result import Origin
+from .study_file import SETTINGS_KEYS, Grid, located, read_study_file
+from .task import Task
+
+
+@dataclass(frozen=True)
+class Study:
+    origin: Origin
+    results: Path
+    tasks: list[Task]
+    # The combinations of ranges that are no game, each with the reason.
+    left_out: list[str]
+
+
+def load_study(path: PathLike) -> Study:
+    path = Path(path)
+    file = read_study_file(path)
+    planner = _Planner()
+    tasks: dict[str, Task] = {}
+    # Files are named from the study's own folder, wherever it is started.
+    with contextlib.chdir(path.parent):
+        for grid in file.grids:
+            for task in planner.tasks(grid, room=MOST_RUNS - len(tasks)):
+                tasks.setdefault(task.key, task)
+    command = shlex.join(["nashcheck", "study", path.name])
+    origin = Origin(file.title, file.description, path.name, command, len(tasks))
+    return Study(origin, file.results, list(tasks.values()), list(dict.fromkeys(planner.left_out)))
+
+
+class _Planner:
+    def __init__(self) -> None:
+        self._games: dict[str, Game] = {}
+        self._owners: dict[str, str] = {}  # the fingerprint that has each name
+        self.left_out: list[str] = []
+
+    def tasks(self, grid: Grid, room: int) -> Iterator[Task]:
+        values = grid.values
+        choices = {key: values[key] for key in SETTINGS_KEYS if key in values}
+        with located(grid.places.get("solvers", "")):
+            names = [name for pattern in values["solvers"] for name, _ in expand(pattern)]
+        with located(grid.places["games"]):
+            count = sum(1 for pattern in values["games"] for _ in expand(pattern))
+            count *= len(names) * values["repeat"] * math.prod(map(len, choices.values()))
+            if count > room:
+                raise TooLargeError(
+                    f"this grid has {count:,} runs, and a study's limit is {MOST_RUNS:,}"
+                )
+        with located(grid.places.get("solvers", "")):
+            solvers = [(solver, _stamp(solver)) for solver in map(load_solver, names)]
+        with located(grid.places["games"]):
+            max_nodes = max(values.get("max_nodes", [MAX_NODES]))
+            games = [game for each in values["games"] for game in self._valid(each, max_nodes)]
+        all_settings = [
+            Settings(**dict(zip(choices, picked, strict=True)))
+            for picked in itertools.product(*choices.values())
+        ]
+        for (name, game), settings, (solver, stamp), repeat in itertools.product(
+            games, all_settings, solvers, range(values["repeat"])
+        ):
+            job = Job(game, solver, settings, keep_profile=values["openings"] and not repeat)
+            yield Task(job, name, repeat, stamp)
+
+    def _valid(self, pattern: str, max_nodes: int) -> list[tuple[str, Game]]:
+        """Ranges may combine to what is no game, such as one side with a joker, and that is left
+        out. But a value that makes no game in any combination is a mistake."""
+        games = []
+        sound: set[Pick] = set()
+        refused: list[tuple[str, frozenset[Pick], InputError]] = []
+        for source, picks in expand(pattern):
+            try:
+                if source not in self._games:
+                    self._games[source] = load_game(source, max_nodes=max_nodes)
+                games.append((self._name(source), self._games[source]))
+                sound |= picks
+            except InputError as error:
+                if not picks or file_of(source):
+                    raise
+                refused.append((source, picks, error))
+        for source, picks, reason in refused:
+            if not picks <= sound:
+                raise reason
+            self.left_out.append(str(reason) if source in str(reason) else f"{source}: {reason}")
+        return games
+
+    def _name(self, source: str) -> str:
+        """The game's own name, unless another game has that."""
+        game = self._games[source]
+        owner = self._owners.setdefault(game.name, game.fingerprint)
+        return game.name if owner == game.fingerprint else source
+
+
+def _stamp(solver: Solver) -> str | None:
+    if solver.family in BACKENDS:
+        return solver.version
+    return hashlib.sha256(Path(solver.family.rpartition(":")[0]).read_bytes()).hexdigest()

@@ -1,0 +1,112 @@
+"""One run with all that a report needs to know of it: a line of a results file."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, Self, get_args
+
+from nashcheck.games.errors import FormatError
+from nashcheck.solvers.record import Run, Status
+from nashcheck.solvers.settings import Settings
+
+from .opening import Opening
+
+FORMAT = "nashcheck-results"
+VERSION = 1
+
+_PHASES = ("build", "solve", "check")
+_NUMBERS = ("value", "claimed", "lower", "upper", "gap", "iterations", "peak_memory_mb")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The study, or the comparison, that a result belongs to."""
+
+    title: str = ""
+    description: str = ""
+    file: str | None = None
+    command: str | None = None
+    runs: int | None = None  # how many the whole study has
+
+
+@dataclass(frozen=True)
+class Result:
+    game: str
+    # A float, as JSON readers refuse whole numbers past 2^64.
+    nodes: float
+    run: Run
+    settings: Settings
+    machine: Mapping[str, Any] = field(default_factory=dict)
+    versions: Mapping[str, str] = field(default_factory=dict)
+    # Whether no other run of ours shared the machine.
+    alone: bool = True
+    repeat: int = 0
+    fingerprint: str = ""
+    # A hash of all that decides the run. A study does again only the runs whose key is new.
+    key: str = ""
+    finished: str | None = None
+    notes: tuple[str, ...] = ()
+    opening: Opening | None = None
+    study: Origin = Origin()
+
+    @property
+    def seconds(self) -> float:
+        """Of building and solving, without the referee's checks."""
+        return (self.run.seconds["build"] or 0) + (self.run.seconds["solve"] or 0)
+
+    def to_json(self) -> dict[str, Any]:
+        plain = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "run"}
+        return {
+            "format": FORMAT,
+            "format_version": VERSION,
+            "game": self.game,
+            **self.run.to_json(),
+            **plain,
+            "settings": asdict(self.settings),
+            "opening": self.opening and asdict(self.opening),
+            "study": asdict(self.study),
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        if data["format"] != FORMAT:
+            raise ValueError(f"its format is {data['format']!r}")
+        if data["format_version"] != VERSION:
+            raise FormatError(
+                f"its format has version {data['format_version']!r}, and this nashcheck reads up "
+                f"to version {VERSION}; upgrade nashcheck"
+            )
+        values = {each.name: data[each.name] for each in fields(cls) if each.name != "run"}
+        values |= {
+            "run": Run.from_json(data),
+            "settings": Settings(**data["settings"]),
+            "notes": tuple(data["notes"]),
+            "opening": data["opening"] and Opening(**data["opening"]),
+            "study": Origin(**data["study"]),
+        }
+        return cls(**values).checked()
+
+    def checked(self) -> Self:
+        """Raises a `ValueError` unless each part is of its kind, as a file may hold anything."""
+        run, study = self.run, self.study
+        numbers = [self.nodes, study.runs, *(getattr(run, name) for name in _NUMBERS)]
+        numbers += [run.seconds[phase] for phase in _PHASES]
+        texts = [self.game, self.key, self.fingerprint, run.solver, study.title, study.description]
+        texts += [text or "" for text in (run.reason, run.note, run.version, study.command)]
+        texts += [*self.notes, *self.versions.values()]
+        needed = [self.nodes, *(number for point in run.curve for number in point)]
+        needed += [n for claim in run.failed_claims for n in (claim.measured, claim.tolerance)]
+        numbers += [claim.said for claim in run.failed_claims]
+        if run.status == "solved" or run.lower is not None or run.upper is not None:
+            needed += [run.value, run.lower, run.upper, run.gap]
+        for number in (*needed, *(number for number in numbers if number is not None)):
+            if not isinstance(number, int | float) or not math.isfinite(number):
+                raise ValueError(f"{number!r} stands where a number belongs")
+        for text in texts:
+            if not isinstance(text, str):
+                raise ValueError(f"{text!r} stands where text belongs")
+        if run.status not in get_args(Status):
+            raise ValueError(f"its status is {run.status!r}")
+        if not isinstance(self.machine, Mapping) or not isinstance(self.alone, bool):
+            raise ValueError("it does not tell its machine")
+        return self

@@ -1,0 +1,70 @@
+"""Runs what a study still lacks, and stores each result as it comes."""
+
+import contextlib
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, replace
+
+from nashcheck.solvers.record import INTERRUPTED
+
+from ..workers import OnProgress
+from . import store
+from .cluster import on_cluster
+from .local import one_at_a_time, side_by_side
+from .plan import Study
+from .result import Result
+from .task import Task
+
+
+@dataclass(frozen=True)
+class Listener:
+    on_progress: OnProgress = lambda progress: None  # only where runs go one at a time
+    on_stored: Callable[[int], None] = lambda count: None  # how many results the file now has
+    on_notice: Callable[[str], None] = lambda text: None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    results: list[Result]  # in the study's order
+    reused: int
+    missing: int  # what Ctrl-C left undone
+
+
+def stored_keys(study: Study) -> set[str]:
+    """The runs that a start would not do again. Changes no file."""
+    paths = (store.old_results_path(study.results), study.results)
+    known = {result.key: result for path in paths for result in store.read_results(path)}
+    return {task.key for task in study.tasks if store.is_final(known.get(task.key))}
+
+
+def run_study(
+    study: Study, jobs: int = 1, scheduler: str | None = None, listener: Listener | None = None
+) -> Outcome:
+    listener = listener or Listener()
+    notice = f"another study is writing {study.results}; waiting for it to end"
+    keys = dict.fromkeys(task.key for task in study.tasks)
+    with store.locked(study.results, on_wait=lambda: listener.on_notice(notice)):
+        done = store.reconcile(study.results, keys, study.origin)
+        reused = len(done)
+        listener.on_stored(reused)
+        if tasks := [task for task in study.tasks if task.key not in done]:
+            with (
+                contextlib.suppress(KeyboardInterrupt),
+                contextlib.closing(_results(tasks, jobs, scheduler, listener)) as results,
+            ):
+                for result in results:
+                    if result.run.reason != INTERRUPTED:
+                        stamped = replace(result, study=study.origin)
+                        store.append(study.results, stamped)
+                        done[result.key] = stamped
+                        listener.on_stored(len(done))
+    return Outcome([done[key] for key in keys if key in done], reused, len(keys) - len(done))
+
+
+def _results(
+    tasks: Sequence[Task], jobs: int, scheduler: str | None, listener: Listener
+) -> Generator[Result, None, None]:
+    if scheduler is not None:
+        return on_cluster(tasks, scheduler, listener.on_notice)
+    if jobs > 1:
+        return side_by_side(tasks, jobs)
+    return one_at_a_time(tasks, listener.on_progress)

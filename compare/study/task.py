@@ -1,0 +1,59 @@
+"""One run of a study, and doing it."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from functools import cached_property
+
+from nashcheck.solvers.solution import Solution
+
+from ..job import Job
+from ..machine import machine, versions
+from ..workers import OnProgress, Workers
+from .opening import Opening
+from .result import Result
+
+
+@dataclass(frozen=True)
+class Task:
+    job: Job  # one that keeps its profile stores its opening
+    game: str  # the name that results give the game
+    repeat: int
+    # The solver's library with its version, or a hash of a user's file.
+    solver_stamp: str | None
+
+    @cached_property
+    def key(self) -> str:
+        job = self.job
+        parts = [self.game, job.game.fingerprint, job.solver.name, self.solver_stamp, self.repeat]
+        text = json.dumps([*parts, asdict(job.settings), job.keep_profile], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+    def perform(
+        self, workers: Workers, sharers: int = 1, on_progress: OnProgress = lambda progress: None
+    ) -> Result:
+        """`sharers` is how many runs this machine may have at once. They divide its memory."""
+        job, settings = self.job, self.job.settings
+        if settings.memory_limit is None:
+            share = settings.memory_bytes() / 2**20 / sharers
+            job = replace(job, settings=replace(settings, memory_limit=share))
+        return self.result(workers.run(job, on_progress), sharers == 1)
+
+    def result(self, solution: Solution, alone: bool) -> Result:
+        game, settings = self.job.game, self.job.settings
+        return Result(
+            self.game,
+            float(game.size.nodes),
+            solution.run,
+            settings,
+            machine(),
+            versions(),
+            alone,
+            self.repeat,
+            game.fingerprint,
+            self.key,
+            finished=datetime.now(UTC).isoformat(timespec="seconds"),
+            notes=(*game.notes, *settings.warnings(game)),
+            opening=Opening.of(solution.profile),
+        )
