@@ -1,0 +1,69 @@
+"""The best plan against a trembling opponent, among those that guarantee a floor.
+
+With `G` the hero's payoff matrix, `q` bounds the opponent's best response as in the ordinary LP,
+and `r` does so for the trembling one. `w` is what each of that opponent's moves gives away, and
+`T` adds the share of it that they give by trembling to the sequence that came before:
+
+    maximise f'r   subject to   F'q - G'x <= 0,   f'q >= floor,
+                                F'r + w - Tw - G'x = 0,   Ex = e,   x, w >= 0
+"""
+
+import numpy as np
+from scipy import sparse
+
+from nashcheck.games.errors import TooLargeError
+from nashcheck.games.facing import Facing
+from nashcheck.games.game import count_text
+
+from .. import lp
+from ..clock import Clock
+from ..interface import GaveUp
+from ..record import TIME_LIMIT
+from .trembling import TREMBLE
+
+_BACKENDS: tuple[lp.LpBackend, ...] = ("highs", "glop")
+
+
+def best_safe_plan(view: Facing, floor: float, clock: Clock) -> np.ndarray:
+    if (rows := 2 * view.other.sequence_count + len(view.own.parent)) > lp.MAX_ROWS:
+        raise TooLargeError(f"its LP has {count_text(rows)} rows; the limit is {lp.MAX_ROWS:,}")
+    program, failures = _program(view, floor), []
+    for backend in _BACKENDS:
+        try:
+            optimum = lp.program_solver(backend)(program, clock)
+        except (lp.LpError, ImportError) as error:
+            failures.append(str(error))
+            continue
+        if optimum is None:
+            raise GaveUp(TIME_LIMIT)
+        return optimum.primal[: view.own.sequence_count]
+    raise GaveUp(f"the LP for punishing mistakes failed: {'; '.join(failures)}")
+
+
+def _program(view: Facing, floor: float) -> lp.Program:
+    """The columns are `x`, `q`, `r` and `w`."""
+    own, other, unit = view.own, view.other, lp.payoff_unit(view.form)
+    payoffs = (view.form.A if view.hero else view.form.A.T) * (view.sign / unit)
+    E, F, e, f = own.constraints, other.constraints, own.right_side, other.right_side
+    x_count, y_count = own.sequence_count, other.sequence_count
+    before = np.repeat(other.parent, other.widths)
+    shares = TREMBLE / np.repeat(other.widths, other.widths)
+    T = sparse.csr_array((shares, (before, np.arange(1, y_count))), shape=(y_count, y_count))
+    given_away = sparse.eye_array(y_count) - T
+    zeros, free = np.zeros(y_count), np.full(2 * len(f), -np.inf)
+    return lp.Program(
+        cost=np.concatenate((np.zeros(x_count + len(f)), f, zeros)),
+        matrix=sparse.block_array(
+            [
+                [-payoffs, F.T, None, None],
+                [None, sparse.csr_array(f[None]), None, None],
+                [-payoffs, None, F.T, given_away],
+                [E, None, None, None],
+            ],
+            format="csr",
+        ),
+        row_lower=np.concatenate((zeros - np.inf, [floor / unit], zeros, e)),
+        row_upper=np.concatenate((zeros, [np.inf], zeros, e)),
+        lower=np.concatenate((np.zeros(x_count), free, zeros)),
+        upper=np.full(x_count + len(free) + y_count, np.inf),
+    )
