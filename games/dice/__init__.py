@@ -1,0 +1,1 @@
+"""Sets of dice, and the exact odds of one die against another."""

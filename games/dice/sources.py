@@ -1,0 +1,90 @@
+"""From a built-in name, typed dice, a file or a dictionary to a set of dice."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError, NumberError
+from ..formats.numerals import Exact, parse_number
+from ..formats.sheet import DecimalMark
+from ..formats.text import quoted
+from ..names import unknown
+from ..numbers import checked_number, simple_fraction
+from .dice_file import read_dice, split_faces
+from .dice_set import DiceSet, GivenDie
+
+SETS = {
+    "classic": "A=3,3,3,3,3,6 B=2,2,2,5,5,5 C=1,4,4,4,4,4",
+    "efron": "A=0,0,4,4,4,4 B=3,3,3,3,3,3 C=2,2,2,2,6,6 D=1,1,1,5,5,5",
+    "miwin": "III=1,2,5,6,7,9 IV=1,3,4,5,8,9 V=2,3,4,6,7,8",
+    "grime": "red=4,4,4,4,4,9 blue=2,2,2,7,7,7 olive=0,5,5,5,5,5 yellow=3,3,3,3,8,8 "
+    "magenta=1,1,6,6,6,6",
+    "oskar": "A=2,2,14,14,17,17 B=7,7,10,10,16,16 C=5,5,13,13,15,15 D=3,3,9,9,21,21 "
+    "E=1,1,12,12,20,20 F=6,6,8,8,19,19 G=4,4,11,11,18,18",
+}
+
+
+def load_dice(source: Any, sheet: str | None = None, decimal: DecimalMark | None = None) -> DiceSet:
+    """`source` is a built-in set's name, `"A=1,4 B=2,3"`, a file, or `{name: faces}`."""
+    if isinstance(source, DiceSet):
+        return source
+    if isinstance(source, Mapping):
+        given = [
+            _die(str(name), faces, f"die {i}") for i, (name, faces) in _numbered(source.items())
+        ]
+        return DiceSet.checked("dice", given)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"dice are a set's name, a file or a dictionary of faces, not {source!r}")
+    if (isinstance(source, str) and not os.path.isfile(source)) or source in SETS:
+        text = str(source)
+        if text.lower() in SETS:
+            return replace(load_dice(SETS[text.lower()]), name=text.lower(), builtin=True)
+        if "=" in text or re.match(r"[-+\d./]+,", text):
+            return typed_dice(_words(text))
+        if not Path(text).suffix and os.sep not in text:
+            raise InputError(
+                f"{unknown('set of dice', text, SETS)} Or name a file, or type A=1,4,4 B=3,3,3."
+            )
+    return read_dice(source, sheet, decimal)
+
+
+def typed_dice(words: Iterable[str]) -> DiceSet:
+    """One die a word: `A=1,2,3`, or only `1,2,3`."""
+    given = []
+    for position, word in _numbered(words):
+        name, _, faces = word.rpartition("=")
+        given.append(_die(name, faces, f"die {position} ({quoted(word)})"))
+    return DiceSet.checked("dice", given)
+
+
+def _words(text: str) -> list[str]:
+    """The dice of one line, in which a space may also follow a comma or part faces."""
+    tight = re.sub(r"\s*,\s*(?![^\s,=]+\s*=)", ",", re.sub(r"\s+=", "=", text.strip()))
+    return re.split(r"[\s;]+(?=[^\s,;=]+=)" if "=" in tight else r"[\s;]+", tight)
+
+
+def _numbered(items: Iterable[Any]) -> Iterable[tuple[int, Any]]:
+    return enumerate(items, start=1)
+
+
+def _die(name: str, faces: Any, place: str) -> GivenDie:
+    if isinstance(faces, str):
+        faces = split_faces(faces)
+    if not isinstance(faces, Iterable):
+        raise InputError(f"{place}: the faces must be a list of numbers, not {faces!r}")
+    return GivenDie(
+        name, [_face(face, f"{place}, face {i}") for i, face in _numbered(faces)], place
+    )
+
+
+def _face(face: Any, place: str) -> Exact:
+    try:
+        if isinstance(face, str):
+            return parse_number(face)
+        exact = simple_fraction(checked_number(face, "the face"))
+    except NumberError as error:
+        raise NumberError(f"{place}: {error}") from None
+    return exact.numerator if exact.denominator == 1 else exact
