@@ -1,0 +1,179 @@
+"""How `show` and `play` come by a solution: from a file, from the cache, or by solving."""
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from nashcheck.compare.digits import gap_text, interval_text, short_fraction, value_text
+from nashcheck.compare.job import Job
+from nashcheck.compare.workers import Workers
+from nashcheck.games import InputError, TooLargeError, load_game
+from nashcheck.solvers import Solution, load_solution
+from nashcheck.solvers.cache import Cache, cache_folder, is_good_enough, remeasured
+from nashcheck.solvers.registry import BACKENDS, load_solver
+from nashcheck.solvers.settings import Refinement, Settings
+from nashcheck.solvers.solution_file import is_solution_file
+
+from .output import warn
+from .progress import run_job, status
+
+# Without --time-limit, a game that takes longer is shown as far as it got.
+SOLVE_SECONDS = 60.0
+# What `play` tries unasked: the refinement, its time limit, and the most LP rows that it gets.
+_QUICK: tuple[tuple[Refinement, float, float], ...] = (
+    ("quasi-perfect", 10, 3_000),
+    ("punish", 30, float("inf")),
+)
+
+no_cache_option = click.option("--no-cache", is_flag=True, help="Solve afresh, and keep nothing.")
+
+
+class Source:
+    """A game's name or a saved solution. It loads first, so flags are checked before solving."""
+
+    def __init__(self, name: str, solver: str, settings: Settings, no_cache: bool) -> None:
+        self._solver, self._settings = load_solver(solver), settings
+        if self._solver.refine:
+            self._settings = replace(settings, refine=self._solver.refine)
+            self._solver = replace(self._solver, refine=None)
+        self._saved_path = name if is_solution_file(name) else None
+        # A user's own solver may have changed since it was last run.
+        self._keeping = not (no_cache or self._saved_path) and self._solver.family in BACKENDS
+        with status("loading"):
+            self._saved = remeasured(load_solution(name)) if self._saved_path else None
+            self.game = (
+                self._saved.game if self._saved else load_game(name, max_nodes=settings.max_nodes)
+            )
+        for note in self.game.notes:
+            warn(note)
+        # Whether something that the user asked for by a flag was not reached.
+        self.fell_short = False
+
+    def solution(self, refine_if_quick: bool = False) -> Solution | None:
+        """None, after saying why, if there are no strategies at all."""
+        settings = self._settings
+        with self._folder() as folder, Workers() as workers:
+            cache = Cache(folder, self.game, self._solver.name)
+            plain = self._saved or self._plain(cache, workers)
+            if plain.profile is None:
+                if plain.status == "skipped":
+                    raise TooLargeError(str(plain.reason))
+                warn(f"{self._solver.name} found no strategies: {plain.reason}")
+                return None
+            if settings.refine or settings.exact:
+                wanted = self._finished(plain, settings, cache, workers)
+                self.fell_short |= wanted is None
+                return wanted or plain
+            if refine_if_quick and not self._saved:
+                return self._quickly_refined(plain, cache, workers) or plain
+            return plain
+
+    @contextlib.contextmanager
+    def _folder(self) -> Iterator[Path]:
+        if self._keeping:
+            with contextlib.suppress(OSError):
+                cache_folder().mkdir(parents=True, exist_ok=True)
+            if cache_folder().is_dir() and os.access(cache_folder(), os.W_OK):
+                yield cache_folder()
+                return
+            warn(f"nothing is kept, as the cache folder {cache_folder()} cannot be written")
+            self._keeping = False
+        with tempfile.TemporaryDirectory(prefix="nashcheck-") as scratch:
+            yield Path(scratch)
+
+    def _plain(self, cache: Cache, workers: Workers) -> Solution:
+        limit = self._settings.time_limit or SOLVE_SECONDS
+        settings = replace(self._settings, time_limit=limit, exact=False, refine=None)
+        for warning in settings.warnings(self.game):
+            warn(warning)
+        found, path = cache.get("plain"), str(cache.path("plain"))
+        if found is None or not is_good_enough(found, settings):
+            job = Job(self.game, self._solver, settings, True, path, path if found else None)
+            found = run_job(job, workers)
+            if found.profile is None:
+                found = cache.get("plain") or found
+            if workers.save_error:
+                warn(workers.save_error)
+            cache.trim()
+        if found.gap is not None and found.gap > settings.gap:
+            more = "goes on from here" if self._keeping else "gets closer"
+            warn(
+                f"the gap is {gap_text(found.gap)}, short of {settings.gap:g} ({found.reason}); "
+                f"a longer --time-limit {more}"
+            )
+            self.fell_short = was_given("gap")
+        return found
+
+    def _finished(
+        self,
+        plain: Solution,
+        settings: Settings,
+        cache: Cache,
+        workers: Workers,
+        quiet: bool = False,
+    ) -> Solution | None:
+        """`plain`, refined or proved as `settings` ask; None where that cannot be had."""
+        assert plain.gap is not None
+        # A run that was stopped short is refined within the gap that it reached.
+        settings = replace(settings, gap=max(settings.gap, 1.05 * plain.gap))
+        kind = "-".join(filter(None, (settings.refine, "exact" * settings.exact)))
+        for known in (plain, cache.get(kind)):
+            if known and _is_finished(known, settings):
+                return known
+        if workers.interrupted or (quiet and cache.was_slow(kind)):
+            return None
+        start = self._saved_path or str(cache.path("plain"))
+        resume = start if os.path.exists(start) else None
+        found = run_job(Job(self.game, self._solver, settings, True, resume=resume), workers)
+        if found.status != "solved" or not _is_finished(found, settings):
+            if not quiet:
+                reason = found.reason or "the proof needs other strategies"
+                warn(f"these strategies are not {kind.replace('-exact', ' and exact')}: {reason}")
+            elif not workers.interrupted:
+                cache.note_slow(kind)
+            return None
+        try:
+            cache.put(kind, found)
+        except InputError as error:
+            warn(str(error))
+        return found
+
+    def _quickly_refined(self, plain: Solution, cache: Cache, workers: Workers) -> Solution | None:
+        for refine, seconds, most_rows in _QUICK:
+            if self.game.size.lp_rows <= most_rows or cache.path(refine).exists():
+                settings = replace(self._settings, refine=refine, time_limit=seconds)
+                if found := self._finished(plain, settings, cache, workers, quiet=True):
+                    return found
+        return None
+
+
+def _is_finished(solution: Solution, settings: Settings) -> bool:
+    return (
+        settings.refine in (None, solution.run.refine)
+        and (solution.exact is not None or not settings.exact)
+        and solution.gap is not None
+        and solution.gap <= settings.gap
+    )
+
+
+def was_given(option: str) -> bool:
+    source = click.get_current_context().get_parameter_source(option)
+    return source is not click.core.ParameterSource.DEFAULT
+
+
+def figures_text(solution: Solution) -> str:
+    """The game's value to player 1, and how well these strategies pin it down."""
+    run = solution.run
+    if run.value is None or run.lower is None or run.upper is None:
+        return "value unknown"
+    if run.exact is not None:
+        return f"value {short_fraction(run.exact)} to player 1, proved"
+    return (
+        f"value {value_text(run.value, run.lower, run.upper)} to player 1, "
+        f"in {interval_text(run.lower, run.upper)}, gap {gap_text(run.gap or 0)}"
+    )
