@@ -8,7 +8,7 @@ from gmpy2 import mpq
 
 from .catalog import load_builtin
 from .definition import CHANCE, TERMINAL
-from .errors import FormatError
+from .errors import FormatError, PolicyError
 from .game import Game
 from .numbers import (
     Numbers,
@@ -54,11 +54,13 @@ def pack_game(game: Game) -> tuple[dict[str, Any], Arrays]:
 def unpack_game(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Game:
     if header["form"] == "builtin":
         game = load_builtin(header["name"])
+        if not game.builtin:
+            raise FormatError(f"the game {game.name} is stored by name, and is not built in")
     else:
         game = DataPublicGame(header) if header["form"] == "public" else _tree(header, arrays)
         game.name, game.rules = str(header["name"]), str(header["rules"])
         game.notes = tuple(map(str, header["notes"]))
-        game.constant_sum = fraction_from_text(header["constant_sum"])
+        game.constant_sum = checked_number(fraction_from_text(header["constant_sum"]), "the sum")
     if game.fingerprint != header["fingerprint"]:
         raise FormatError(f"the game {game.name} does not fit the stored fingerprint")
     return game
@@ -80,13 +82,22 @@ def unpack_strategy(game: Game, player: int, arrays: Mapping[str, np.ndarray]) -
         values = {word: mpq(fraction_from_text(word)) for word in set(words)}
         probabilities = np.array([values[word] for word in words], dtype=object)
     else:
-        probabilities = arrays["probabilities"].astype(np.float64, copy=False)
+        probabilities = arrays["probabilities"].astype(np.float64, casting="safe", copy=False)
     if isinstance(game, Tree):
         return TreeStrategy(game, player, probabilities)
     assert isinstance(game, PublicGame)
-    tree = PublicTree(game.graph, arrays["parent"], arrays["move"])
+    parent, move = arrays["parent"], arrays["move"]
+    if not _are_columns(parent, move):
+        raise PolicyError(f"player {player + 1}'s histories are not two lists of whole numbers")
+    tree = PublicTree(game.graph, parent, move)
     shape = (len(tree.moves_of(player)), game.graph.hand_count[player])
+    if probabilities.size != shape[0] * shape[1]:
+        raise PolicyError(f"player {player + 1}'s strategy does not fit the game")
     return PublicStrategy(game, player, tree, probabilities.reshape(shape))
+
+
+def _are_columns(*arrays: np.ndarray) -> bool:
+    return all(array.shape == (arrays[0].size,) and array.dtype.kind == "i" for array in arrays)
 
 
 def _numbers(codes: np.ndarray, texts: list[str]) -> Numbers:
@@ -118,7 +129,13 @@ def _is_sound(tree: Tree) -> bool:
     count = len(tree.kind)
     arrays = (tree.kind, tree.child_count, tree.infoset, tree.probability.codes, tree.payoff.codes)
     if (
-        any(array.shape != (count,) or array.dtype.kind != "i" for array in arrays)
+        not _are_columns(*arrays)
+        or not isinstance(tree.openspiel, str | None)
+        or any(
+            np.any((each.codes < 0) | (each.codes >= len(each.values)))
+            for each in (tree.probability, tree.payoff)
+        )
+        or np.any(tree.child_count > count)
         or not np.isin(tree.kind, (0, 1, CHANCE, TERMINAL)).all()
         or np.any(np.sign(tree.child_count) != (tree.kind != TERMINAL))
         or tree.first_child[-1] != count
@@ -126,7 +143,11 @@ def _is_sound(tree: Tree) -> bool:
     ):
         return False
     for player, infosets in enumerate(tree.infosets):
-        own = tree.kind == player
+        own, names, actions = tree.kind == player, infosets.names, infosets.actions
+        if not len(set(names)) == len(names) == len(actions) or any(
+            len(set(labels)) < len(labels) for labels in set(actions)
+        ):
+            return False
         if not np.array_equal(np.unique(tree.infoset[own]), np.arange(len(infosets))) or np.any(
             np.diff(infosets.first_action)[tree.infoset[own]] != tree.child_count[own]
         ):

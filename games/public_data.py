@@ -1,11 +1,12 @@
 """A public game as JSON data, so that a house rule is stored without its code."""
 
 from collections.abc import Mapping
-from fractions import Fraction
+from operator import index
 from typing import Any
 
-from .numbers import fraction_from_text, fraction_text
+from .numbers import checked_number, fraction_from_text, fraction_text
 from .public import PublicGame
+from .public_checks import check_public_game
 from .public_nodes import Ending, Hands, PublicChance, PublicDecision, PublicNode, Reveal
 
 
@@ -13,7 +14,8 @@ def public_game_as_data(game: PublicGame) -> dict[str, Any]:
     graph = game.graph
     return {
         "hands": [
-            {"names": list(each.names), "weights": list(each.weights)} for each in game.hands
+            {"names": list(each.names), "weights": list(map(int, each.weights))}
+            for each in game.hands
         ],
         "clashes": graph.clashes.tolist(),
         "states": [
@@ -26,10 +28,12 @@ def public_game_as_data(game: PublicGame) -> dict[str, Any]:
 def _node_as_data(node: PublicNode, successors: list[int]) -> dict[str, Any]:
     if isinstance(node, PublicDecision):
         moves = list(zip(node.moves, successors, strict=True))
-        return {"player": node.player, "moves": moves, "default": node.default}
+        return {"player": int(node.player), "moves": moves, "default": node.default}
     if isinstance(node, Ending):
-        payoffs = [[fraction_text(payoff) for payoff in row] for row in node.payoffs]
-        return {"classes": node.classes, "payoffs": payoffs}
+        payoffs = [
+            [fraction_text(checked_number(p, "a payoff")) for p in row] for row in node.payoffs
+        ]
+        return {"classes": [list(map(int, each)) for each in node.classes], "payoffs": payoffs}
     return {
         "outcomes": [
             [shown.label, fraction_text(shown.probability), state, *map(sorted, shown.excludes)]
@@ -39,25 +43,29 @@ def _node_as_data(node: PublicNode, successors: list[int]) -> dict[str, Any]:
 
 
 class DataPublicGame(PublicGame):
+    """Anybody can write a matching fingerprint, so the data are checked like any input."""
+
     root = 0
 
     def __init__(self, data: Mapping[str, Any]) -> None:
-        first, second = (Hands(each["names"], each["weights"]) for each in data["hands"])
+        self.name = "the stored game"
+        first, second = (Hands(list(each["names"]), each["weights"]) for each in data["hands"])
         self.hands = (first, second)
-        self.clashes = [(g, h) for g, h in data["clashes"]]
-        self._states = data["states"]
+        self.clashes = [(index(g), index(h)) for g, h in data["clashes"]]
+        self._states = dict(enumerate(data["states"]))
+        check_public_game(self)
 
     def public_node(self, state: int) -> PublicNode:
         data = self._states[state]
         if "moves" in data:
-            return PublicDecision(data["player"], dict(data["moves"]), data["default"])
+            return PublicDecision(index(data["player"]), dict(data["moves"]), data["default"])
         if "payoffs" in data:
-            first, second = map(tuple, data["classes"])
+            first, second = (tuple(map(index, each)) for each in data["classes"])
             payoffs = [[fraction_from_text(text) for text in row] for row in data["payoffs"]]
             return Ending((first, second), payoffs)
         return PublicChance(
             [
-                Reveal(label, Fraction(chance), after, (frozenset(first), frozenset(second)))
-                for label, chance, after, first, second in data["outcomes"]
+                Reveal(label, fraction_from_text(chance), after, (frozenset(g), frozenset(h)))
+                for label, chance, after, g, h in data["outcomes"]
             ]
         )

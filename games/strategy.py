@@ -1,7 +1,7 @@
 """Behaviour strategies: dense over a `Tree`, or sparse over a public game's histories."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -132,16 +132,19 @@ def locate(game: PublicGame, player: int, infoset: str) -> tuple[int, list[int],
     return names.index(name), moves, state
 
 
-def strategy_from_mixes(game: Game, player: int, mixes: Mapping[str, GivenMix]) -> Strategy:
+def strategy_from_mixes(
+    game: Game, player: int, mixes: Mapping[str, GivenMix], sparse: bool = False
+) -> Strategy:
     """The strategy with these mixes, and uniform play at the infosets that they leave out.
 
     It is exact if no probability is a float. The referee, not this, checks that they add to 1.
-    A public game is laid out whole, so check its size first.
+    A public game is laid out whole, so check its size first; unless the strategy is `sparse`,
+    and makes the default move where the mixes say nothing.
     """
     if isinstance(game, Tree):
         return _tree_strategy(game, player, mixes)
     assert isinstance(game, PublicGame)
-    return _public_strategy(game, player, mixes)
+    return _public_strategy(game, player, mixes, sparse)
 
 
 def uniform_profile(game: Game) -> Profile:
@@ -151,19 +154,20 @@ def uniform_profile(game: Game) -> Profile:
 def _in_order(infoset: str, mix: GivenMix, actions: Sequence[str]) -> list[Number]:
     if isinstance(mix, Mapping):
         by_label = {str(label): probability for label, probability in mix.items()}
-        for label in by_label.keys() - actions:
+        for label in sorted(by_label.keys() - actions):
             raise PolicyError(f"at infoset {infoset!r}: {unknown('action', label, actions)}")
         mix = [by_label.get(action, 0) for action in actions]
     elif not isinstance(mix, Sequence | np.ndarray) or len(mix) != len(actions):
         raise PolicyError(f"infoset {infoset!r} needs a probability for each of {list(actions)}")
-    return [checked_number(p, f"a probability at infoset {infoset!r}") for p in mix]
+    what = f"a probability at infoset {infoset!r}"
+    return [p if type(p) in (int, float) and 0 <= p <= 1 else checked_number(p, what) for p in mix]
 
 
-def _over_uniform(widths: np.ndarray, places: list[int], given: list[Number]) -> np.ndarray:
-    """`1 / widths`, with the given probabilities written over it at flat positions."""
+def _over_shares(widths: np.ndarray, places: list[int], given: list[Number]) -> np.ndarray:
+    """`1 / widths` (0 for 0), with the given probabilities written over it at flat positions."""
     exact = not any(isinstance(p, float) for p in given)
     shares = filled(int(widths.max(initial=0)), 1, exact) / np.arange(1, widths.max(initial=0) + 1)
-    probabilities = shares[widths - 1]
+    probabilities = np.append(filled(1, 0, exact), shares)[widths]
     probabilities.flat[places] = exact_array(given) if exact else np.array(given, dtype=np.float64)
     return probabilities
 
@@ -177,21 +181,45 @@ def _tree_strategy(game: Tree, player: int, mixes: Mapping[str, GivenMix]) -> Tr
         places += range(*infosets.first_action[position : position + 2])
         given += _in_order(name, mix, infosets.actions[position])
     widths = np.diff(infosets.first_action)
-    return TreeStrategy(game, player, _over_uniform(np.repeat(widths, widths), places, given))
+    return TreeStrategy(game, player, _over_shares(np.repeat(widths, widths), places, given))
 
 
 def _public_strategy(
-    game: PublicGame, player: int, mixes: Mapping[str, GivenMix]
+    game: PublicGame, player: int, mixes: Mapping[str, GivenMix], sparse: bool
 ) -> PublicStrategy:
-    tree = PublicTree.whole(game.graph)
-    own_moves, hands = tree.moves_of(player), game.graph.hand_count[player]
-    places: list[int] = []
+    graph, hands = game.graph, game.graph.hand_count[player]
+    lines: dict[tuple[int, ...], int] = {}  # each history that is given a probability
+    line_of: list[int] = []
+    hand_of: list[int] = []
     given: list[Number] = []
     for name, mix in mixes.items():
         hand, moves, state = locate(game, player, str(name))
-        labels = game.graph.labels[state]
-        first_row = int(np.searchsorted(own_moves, tree.first_child[tree.find(moves)]))
-        places += range(first_row * hands + hand, (first_row + len(labels)) * hands, hands)
-        given += _in_order(name, mix, labels)
-    widths = np.repeat(tree.child_count[tree.parent[own_moves]][:, None], hands, axis=1)
-    return PublicStrategy(game, player, tree, _over_uniform(widths, places, given))
+        default = int(graph.default[state])
+        for move, probability in enumerate(_in_order(name, mix, graph.labels[state])):
+            if probability or not sparse or move == default:
+                line_of.append(lines.setdefault((*moves, move), len(lines)))
+                hand_of.append(hand)
+                given.append(probability)
+    tree = _with_defaults(game, player, lines) if sparse else PublicTree.whole(graph)
+    own_moves = tree.moves_of(player)
+    rows = np.searchsorted(own_moves, [tree.find(line) for line in lines])
+    places = (rows[line_of] * hands + np.array(hand_of, dtype=np.int64)).tolist()
+    if sparse:
+        shares = tree.move[own_moves] == graph.default[tree.state[tree.parent[own_moves]]]
+    else:
+        shares = tree.child_count[tree.parent[own_moves]]
+    widths = np.repeat(shares.astype(np.int64)[:, None], hands, axis=1)
+    return PublicStrategy(game, player, tree, _over_shares(widths, places, given))
+
+
+def _with_defaults(game: PublicGame, player: int, lines: Iterable[Sequence[int]]) -> PublicTree:
+    """The tree of these histories, with the default move wherever it holds one of the player's."""
+    tree, _ = PublicTree.of_histories(game.graph, lines)
+    deciding = np.flatnonzero((tree.kind == player) & (tree.child_count > 0))
+    defaults = game.graph.default[tree.state[deciding]]
+    lacking = tree.child(deciding, defaults) < 0
+    parent, move = (
+        np.append(tree.parent, deciding[lacking]),
+        np.append(tree.move, defaults[lacking]),
+    )
+    return PublicTree.sorted_from(game.graph, parent, move)[0]

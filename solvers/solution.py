@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from nashcheck.games.errors import InputError, PolicyError
 from nashcheck.games.files import PathLike
@@ -65,6 +66,17 @@ class Solution:
 
     def save(self, path: PathLike) -> None:
         write_solution(path, self.game, self.run, self.strategies)
+
+    def to_openspiel(self) -> Any:
+        """The strategies of one of OpenSpiel's games as its `TabularPolicy`."""
+        from nashcheck.games.policy.openspiel import to_openspiel
+
+        return to_openspiel(self.strategies)
+
+    def _repr_html_(self) -> str:
+        from .solution_html import solution_html
+
+        return solution_html(self.game, self.run, self.profile)
 
     def __repr__(self) -> str:
         return (

@@ -1,27 +1,37 @@
 """The saved solution: a ZIP file of one JSON header and NumPy arrays. See docs/formats.md."""
 
 import json
+import lzma
 import math
+import os
+import struct
+import tokenize
 import zipfile
 import zlib
+from typing import Any, get_args
 
 import numpy as np
 
 from nashcheck.games.errors import FormatError, InputError, TooLargeError
 from nashcheck.games.files import PathLike, atomic_write
 from nashcheck.games.game import Game
+from nashcheck.games.numbers import checked_number
 from nashcheck.games.packing import Arrays, pack_game, pack_strategy, unpack_game, unpack_strategy
-from nashcheck.games.strategy import Profile
+from nashcheck.games.referee import public, tree
+from nashcheck.games.strategy import Profile, PublicStrategy
 
-from .record import Run
+from .record import Run, Status
 from .settings import Settings
 
 FORMAT = "nashcheck-solution"
 VERSION = 1
 _HEADER = "solution.json"
+# Where a ZIP file names its first member, which even a truncated file still does.
+_FIRST_NAME_AT = 30
 _PLAYERS = ("player0", "player1")
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError),
+    *(lzma.LZMAError, struct.error, tokenize.TokenError, SyntaxError),
     *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
 )
 
@@ -43,15 +53,18 @@ def write_solution(path: PathLike, game: Game, run: Run, profile: Profile) -> No
 
 def is_solution_file(path: PathLike) -> bool:
     """Whether a file is meant as a saved solution, sound or damaged."""
+    if str(path).lower().endswith(".solution"):
+        return True
     try:
+        if not os.path.isfile(path):  # Reading from a pipe would use it up.
+            return False
         with open(path, "rb") as file:
-            return file.read(30 + len(_HEADER))[30:] == _HEADER.encode() or _named_so(path)
-    except (OSError, ValueError):
-        return _named_so(path)
-
-
-def _named_so(path: PathLike) -> bool:
-    return str(path).lower().endswith(".solution")
+            if file.read(_FIRST_NAME_AT + len(_HEADER))[_FIRST_NAME_AT:] == _HEADER.encode():
+                return True
+        with zipfile.ZipFile(path) as archive:
+            return _HEADER in archive.namelist()
+    except (OSError, *_DAMAGE):
+        return False
 
 
 def read_solution(path: PathLike) -> tuple[Game, Run, Profile]:
@@ -80,11 +93,30 @@ def _read(archive: zipfile.ZipFile) -> tuple[Game, Run, Profile]:
         )
     game = unpack_game(header["game"], _arrays(archive, "game"))
     first, second = (unpack_strategy(game, p, _arrays(archive, _PLAYERS[p])) for p in (0, 1))
-    run = Run.from_json(header["run"])
-    for figure in (run.lower, run.upper, run.value, run.gap):
-        if not isinstance(figure, int | float) or not math.isfinite(figure):
+    for strategy in (first, second):
+        rules: Any = public if isinstance(strategy, PublicStrategy) else tree
+        rules.mixes_of(strategy, strategy.exact)  # refuses what is no distribution
+    return game, _checked(Run.from_json(header["run"])), (first, second)
+
+
+def _checked(run: Run) -> Run:
+    figures = [run.lower, run.upper, run.value, run.gap, run.exploitability]
+    figures += [n for n in (run.claimed, run.iterations, run.peak_memory_mb) if n is not None]
+    figures += [n for n in run.seconds.values() if n is not None]
+    figures += [number for point in run.curve for number in point]
+    for claim in run.failed_claims:
+        figures += [claim.said or 0, claim.measured, claim.tolerance]
+    for figure in figures:
+        if type(figure) not in (int, float) or not math.isfinite(figure or 0):
             raise ValueError(f"it states the figure {figure!r}")
-    return game, run, (first, second)
+    if run.exact is not None:
+        checked_number(run.exact, "the exact value")
+    texts = (run.version, run.reason, run.refine, run.note)
+    if not isinstance(run.solver, str) or not all(isinstance(t, str | None) for t in texts):
+        raise ValueError("its solver or a remark is not text")
+    if run.status not in get_args(Status):
+        raise ValueError(f"it states the status {run.status!r}")
+    return run
 
 
 def _arrays(archive: zipfile.ZipFile, folder: str) -> Arrays:

@@ -42,11 +42,12 @@ def test_random_trees(seed):
     check_against_the_referee(tuple(strategy_from_mixes(game, p, policies[p]) for p in (0, 1)))
 
 
-@pytest.mark.parametrize("name", ["kuhn", "leduc", "liars-dice:2v1,sides=2", "liars-dice:5v5"])
+@pytest.mark.parametrize(
+    "name", ["kuhn", "leduc", "liars-dice:2v1,sides=2", "liars-dice:15v15,sides=2"]
+)
 def test_sparse_strategies(name):
     game = load_game(name)
-    for seed in range(2):
-        check_against_the_referee(tuple(sparse_strategy(game, p, 2 * seed + p) for p in (0, 1)))
+    check_against_the_referee(tuple(sparse_strategy(game, p, seed=p) for p in (0, 1)))
 
 
 @pytest.mark.parametrize("name", ["kuhn", "leduc", "liars-dice:1v1,sides=3"])

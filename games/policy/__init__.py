@@ -1,0 +1,45 @@
+"""Policies: strategies by name, as users bring them and take them away. See docs/formats.md."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any
+
+from ..errors import PolicyError
+from ..formats.sheet import read_sheet, sheet_of_text
+from ..formats.text import decode, read_bytes
+from ..formats.workbook import is_workbook
+from ..game import MAX_NODES, Game
+from .fitting import Policy, fit
+from .json_policy import listing_of_data, listing_of_json, write_json
+from .openspiel import listing_of_openspiel
+from .table_policy import listing_of_sheet, write_csv
+
+__all__ = ["WRITERS", "Policy", "load_policy"]
+
+WRITERS = {".json": write_json, ".csv": write_csv}
+
+
+def load_policy(game: Game, source: Any, max_nodes: int = MAX_NODES) -> Policy:
+    """A policy from a file, from the data of a JSON file, or from OpenSpiel."""
+    if isinstance(source, str | PathLike):
+        name, data = str(source), read_bytes(source)
+        if is_workbook(data):
+            listing = listing_of_sheet(read_sheet(source))
+        elif _is_json(name, text := decode(data, name)):
+            listing = listing_of_json(text, name)
+        else:
+            listing = listing_of_sheet(sheet_of_text(text, name))
+    elif hasattr(source, "action_probabilities"):
+        listing = listing_of_openspiel(game, source)
+    elif isinstance(source, Mapping | Sequence):
+        listing = listing_of_data(source, "the policy")
+    else:
+        raise PolicyError(
+            "a policy is a file's name, a pair of dictionaries from infoset to mix, a solution "
+            f"or an OpenSpiel policy, not {type(source).__name__}"
+        )
+    return fit(game, listing, max_nodes)
+
+
+def _is_json(name: str, text: str) -> bool:
+    return name.lower().endswith(".json") or text[:1000].lstrip().startswith(("{", "["))

@@ -1,0 +1,160 @@
+"""Holds a listing against a game, and makes strategies of it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ..definition import Number
+from ..errors import PolicyError, TooLargeError
+from ..game import Game, count_text
+from ..numbers import simple_fraction
+from ..public import PublicGame
+from ..referee.mixes import SUM_TOLERANCE
+from ..strategy import Strategy, strategy_from_mixes
+from .listing import Entry, Listing
+from .spelling import Spelling
+
+# Single-precision floats, and figures printed to 6 places or more, may miss 1 by this much.
+_FLOAT_ROUNDING = 1e-6
+# Figures with 2 to 5 places may miss 1 by their own rounding, but never by more than this.
+_MOST_ROUNDING = 0.02
+_SEQUENCES_PER_NODE = 4
+
+
+@dataclass(frozen=True)
+class Policy:
+    """The strategies of one player or both."""
+
+    strategies: tuple[Strategy, ...]
+    # For each strategy, how many infosets were left out, and whether they get the default move.
+    missing: tuple[int, ...]
+    sparse: tuple[bool, ...]
+    notes: tuple[str, ...] = ()
+
+
+@dataclass
+class _Mix:
+    place: str
+    actions: tuple[str, ...]
+    probabilities: dict[int, Number]
+
+
+def fit(game: Game, listing: Listing, max_nodes: int) -> Policy:
+    mixes = _gathered(game, listing)
+    players = sorted(listing.players | {p for p in (0, 1) if mixes[p]})
+    if not players:
+        raise PolicyError(f"{listing.name} gives no player a strategy")
+    if listing.sparse and not isinstance(game, PublicGame):
+        raise PolicyError(f"{listing.name} asks for default moves, and {game.name} has none")
+    for player in set(players) - listing.sparse:
+        sequences = game.size.sequences[player]
+        if isinstance(game, PublicGame) and sequences > _SEQUENCES_PER_NODE * max_nodes:
+            raise TooLargeError(
+                f"uniform play at the infosets that {listing.name} leaves out takes "
+                f"{count_text(sequences)} sequences, and the limit is "
+                f"{_SEQUENCES_PER_NODE * max_nodes:,} (--max-nodes). Ask for the default move "
+                'there: "missing": "default" in JSON, or the row "0,*,default,1" in CSV.'
+            )
+    notes = list(listing.notes)
+    strategies = []
+    for player in players:
+        rescaled = [name for name, mix in mixes[player].items() if _rescale(name, mix)]
+        if rescaled:
+            notes.append(
+                f"Player {player + 1}'s probabilities miss 1 by rounding at {len(rescaled):,} of "
+                f"the infosets, such as {rescaled[0]!r}: rescaled."
+            )
+        given = _by_label(mixes[player])
+        strategies.append(strategy_from_mixes(game, player, given, player in listing.sparse))
+    return Policy(
+        tuple(strategies),
+        tuple(game.size.infosets[player] - len(mixes[player]) for player in players),
+        tuple(player in listing.sparse for player in players),
+        tuple(notes),
+    )
+
+
+def _gathered(game: Game, listing: Listing) -> tuple[dict[str, _Mix], dict[str, _Mix]]:
+    spellings = (Spelling(game, 0), Spelling(game, 1))
+    mixes: tuple[dict[str, _Mix], dict[str, _Mix]] = ({}, {})
+    for entry in listing.entries:
+        try:
+            player, text = _whose(entry, spellings)
+            name, actions = spellings[player].infoset(text)
+            mix = mixes[player].setdefault(name, _Mix(entry.place, actions, {}))
+            moves: Sequence[int] = range(len(actions))
+            if entry.labels is not None:
+                moves = [spellings[player].action(label, actions) for label in entry.labels]
+            elif len(entry.probabilities) != len(actions):
+                raise PolicyError(f"infoset {name!r} needs a probability for each of {actions}")
+            for move, probability in zip(moves, entry.probabilities, strict=True):
+                if move in mix.probabilities:
+                    raise PolicyError(f"{actions[move]!r} at infoset {name!r} is given twice")
+                if probability < 0:
+                    raise PolicyError(f"the probability {float(probability):g} is negative")
+                mix.probabilities[move] = probability
+        except PolicyError as error:
+            raise PolicyError(f"{entry.place}: {error}") from None
+    return mixes
+
+
+def _whose(entry: Entry, spellings: Sequence[Spelling]) -> tuple[int, str]:
+    """The entry's player, and its infoset as written."""
+    candidates = (0, 1) if entry.player is None else (entry.player,)
+    text = entry.infoset
+    if entry.carried and not any(spellings[player].has(text) for player in candidates):
+        text = entry.carried
+    if entry.player is not None:
+        if not spellings[entry.player].has(text) and spellings[1 - entry.player].has(text):
+            raise PolicyError(
+                f"the infoset {text!r} belongs to the {('second', 'first')[entry.player]} player, "
+                f"who is number {1 - entry.player} in a policy"
+            )
+        return entry.player, text
+    owners = [player for player in candidates if spellings[player].has(text)]
+    if len(owners) == 2:
+        raise PolicyError(f"both players have an infoset {text!r}; say whose it is, 0 or 1")
+    return (owners or [0])[0], text
+
+
+def _rescale(name: str, mix: _Mix) -> bool:
+    """Make a mix add to 1 if it misses by no more than its digits explain. True if it did."""
+    numbers = list(mix.probabilities.values())
+    exact = not any(isinstance(p, float) for p in numbers)
+    total = sum(numbers) if exact else math.fsum(numbers)
+    miss = abs(total - 1)
+    if miss <= (0 if exact else SUM_TOLERANCE / 2):
+        return False
+    places = next((n for n in range(2, 7) if all(round(p, n) == p for p in numbers)), 7)
+    explained = min(sum(p > 0 for p in numbers) * 0.5 / 10**places, _MOST_ROUNDING)
+    if miss >= max(explained * (1 - 1e-9), _FLOAT_ROUNDING):
+        percent = ". Write a percentage as 25%" if abs(total - 100) < 2 else ""
+        raise PolicyError(
+            f"{mix.place}: the probabilities at infoset {name!r} add to {float(total):.12g}, "
+            f"not to 1{percent}"
+        )
+    decimals = places < 7 or exact
+    shares = {m: simple_fraction(p) if decimals else p for m, p in mix.probabilities.items()}
+    total = sum(shares.values())
+    mix.probabilities = {move: share / total for move, share in shares.items()}
+    return True
+
+
+def _by_label(mixes: dict[str, _Mix]) -> dict[str, dict[str, Number]]:
+    """In fractions if every float stands for a simple one, such as 0.1, and each mix adds to 1."""
+    simple: dict[Number, Fraction] = {}
+
+    def is_exact(mix: _Mix) -> bool:
+        for p in mix.probabilities.values():
+            if p not in simple:
+                simple[p] = simple_fraction(p)
+        return sum(simple[p] for p in mix.probabilities.values()) == 1
+
+    exact = all(map(is_exact, mixes.values()))
+    return {
+        name: {
+            mix.actions[m]: simple[p] if exact else float(p) for m, p in mix.probabilities.items()
+        }
+        for name, mix in mixes.items()
+    }

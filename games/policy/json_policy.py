@@ -1,0 +1,138 @@
+"""A policy as JSON, or as the same data in Python."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..definition import Number
+from ..errors import FormatError, NumberError, PolicyError
+from ..files import PathLike, atomic_write
+from ..formats.text import quoted
+from ..names import unknown
+from ..numbers import checked_number
+from ..strategy import Strategy
+from .listing import Entry, Listing, is_sparse, listed_mixes
+from .numerals import as_written, probability_of
+
+FORMAT = "nashcheck-policy"
+VERSION = 1
+_MISSING = ("uniform", "default")
+_KEYS = ("format", "version", "game", "missing", "players")
+
+
+def write_json(path: PathLike, strategies: Sequence[Strategy]) -> None:
+    """One infoset a line. Fractions are strings, so that they stay exact."""
+    sparse, by_player = any(map(is_sparse, strategies)), {s.player: s for s in strategies}
+    head = (FORMAT, VERSION, strategies[0].game.name, _MISSING[sparse])
+    with atomic_write(path) as file:
+        pairs = "".join(f' "{k}": {json.dumps(v)},\n' for k, v in zip(_KEYS, head, strict=False))
+        file.write(f'{{\n{pairs} "players": [\n'.encode())
+        for player, end in enumerate((b",\n", b"\n ]\n}\n")):
+            if player not in by_player:
+                file.write(b"  null" + end)
+                continue
+            file.write(b"  {")
+            for number, (name, mix) in enumerate(listed_mixes(by_player[player], sparse)):
+                line = f"{json.dumps(name)}: {json.dumps(mix, default=as_written)}"
+                file.write(f"{',' if number else ''}\n   {line}".encode())
+            file.write(b"\n  }" + end)
+
+
+def listing_of_json(text: str, name: str) -> Listing:
+    def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(found := dict(pairs)) < len(pairs):
+            [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+            raise FormatError(f"{name}: the key {quoted(key)} is given twice")
+        return found
+
+    try:
+        data = json.loads(text, object_pairs_hook=once_each, parse_int=float)
+    except json.JSONDecodeError as error:
+        place = f"{name}, line {error.lineno}, column {error.colno}"
+        raise FormatError(f"{place}: this is not JSON: {error.msg}") from None
+    except RecursionError:
+        raise FormatError(f"{name} is nested too deeply to be a policy") from None
+    return listing_of_data(data, name)
+
+
+def listing_of_data(data: Any, name: str) -> Listing:
+    listing = Listing(name)
+    sparse = False
+    if isinstance(data, Mapping) and ("players" in data or isinstance(data.get("format"), str)):
+        sparse = _read_head(data, listing)
+        data = data["players"]
+    for player, mixes in _by_player(data, name):
+        if not isinstance(mixes, Mapping):
+            raise FormatError(f"{name}: a player's strategy must map each infoset to its mix")
+        if player is not None:
+            listing.players.add(player)
+        for infoset, mix in mixes.items():
+            listing.entries.append(_entry(name, player, str(infoset), mix))
+    listing.sparse = {0, 1} if sparse else set()
+    return listing
+
+
+def _read_head(data: Mapping[str, Any], listing: Listing) -> bool:
+    """Whether missing infosets get the default move."""
+    name, missing = listing.name, data.get("missing") or "uniform"
+    if data.get("format", FORMAT) != FORMAT or "players" not in data:
+        raise FormatError(f'{name} is not a policy, with "format": "{FORMAT}" and "players"')
+    if data.get("version", VERSION) not in (VERSION, str(VERSION)):
+        raise FormatError(f"{name}: this nashcheck reads only version {VERSION}; upgrade nashcheck")
+    if missing not in _MISSING:
+        raise FormatError(f"{name}: {unknown('value of missing:', str(missing), _MISSING)}")
+    listing.notes += [
+        f"{name}: the key {quoted(str(key))} means nothing here: left out."
+        for key in data
+        if key not in _KEYS
+    ]
+    return missing == "default"
+
+
+def _by_player(data: Any, name: str) -> list[tuple[int | None, Any]]:
+    """From `[first, second]`, from `{0: first, 1: second}`, or from the mixes alone."""
+    if isinstance(data, list | tuple) and len(data) in (1, 2):
+        return [(player, mixes) for player, mixes in enumerate(data) if mixes is not None]
+    if not isinstance(data, Mapping):
+        raise FormatError(f"{name}: a policy lists two players' strategies, with null for neither")
+    if not data or not all(map(_is_strategy, data.values())):
+        return [(None, data)]
+    for key in data:
+        if str(key) not in ("0", "1"):
+            raise PolicyError(f"{name}: the players are 0 and 1, not {quoted(str(key))}")
+    return [(int(key), mixes) for key, mixes in data.items() if mixes is not None]
+
+
+def _is_strategy(data: Any) -> bool:
+    if not isinstance(data, Mapping):
+        return data is None
+    return all(isinstance(mix, Mapping | list | tuple | np.ndarray) for mix in data.values())
+
+
+def _entry(place: str, player: int | None, infoset: str, mix: Any) -> Entry:
+    if isinstance(mix, str):
+        mix = {mix: 1}
+    if isinstance(mix, Mapping):
+        labels, given = list(map(str, mix)), list(mix.values())
+    elif isinstance(mix, list | tuple) or (isinstance(mix, np.ndarray) and mix.ndim == 1):
+        labels, given = None, list(mix)
+    else:
+        raise PolicyError(f"{place}: infoset {infoset!r} must map each action to its probability")
+    try:
+        return Entry(place, player, infoset, labels, list(map(_probability, given)))
+    except NumberError as error:
+        raise NumberError(f"{place}: at infoset {infoset!r}, {error}") from None
+
+
+def _probability(given: Any) -> Number:
+    if type(given) is float and 0 < given < 1:
+        return given
+    if isinstance(given, str):
+        return probability_of(given.strip())
+    if isinstance(given, bool):
+        raise NumberError(f"a probability is {given}, and must be a number")
+    number = checked_number(given, "a probability")
+    return int(number) if number in (0, 1) else number

@@ -1,0 +1,146 @@
+"""Strategies as OpenSpiel's policies, and back."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ..errors import PolicyError
+from ..game import Game
+from ..numbers import checked_number
+from ..python_source import describe_exception
+from ..strategy import Strategy
+from ..tree import Tree
+from .listing import Entry, Listing
+
+_TURN_BASED = "turn_based_simultaneous_game"
+
+
+def states_of_infosets(game: Any, tree: Tree) -> list[dict[str, Any]]:
+    """For each player, a state of OpenSpiel's `game` in each infoset of the same game's tree."""
+    states = {0: game.new_initial_state()}
+
+    def state_at(node: int) -> Any:
+        path = [node]
+        while path[-1] not in states:
+            path.append(int(tree.parent[path[-1]]))
+        for source, child in pairwise(reversed(path)):
+            state = states[source]
+            chance = state.is_chance_node()
+            actions = [a for a, _ in state.chance_outcomes()] if chance else state.legal_actions()
+            states[child] = state.child(actions[child - tree.first_child[source]])
+        return states[node]
+
+    found = []
+    for player, infosets in enumerate(tree.infosets):
+        nodes = np.flatnonzero(tree.kind == player)
+        _, first = np.unique(tree.infoset[nodes], return_index=True)
+        found.append(dict(zip(infosets.names, map(state_at, nodes[first].tolist()), strict=True)))
+    return found
+
+
+def to_openspiel(strategies: Sequence[Strategy]) -> Any:
+    """A `TabularPolicy`. Its `game` is turn-based, and it answers the simultaneous one's states."""
+    native, states = _in_openspiel(strategies[0].game)
+    from open_spiel.python.policy import TabularPolicy
+
+    policy = TabularPolicy(native, states=dict(enumerate(s for p in states for s in p.values())))
+    simultaneous = _simultaneous_game(native)
+    for strategy in strategies:
+        for infoset, mix in strategy.mixes():
+            state = states[strategy.player][infoset]
+            row = policy.state_index(state)
+            policy.action_probability_array[row, state.legal_actions()] = [
+                *map(float, mix.values())
+            ]
+            if simultaneous is not None:
+                key = _replayed(simultaneous, state).information_state_string(strategy.player)
+                policy.state_lookup.setdefault(key, row)
+    return policy
+
+
+def listing_of_openspiel(game: Game, policy: Any) -> Listing:
+    native, states = _in_openspiel(game)
+    listing = Listing("the OpenSpiel policy", players=set(getattr(policy, "player_ids", (0, 1))))
+    if not listing.players <= {0, 1}:
+        raise PolicyError(f"{listing.name} is for the players {sorted(listing.players)}")
+    table = policy.policy_table() if hasattr(policy, "policy_table") else None
+    held = getattr(policy, "state_lookup", table)
+    known = {infoset for own in states for infoset in own}
+    # A policy for a simultaneous game may know that game's states, or the turn-based one's.
+    simultaneous = _simultaneous_game(native)
+    if held is None:
+        in_turns = getattr(policy, "game", native).get_type().short_name == _TURN_BASED
+    else:
+        in_turns = not known.isdisjoint(held)
+    for player, own in enumerate(states):
+        for infoset, state in own.items():
+            twin = state if simultaneous is None else _replayed(simultaneous, state)
+            known.add(twin.information_state_string(player))
+            if player in listing.players and (
+                mix := _mix(policy, table, state if in_turns else twin, player)
+            ):
+                actions = state.legal_actions()
+                if illegal := [a for a, p in mix.items() if p and a not in actions]:
+                    raise PolicyError(f"{listing.name} plays {illegal[0]} at {infoset!r}: illegal")
+                numbers = [checked_number(mix.get(a, 0), "a probability") for a in actions]
+                listing.entries.append(Entry(listing.name, player, infoset, None, numbers))
+    if strangers := [key for key in held or () if key not in known]:
+        raise PolicyError(f"{listing.name} has an infoset that {game.name} lacks: {strangers[0]!r}")
+    return listing
+
+
+def _mix(policy: Any, table: Any, state: Any, player: int) -> dict[int, float]:
+    """Empty where the policy has no entry."""
+    import pyspiel
+
+    infoset = state.information_state_string(player)
+    try:
+        if table is not None:
+            return dict(table[infoset])
+        if isinstance(policy, pyspiel.Policy):
+            return dict(policy.action_probabilities(state))
+        return dict(policy.action_probabilities(state, player))
+    except KeyError:
+        return {}
+    except Exception as error:
+        raise PolicyError(
+            f"at infoset {infoset!r}, the OpenSpiel policy raised {describe_exception(error)[:400]}"
+        ) from error
+
+
+def _in_openspiel(game: Game) -> tuple[Any, list[dict[str, Any]]]:
+    if not (isinstance(game, Tree) and game.openspiel):
+        raise PolicyError(
+            f"OpenSpiel's policies go with its own games, such as openspiel:kuhn_poker, "
+            f"and {game.name} is not one"
+        )
+    import pyspiel
+
+    native = pyspiel.load_game(game.openspiel)
+    return native, states_of_infosets(native, game)
+
+
+def _simultaneous_game(native: Any) -> Any:
+    """The game that `native` plays in turns, or None."""
+    import pyspiel
+
+    if native.get_type().short_name != _TURN_BASED:
+        return None
+    parameters = dict(native.get_parameters()["game"])
+    return pyspiel.load_game(parameters.pop("name"), parameters)
+
+
+def _replayed(simultaneous: Any, turn_based: Any) -> Any:
+    """The simultaneous game's state in which the turn-based state's mover is choosing."""
+    state, history = simultaneous.new_initial_state(), turn_based.history()[::-1]
+    while history:
+        if not state.is_simultaneous_node():
+            state.apply_action(history.pop())
+            continue
+        movers = [bool(state.legal_actions(player)) for player in (0, 1)]
+        if sum(movers) > len(history):
+            break
+        state.apply_actions([history.pop() if moves else 0 for moves in movers])
+    return state
