@@ -102,8 +102,8 @@ def _names_a_file(name: str) -> bool:
     family = _family(name)[0]
     if family in BUILTIN_GAMES or name.startswith(openspiel.PREFIX):
         return False
-    # What stands before any option has a dot or a slash only if it is a path.
-    return os.path.isfile(name) or bool(re.search(r"[./\\]", name.partition("=")[0]))
+    # A dot in an option's value, as in `name:size=0.5`, does not make a path.
+    return os.path.isfile(name) or bool(re.search(r"[/\\]|\.[A-Za-z]|^[^=]*\.", name))
 
 
 def _file_in(name: str) -> str | None:

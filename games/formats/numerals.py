@@ -91,6 +91,14 @@ def is_number(text: str) -> bool:
     return True
 
 
+def values_of(texts: Iterable[str]) -> list[Exact] | None:
+    """The values of `texts`, if all are numbers."""
+    try:
+        return [parse_number(text) for text in texts]
+    except NumberError:
+        return None
+
+
 def decimal_marks(texts: Iterable[str]) -> set[str]:
     """The decimal marks that are shown by those of `texts` that have only one reading."""
     marks = set()

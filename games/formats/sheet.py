@@ -13,7 +13,7 @@ from ..errors import FormatError, NumberError, TooLargeError
 from ..files import PathLike
 from .numerals import AmbiguousNumberError, Exact, decimal_marks, is_number, parse_number
 from .text import decode, read_bytes
-from .workbook import column_letters, is_workbook, workbook_rows
+from .workbook import StoredNumber, column_letters, is_workbook, workbook_rows
 
 DecimalMark = Literal["point", "comma"]
 NumberedRows = Iterable[tuple[int, list[str]]]
@@ -53,7 +53,7 @@ class Sheet:
         """A cell's exact value. `hint` says how to settle a number that has two readings."""
         if not (text := self.rows[row][column]):
             raise FormatError(f"{self.place(row, column)}: a number is missing")
-        decimal, thousands = self._marks
+        decimal, thousands = (".", "") if isinstance(text, StoredNumber) else self._marks
         try:
             return parse_number(text, decimal=decimal, thousands=thousands)
         except NumberError as error:
@@ -68,13 +68,10 @@ class Sheet:
         if self.decimal:
             shown = {"," if self.decimal == "comma" else "."}
         else:
-            shown = decimal_marks({text for row in self.rows for text in row})
-        if self.delimiter is None:
-            # A workbook's own numbers always come with a point, whatever its text cells have.
-            return (".,", "") if "," in shown else (".", "," if self.decimal else "")
+            shown = decimal_marks({text for row in self.rows for text in row if type(text) is str})
         if len(shown) == 1:
             return (",", ".") if "," in shown else (".", ",")
-        if shown:
+        if shown or self.delimiter is None:
             return "", ""
         return ("," if self.delimiter == ";" else "."), ""
 
@@ -175,7 +172,10 @@ def _trimmed(
     shared: dict[str, str] = {}
     width = 0
     for line, raw in numbered:
-        row = [shared.setdefault(cell, cell.strip(_INVISIBLE)) for cell in raw]
+        row = [
+            shared.setdefault(cell, cell.strip(_INVISIBLE)) if type(cell) is str else cell
+            for cell in raw
+        ]
         while row and not row[-1]:
             row.pop()
         if row:

@@ -20,6 +20,10 @@ _LAST_ROW = 1 << 20
 _ROWS_SAMPLED = 200
 
 
+class StoredNumber(str):
+    """The text of a cell that holds a number, which has a point whatever the user's language."""
+
+
 def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_EXCEL))
 
@@ -107,5 +111,6 @@ def _text(value: Any) -> str:
     if f"{float(simple):.15g}" != f"{value:.15g}":
         simple = simple_fraction(value)
     if simple.denominator <= 10**6 and abs(value) < 1e9:
-        return f"{float(simple):.15g}" if 10**6 % simple.denominator == 0 else str(simple)
-    return repr(value).removesuffix(".0")
+        short = 10**6 % simple.denominator == 0
+        return StoredNumber(f"{float(simple):.15g}" if short else simple)
+    return StoredNumber(repr(value).removesuffix(".0"))

@@ -1,0 +1,81 @@
+"""OpenSpiel's games, judged by OpenSpiel itself."""
+
+from fractions import Fraction as F
+
+import pyspiel
+import pytest
+
+from nashcheck import games
+from nashcheck.games import Chance, Decision, load_game
+from nashcheck.solvers import solve
+
+SMALL = [
+    "kuhn_poker",
+    "matrix_rps",
+    "goofspiel,num_cards=3,imp_info=true",
+    "misere,game=kuhn_poker",
+]
+LARGE = ["leduc_poker", "liars_dice", "goofspiel,num_cards=4,imp_info=True"]
+
+
+@pytest.mark.parametrize("name", SMALL + [pytest.param(n, marks=pytest.mark.slow) for n in LARGE])
+def test_openspiel_measures_the_same_gap(name):
+    tree = load_game(f"openspiel:{name}")
+    solution = solve(tree, solver="cfr", gap=1e-2)
+    game, table = pyspiel.load_game(tree.openspiel), {}
+    pending = [(tree.start, game.new_initial_state())]
+    while pending:
+        position, state = pending.pop()
+        node, actions = tree.node(position), state.legal_actions()
+        if isinstance(node, Decision):
+            assert node.infoset == state.information_state_string()
+            mix = solution.policy(node.player, node.infoset).values()
+            table[node.infoset] = list(zip(actions, mix, strict=True))
+        children = range(*tree.first_child[position : position + 2])
+        pending += zip(children, map(state.child, actions), strict=True)
+    assert pyspiel.nash_conv(game, table) == pytest.approx(solution.gap, abs=1e-9)
+
+
+def test_spellings_of_one_game():
+    sources = [
+        "openspiel:liars_dice,numdice=1,dice_sides=3",
+        "openspiel:liars_dice(dice_sides=3)",
+        pyspiel.load_game("liars_dice", {"dice_sides": 3}),
+    ]
+    assert len({load_game(source).fingerprint for source in sources}) == 1
+
+
+def test_probabilities_become_fractions():
+    root = load_game("openspiel:kuhn_poker").node(0)
+    assert root == Chance([(F(1, 3), 1), (F(1, 3), 2), (F(1, 3), 3)])
+
+
+def test_a_game_made_by_hand_is_not_taken_for_its_namesake():
+    rows = [[3, 1], [0, 2]]
+    columns = [[5 - payoff for payoff in row] for row in rows]
+    tree = load_game(
+        pyspiel.create_matrix_game("matrix_mp", "", ["a", "b"], ["c", "d"], rows, columns)
+    )
+    assert (tree.openspiel, tree.constant_sum) == (None, 5)
+    assert solve(tree, solver="openspiel", gap=1e-3).value == pytest.approx(1.5, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "error", "message"),
+    [
+        ("goofspiel,num_cards=4", games.ImperfectRecallError, "player 1 cannot tell"),
+        ("goofspiel", games.ImperfectRecallError, "cannot tell"),
+        ("kuhn_poker,players=3", games.PlayerCountError, "3 players"),
+        ("matrix_pd", games.NotConstantSumError, "Cooperate > Cooperate"),
+        ("connect_four", games.TooLargeError, "5,000,000.*--max-nodes"),
+        ("pig", games.InputError, "no information states"),
+        ("kuhn", games.InputError, "Did you mean 'kuhn_poker'"),
+        ("liars_dice,dice=2", games.InputError, "unknown option"),
+        ("liars_dice,numdice=two", games.InputError, "whole number"),
+        ("liars_dice,bidding_rule=odd", games.InputError, "OpenSpiel says"),
+        ("liars_dice(numdice=2", games.FormatError, "write"),
+    ],
+)
+def test_refusals(name, error, message):
+    with pytest.raises(error, match=message):
+        load_game(f"openspiel:{name}")
