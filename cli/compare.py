@@ -6,7 +6,6 @@ import click
 
 from nashcheck.compare.comparison import Comparison
 from nashcheck.compare.running import COMPARE_GAP, COMPARE_TIME_LIMIT, TOUR, Plan
-from nashcheck.games.files import check_writable
 from nashcheck.solvers.settings import Settings
 
 from .exit_codes import OF_VERDICT
@@ -46,7 +45,9 @@ def command(
     With no GAME, a short tour of Liar's Dice and Kuhn poker.
     """
     if report:
-        check_writable(report)
+        from nashcheck.compare.report.document import check_report_path
+
+        check_report_path(report)
     with status("loading") as show:
         plan = Plan.of(games or TOUR, solvers or None, settings, repeat, mistakes)
         comparison = plan.run(lambda progress: show(progress_text(progress)))
