@@ -24,6 +24,7 @@ COMMANDS = {
     "dice": "Win chances, cycles and best replies of a set of dice.",
     "rank": "Rank anything compared in pairs, cycles and all.",
     "study": "Run a grid of games and solvers from a file.",
+    "benchmark": "Time our solvers beside OpenSpiel, LiteEFG and noregret.",
     "report": "Render stored results as HTML, Markdown, CSV or LaTeX.",
     "export": "Write a game or a policy for other tools.",
     "info": "A game's rules and sizes.",

@@ -9,6 +9,7 @@ from nashcheck.compare.running import COMPARE_GAP, COMPARE_TIME_LIMIT, TOUR, Pla
 from nashcheck.solvers.settings import Settings
 
 from .exit_codes import OF_VERDICT
+from .mistakes_view import print_mistakes
 from .options import command_line, exact_option, json_option, refine_option, settings_options
 from .output import print_json, say, say_verdict
 from .progress import progress_text, status
@@ -69,6 +70,8 @@ def _print(comparison: Comparison) -> None:
         if number:
             say()
         print_game_comparison(game)
+        if game.mistakes:
+            print_mistakes(game.mistakes)
         say_verdict(game.verdict, game.judgement.sentence)
     if (count := len(comparison.games)) > 1:
         alike = sum(game.verdict == comparison.verdict for game in comparison.games)

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from nashcheck.games.catalog import BUILTIN_GAMES, loader_of
+from nashcheck.games.catalog import BUILTIN_GAMES, OTHER_GAMES, loader_of
 from nashcheck.games.names import choices_of, options_of
 from nashcheck.solvers.registry import BACKENDS, backend, solver_options
 
@@ -19,6 +19,7 @@ from .output import print_json, print_table, say
 def command(as_json: bool) -> None:
     """The games, the solvers and their options."""
     games = [_entry(name, loader_of(name), options_of) for name in BUILTIN_GAMES]
+    games += [{"name": name, "about": about, "options": {}} for name, about in OTHER_GAMES.items()]
     solvers = [_entry(name, backend(name), solver_options) for name in BACKENDS]
     solvers.append({"name": "FILE.py:solve", "about": "A solver of your own.", "options": {}})
     if as_json:

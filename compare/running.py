@@ -14,6 +14,7 @@ from nashcheck.solvers.solution import Solution
 
 from .comparison import Comparison, GameComparison
 from .job import Job
+from .mistakes import measure_mistakes
 from .workers import OnProgress, Workers
 
 COMPARE_GAP = 1e-3
@@ -97,7 +98,10 @@ class Plan:
                 if solutions[-1].status == "skipped":
                     break
         notes = (*game.notes, *self.settings.warnings(game))
-        return GameComparison(game.name, game.size, tuple(s.run for s in solutions), notes)
+        runs = tuple(solution.run for solution in solutions)
+        profiles = {each.run.solver: each.profile for each in solutions if each.profile}
+        mistakes = measure_mistakes(game, profiles) if self.mistakes else None
+        return GameComparison(game.name, game.size, runs, notes, mistakes)
 
 
 _EXTRA: tuple[str, ...] = ()

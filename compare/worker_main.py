@@ -35,6 +35,7 @@ class _Service:
         self._next_save = 0.0
 
     def serve(self) -> None:
+        signal.signal(signal.SIGINT, self._interrupt)
         threading.Thread(target=self._listen, daemon=True).start()
         while True:
             sys.path[:], folder, pickled_job = self._jobs.get()
@@ -52,9 +53,15 @@ class _Service:
                 os._exit(0)
             if kind == "job":
                 self._jobs.put(content)
-            elif self._solving:
-                self._solving = False
+            elif hasattr(signal, "pthread_kill"):  # a real signal also wakes a sleeping solver
+                signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+            else:
                 _thread.interrupt_main()
+
+    def _interrupt(self, *_: object) -> None:
+        if self._solving:
+            self._solving = False
+            raise KeyboardInterrupt
 
     def _send(self, kind: str, content: Any) -> None:
         self._outbox.write(pickle.dumps((kind, content), pickle.HIGHEST_PROTOCOL))
@@ -71,6 +78,7 @@ class _Service:
             on_progress=lambda solution: self._checkpoint(job, solution),
             on_phase=lambda phase, used: self._send("phase", (phase, used)),
         )
+        self._send("phase", ("solve", 0.0))
         self._solving = True
         solution = driver.run()
         self._solving = False
@@ -101,7 +109,6 @@ def main() -> None:
     inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     _Service(inbox, outbox).serve()
 
 

@@ -32,4 +32,4 @@ def cli(capsys):
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path_factory, monkeypatch):
     """No test reads or writes the real user's cache."""
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("NASHCHECK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
