@@ -1,6 +1,7 @@
 """Where a run's time goes, and how much is left."""
 
 import math
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ class Clock:
         self._seconds: dict[Phase, float] = {"setup": 0.0, "build": 0.0, "solve": 0.0, "check": 0.0}
         self._phase: Phase = "solve"
         self._since = time.perf_counter()
+        self._solving_cpu, self._cpu_since = 0.0, _cpu_time()
 
     @contextmanager
     def phase(self, phase: Phase) -> Iterator[None]:
@@ -43,8 +45,24 @@ class Clock:
     def left(self) -> float:
         return max(0.0, self.limit - self.used)
 
+    @property
+    def cpu_seconds(self) -> float:
+        """Processor time spent solving, on all cores. A busy machine disturbs it far less."""
+        return self._solving_cpu + (_cpu_time() - self._cpu_since) * (self._phase == "solve")
+
+    def add_cpu(self, seconds: float) -> None:
+        """Count the work of a subprocess that is still running, which the system does not."""
+        self._solving_cpu += seconds * (self._phase == "solve")
+
     def _switch(self, phase: Phase) -> None:
+        self._solving_cpu = self.cpu_seconds
         now = time.perf_counter()
         self._seconds[self._phase] += now - self._since
         self._phase, self._since = phase, now
         self._on_phase(phase, self.used)
+        self._since, self._cpu_since = time.perf_counter(), _cpu_time()
+
+
+def _cpu_time() -> float:
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system

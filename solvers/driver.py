@@ -159,7 +159,7 @@ class Driver:
     def _ended(self, status: Status, reason: str | None) -> Solution:
         seconds = {str(phase): self._clock.seconds(phase) for phase in _TIMED}
         run = replace(self._best.run, status=status, reason=reason, seconds=seconds)
-        return replace(self._best, run=run)
+        return replace(self._best, run=replace(run, cpu_seconds=self._clock.cpu_seconds))
 
 
 def _with_bounds(run: Run, bounds: Bounds) -> Run:

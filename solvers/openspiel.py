@@ -64,15 +64,10 @@ def solve(
         yield answer
         if clock.left <= check_seconds:
             raise GaveUp(TIME_LIMIT)
-        # Measuring costs up to 25 iterations, so aim at where the target should be met.
         check_seconds = clock.seconds("check") - before
-        shortfall = 2 * (answer.exploitability or 0.0) / gap if gap else 4.0
-        wait = check_seconds * iterations / max(clock.seconds("solve"), 1e-9)
-        due = iterations + max(1, int(min(wait, 1e6)), int(iterations * _clamp(shortfall**0.7 - 1)))
-
-
-def _clamp(growth: float) -> float:
-    return min(max(growth, 0.1), 2.0)
+        # Measuring costs up to 25 iterations, so aim a little short of where the target is met.
+        shortfall = 2 * (answer.exploitability or 0.0) / gap if gap else 9.0
+        due = iterations + max(2, int(iterations * min(max(shortfall**0.5 - 1, 0.03), 2.0)))
 
 
 def _answer(

@@ -67,6 +67,7 @@ class Run:
         default_factory=lambda: {"build": None, "solve": None, "check": None}
     )
     peak_memory_mb: float | None = None
+    cpu_seconds: float | None = None  # of solving, on all cores
     optimal: bool = False  # the solver's own word
     refine: str | None = None  # the refinement that the strategies really have
     note: str | None = None

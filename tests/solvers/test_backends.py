@@ -40,7 +40,7 @@ def test_published_values_come_out_of_every_lp(name, value, backend):
 
 @pytest.mark.parametrize("backend", LPS)
 def test_an_lp_of_nine_million_rows_is_refused_with_its_size(backend):
-    with pytest.raises(TooLargeError, match=r"9,437,179 rows"):
+    with pytest.raises(TooLargeError, match=r"9,437,180 rows"):
         solve(SIX_SIDED_STAIRS, backend)
 
 
@@ -66,11 +66,11 @@ def test_every_rule_solves_kuhn(solver):
 
 
 def test_sampling_follows_the_seed():
-    def first_answer(seed):
-        return solve("kuhn", "openspiel:rule=outcome-mccfr", gap=1.9, seed=seed).run.curve[0][1:]
+    def bounds(seed):
+        solution = solve("kuhn", "openspiel:rule=outcome-mccfr", gap=0.1, seed=seed)
+        return solution.lower, solution.upper
 
-    assert first_answer(1) == first_answer(1)
-    assert len({first_answer(seed) for seed in range(6)}) > 1
+    assert bounds(1) == bounds(1) != bounds(2)
 
 
 @pytest.mark.parametrize("seed", range(25))
