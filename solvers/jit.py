@@ -17,3 +17,9 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
             return numba.njit(**options)(function)
 
     return compile_lazily
+
+
+# For kernels that allocate nothing: counting references would cost more than their sums.
+walk = kernel(_nrt=False)
+# A piece of such a kernel, compiled into its callers.
+step = kernel(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)

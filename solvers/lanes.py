@@ -1,0 +1,155 @@
+"""Packs of numbers that numba's kernels add and multiply with one instruction.
+
+A loop over a few dozen hands is too short for the compiler's own vectoriser, so the kernels step
+through a row a pack at a time. Rows are padded to whole packs, and nothing checks an index.
+LLVM splits a pack to suit any processor.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 8
+
+_CACHE_LINE = 64
+_POSITION = ir.IntType(32)
+
+
+def padded(count: int) -> int:
+    return -(-count // LANES) * LANES
+
+
+class Pack(types.Type):
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(name=f"Pack({dtype})")
+
+
+@register_model(Pack)
+class _PackModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, pack: Pack) -> None:
+        element = manager.lookup(pack.dtype).get_value_type()
+        super().__init__(manager, pack, ir.VectorType(element, LANES))
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Of the pack that the first three arguments name: a table, a row and a column."""
+    kind = signature.args[0]
+    table = context.make_array(kind)(context, builder, arguments[0])
+    place = [context.cast(builder, arguments[i], signature.args[i], types.intp) for i in (1, 2)]
+    first = cgutils.get_item_pointer(context, builder, kind, table, place)
+    return builder.bitcast(first, context.get_value_type(Pack(kind.dtype)).as_pointer())
+
+
+def _shuffled(builder: Any, pack: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(pack, pack, ir.Constant(ir.VectorType(_POSITION, LANES), order))
+
+
+@intrinsic
+def load(typing: Any, table: Any, row: Any, column: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, signature, arguments), align=4)
+
+    return Pack(table.dtype)(table, row, column), build
+
+
+@intrinsic
+def store(typing: Any, table: Any, row: Any, column: Any, pack: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[3], _address(context, builder, signature, arguments), align=4)
+
+    return types.void(table, row, column, pack), build
+
+
+@intrinsic
+def spread(typing: Any, table: Any, number: Any) -> Any:
+    """A pack of the table's precision with the number in every lane."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value = context.cast(builder, arguments[1], number, table.dtype)
+        empty = context.get_value_type(signature.return_type)(ir.Undefined)
+        return _shuffled(builder, builder.insert_element(empty, value, _POSITION(0)), [0] * LANES)
+
+    return Pack(table.dtype)(table, number), build
+
+
+@intrinsic
+def total(typing: Any, pack: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        sums, step = arguments[0], LANES
+        while step := step // 2:
+            sums = builder.fadd(sums, _shuffled(builder, sums, [i ^ step for i in range(LANES)]))
+        return builder.extract_element(sums, _POSITION(0))
+
+    return pack.dtype(pack), build
+
+
+@intrinsic
+def if_above(typing: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+    """Lane by lane, `then if left > right else otherwise`."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *arguments[:2]), *arguments[2:])
+
+    return then(left, right, then, otherwise), build
+
+
+@intrinsic
+def lane(typing: Any, pack: Any, position: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.extract_element(*arguments)
+
+    return pack.dtype(pack, position), build
+
+
+@intrinsic
+def with_lane(typing: Any, pack: Any, position: Any, number: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.insert_element(arguments[0], arguments[2], arguments[1])
+
+    return pack(pack, position, pack.dtype), build
+
+
+@intrinsic
+def nonzero_lanes(typing: Any, pack: Any) -> Any:
+    """A whole number with one bit set for each lane that is not 0."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        differs = builder.fcmp_unordered("!=", arguments[0], arguments[0].type(None))
+        return builder.zext(builder.bitcast(differs, ir.IntType(LANES)), ir.IntType(64))
+
+    return types.int64(pack), build
+
+
+def aligned_zeros(rows: int, columns: int, dtype: Any) -> np.ndarray:
+    """A table in which no pack straddles two cache lines."""
+    size = rows * columns * np.dtype(dtype).itemsize
+    room = np.zeros(size + _CACHE_LINE, dtype=np.uint8)
+    start = -room.ctypes.data % _CACHE_LINE
+    return room[start : start + size].view(dtype).reshape(rows, columns)
+
+
+def _define(function: Callable[..., Any], emit: Callable[[Any, Any, Any], Any]) -> None:
+    @intrinsic
+    def instruction(typing: Any, left: Any, right: Any) -> Any:
+        return left(left, right), lambda context, builder, signature, both: emit(builder, *both)
+
+    @overload(function, jit_options={"forceinline": True})
+    def for_packs(left, right):  # type: ignore[no-untyped-def]  # numba compares the signatures
+        if isinstance(left, Pack) and left == right:
+            return lambda left, right: instruction(left, right)
+
+
+_FUSED = ("contract",)
+_define(operator.add, lambda builder, a, b: builder.fadd(a, b, flags=_FUSED))
+_define(operator.sub, lambda builder, a, b: builder.fsub(a, b, flags=_FUSED))
+_define(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=_FUSED))
+_define(operator.truediv, lambda builder, a, b: builder.fdiv(a, b))
+_define(max, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+_define(min, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
