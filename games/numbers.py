@@ -22,6 +22,7 @@ from .errors import NumberError, ProbabilityError
 
 # Sums and differences of payoffs must stay far inside the range of a float.
 LARGEST_NUMBER = 1e150
+_SAFE_BITS = 490
 _SIMPLE_DENOMINATOR = 10**6
 FLOAT_ROUNDING = Fraction(1, 10**6)
 
@@ -99,6 +100,8 @@ def checked_number(number: Any, what: str) -> Number:
     """`number` as a plain finite `int`, `Fraction` or `float`. `what` names it in errors."""
     if type(number) in (int, float) and abs(number) <= LARGEST_NUMBER:
         return number
+    if type(number) is Fraction and number.numerator.bit_length() < _SAFE_BITS:
+        return number
     if isinstance(number, Integral | np.bool_):
         number = int(number)
     elif isinstance(number, Rational):
@@ -145,6 +148,21 @@ def exact_distribution(
         shown = f"{float(total):.12g}" if abs(total - 1) > 1e-9 else number_text(total)
         raise ProbabilityError(f"the probabilities add to {shown}, not to 1")
     return [p / total for p in exact], total != 1
+
+
+class ValueTable:
+    """Gives each distinct number a code, for `Numbers`. The first number has code 0."""
+
+    def __init__(self, first: Number) -> None:
+        self.values = [first]
+        # A pair of integers hashes several times faster than a `Fraction`.
+        self._codes = {first.as_integer_ratio(): 0}
+
+    def code(self, number: Number) -> int:
+        code = self._codes.setdefault(number.as_integer_ratio(), len(self.values))
+        if code == len(self.values):
+            self.values.append(number)
+        return code
 
 
 @dataclass(frozen=True, eq=False)

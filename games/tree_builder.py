@@ -12,7 +12,7 @@ from .definition import CHANCE, TERMINAL, Number
 from .errors import InfosetActionsError, InputError, TooLargeError
 from .formats.text import quoted
 from .game import MAX_NODES
-from .numbers import Numbers
+from .numbers import Numbers, ValueTable
 from .tree import Infosets, Tree
 
 Error = TypeVar("Error", bound=InputError)
@@ -42,21 +42,19 @@ class TreeBuilder:
         self._kind = array("b")
         self._parent, self._infoset = array("q"), array("i")
         self._probability, self._payoff = array("i"), array("i")
-        self._probability_codes: dict[Number, int] = {1: 0}
-        self._payoff_codes: dict[Number, int] = {0: 0}
+        self._probabilities, self._payoffs = ValueTable(1), ValueTable(0)
         self._positions: tuple[dict[str, int], dict[str, int]] = ({}, {})
         self._actions: tuple[list[tuple[str, ...]], list[tuple[str, ...]]] = ([], [])
         # The parent and probability code of each node still to come, the next one last.
         self._awaited = [(-1, 0)]
 
     def add_terminal(self, payoff: Number) -> None:
-        codes = self._payoff_codes
-        self._add(TERMINAL, -1, codes.setdefault(payoff, len(codes)))
+        self._add(TERMINAL, -1, self._payoffs.code(payoff))
 
     def add_chance(self, probabilities: Sequence[Fraction]) -> None:
         """The probabilities must add to exactly 1: see `exact_distribution`."""
-        node, codes = self._add(CHANCE, -1, 0), self._probability_codes
-        self._await([(node, codes.setdefault(p, len(codes))) for p in reversed(probabilities)])
+        node = self._add(CHANCE, -1, 0)
+        self._await([(node, self._probabilities.code(p)) for p in reversed(probabilities)])
 
     def add_decision(self, player: int, infoset: str, actions: tuple[str, ...]) -> None:
         known = self._actions[player]
@@ -116,8 +114,8 @@ class TreeBuilder:
             kind=np.asarray(self._kind)[order],
             child_count=np.bincount(parent[1:], minlength=len(parent)).astype(np.int32)[order],
             infoset=np.asarray(self._infoset)[order],
-            probability=Numbers(np.asarray(self._probability)[order], [*self._probability_codes]),
-            payoff=Numbers(np.asarray(self._payoff)[order], [*self._payoff_codes]),
+            probability=Numbers(np.asarray(self._probability)[order], self._probabilities.values),
+            payoff=Numbers(np.asarray(self._payoff)[order], self._payoffs.values),
             infosets=(first, second),
         )
         tree.name = self.name

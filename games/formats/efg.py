@@ -1,28 +1,39 @@
 """Gambit's extensive-form files."""
 
+import re
 from collections.abc import Callable
-from decimal import Decimal
 from fractions import Fraction
 from operator import add
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar
 
 from ..errors import FormatError, InfosetActionsError, ProbabilityError
 from ..game import MAX_NODES
-from ..numbers import FLOAT_ROUNDING, exact_distribution, number_text
+from ..numbers import exact_distribution, number_text
 from ..tree import Tree
 from ..tree_builder import TreeBuilder, labels_text
 from .matrix import action_labels, unequal_sums
 from .numerals import Exact
-from .scanner import Scanner
+from .rounding import rounding_of
+from .scanner import COUNT, LIST, SPACE, STRING, Scanner, unescaped
 from .text import quoted
 
 Payoffs = tuple[Exact, ...]
 Content = TypeVar("Content")
 
 _CHANCE = 0  # Gambit's number for the chance player
-_MOST_ROUNDING = Fraction(1, 20)
 _MOST_REMEMBERED = 100_000
-_NODE = "a node, which starts with 'c', 'p' or 't'"
+# One match takes a whole node. Only where that fails is a node read word by word, to say why.
+_NODE = re.compile(
+    rf"""{SPACE} (?P<kind> (?P<leaf>t) | (?P<chance>c) | p ) {SPACE} {STRING} {SPACE}
+    (?(leaf) |
+        (?(chance) | (?P<player>{COUNT}) {SPACE} ) (?P<infoset>{COUNT}) {SPACE}
+        (?P<name>{STRING})?+ {SPACE} (?P<moves>{LIST})?+ {SPACE}
+    )
+    (?P<outcome>{COUNT}) (?: {SPACE} {STRING} )?+
+    (?: {SPACE} (?P<payoffs>{LIST}) | (?! {SPACE} [{{] ) )
+    """,
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
 
 
 class _Moves(NamedTuple):
@@ -46,9 +57,11 @@ class _Reader:
         # What each number stands for, with the position at which that was first said.
         self.infosets: dict[tuple[int, int], tuple[str, _Moves, int]] = {}
         self.outcomes: dict[int, tuple[Payoffs, int]] = {}
+        # Lists in braces by their text, so that a repeated one is read only once.
         self.known_actions: dict[str, _Moves] = {}
         self.known_chances: dict[str, _Moves] = {}
         self.known_payoffs: dict[str, Payoffs] = {}
+        self.known_sums: dict[int, Payoffs] = {}
         # The first leaf, and the first whose payoffs have another sum: position and payoffs.
         self.leaves: list[tuple[int, Payoffs]] = []
 
@@ -69,38 +82,57 @@ class _Reader:
         return tree
 
     def _nodes(self) -> None:
-        scanner, builder = self.scanner, self.builder
+        scanner = self.scanner
         nothing: Payoffs = (0,) * self.header.players
         # For each node still to come, what the outcomes above it add up to.
         above = [nothing]
-        total = None
         while above:
-            kind = scanner.word(f"{_NODE} (not every move above has its node yet)").lower()
-            start = scanner.start
-            if kind not in ("c", "p", "t"):
-                raise scanner.unexpected(_NODE, start)
-            scanner.string("the node's name in quotes")
-            children = 0 if kind == "t" else self._inner_node(kind)
+            node = _NODE.match(scanner.text, scanner.position) or self._explain_bad_node()
+            children = 0 if node["leaf"] else self._inner_node(node)
             payoffs = above.pop()
-            if (outcome := self._outcome()) is not None:
+            if (outcome := self._outcome(node)) is not None:
                 payoffs = outcome if payoffs is nothing else tuple(map(add, payoffs, outcome))
             if children:
                 above += [payoffs] * children
-                continue
-            builder.add_terminal(payoffs[0] if payoffs else 0)
-            if len(self.leaves) < 2 and sum(payoffs) != total:
-                self.leaves.append((start, payoffs))
-                total = sum(payoffs)
+            else:
+                self._leaf(node, payoffs)
+            scanner.position = node.end()
 
-    def _inner_node(self, kind: str) -> int:
-        scanner, player = self.scanner, _CHANCE
+    def _explain_bad_node(self) -> NoReturn:
+        scanner, wanted = self.scanner, "a node, which starts with 'c', 'p' or 't'"
+        kind = scanner.word(f"{wanted} (not every move above has its node yet)").lower()
+        if kind not in ("c", "p", "t"):
+            raise scanner.unexpected(wanted, scanner.start)
+        scanner.string("the node's name in quotes")
         if kind == "p":
-            player = scanner.count("the player's number")
-            if not 1 <= player <= self.header.players:
-                message = f"there is no player {player}: the header names {self.header.players}"
-                raise scanner.error(message, FormatError)
-        number = scanner.count("the infoset's number")
-        moves = self._infoset(player, number)
+            scanner.count("the player's number")
+        if kind != "t":
+            scanner.count("the infoset's number")
+            scanner.optional_string()
+            if scanner.accept("{"):
+                (self._chances if kind == "c" else self._actions)()
+        scanner.count("the outcome's number, or 0 for none")
+        scanner.optional_string()
+        if scanner.accept("{"):
+            self._payoffs()
+        raise scanner.unexpected(wanted, scanner.position)
+
+    def _leaf(self, node: re.Match[str], payoffs: Payoffs) -> None:
+        self.builder.add_terminal(payoffs[0] if payoffs else 0)
+        # Adding fractions is slow, and most leaves share their payoffs with an earlier one.
+        if len(self.leaves) < 2 and id(payoffs) not in self.known_sums:
+            if len(self.known_sums) < _MOST_REMEMBERED:
+                self.known_sums[id(payoffs)] = payoffs
+            if not self.leaves or sum(payoffs) != sum(self.leaves[0][1]):
+                self.leaves.append((node.start("kind"), payoffs))
+
+    def _inner_node(self, node: re.Match[str]) -> int:
+        """Adds the node, and returns how many children it has."""
+        player, number = int(node["player"] or _CHANCE), int(node["infoset"])
+        if node["player"] and not 1 <= player <= self.header.players:
+            message = f"there is no player {player}: the header names {self.header.players}"
+            raise self.scanner.error(message, FormatError, node.start("player"))
+        moves = self._infoset(node, player, number)
         if player == _CHANCE:
             self.builder.add_chance(moves.probabilities)
         elif player <= 2:
@@ -110,17 +142,17 @@ class _Reader:
             self.builder.add_decision(0, f"{player} {number}", moves.labels)
         return len(moves.labels)
 
-    def _infoset(self, player: int, number: int) -> _Moves:
-        scanner, start = self.scanner, self.scanner.start
-        name = scanner.optional_string()
+    def _infoset(self, node: re.Match[str], player: int, number: int) -> _Moves:
+        scanner, start = self.scanner, node.start("infoset")
+        name = unescaped(node["name"] or "")
         if player == _CHANCE:
-            moves = self._list(self.known_chances, self._chances)
+            moves = self._list(node, "moves", self.known_chances, self._chances)
         else:
-            moves = self._list(self.known_actions, self._actions)
+            moves = self._list(node, "moves", self.known_actions, self._actions)
         if (first := self.infosets.get((player, number))) is None:
             if moves is None:
                 wanted = f"'{{' and the actions of {_infoset_text(player, number)}, which is new"
-                raise scanner.unexpected(wanted, scanner.position)
+                raise scanner.unexpected(wanted, node.start("outcome"))
             self.infosets[player, number] = (name, moves, start)
             return moves
         first_name, first_moves, first_start = first
@@ -142,12 +174,9 @@ class _Reader:
             )
         return first_moves
 
-    def _outcome(self) -> Payoffs | None:
-        scanner = self.scanner
-        number = scanner.count("the outcome's number, or 0 for none")
-        start = scanner.start
-        scanner.optional_string()
-        payoffs = self._list(self.known_payoffs, self._payoffs)
+    def _outcome(self, node: re.Match[str]) -> Payoffs | None:
+        scanner, number, start = self.scanner, int(node["outcome"]), node.start("outcome")
+        payoffs = self._list(node, "payoffs", self.known_payoffs, self._payoffs)
         if number == 0:
             if payoffs and any(payoffs):
                 message = "outcome 0 means no payoffs; give these a number of their own"
@@ -156,7 +185,7 @@ class _Reader:
         if (first := self.outcomes.get(number)) is None:
             if payoffs is None:
                 wanted = f"'{{' and the payoffs of outcome {number}, which is new"
-                raise scanner.unexpected(wanted, scanner.position)
+                raise scanner.unexpected(wanted, node.end())
             self.outcomes[number] = (payoffs, start)
             return payoffs
         if payoffs is not None and payoffs != first[0]:
@@ -169,14 +198,14 @@ class _Reader:
             )
         return first[0]
 
-    def _list(self, known: dict[str, Content], read: Callable[[], Content]) -> Content | None:
-        """What `read` makes of the list in braces that comes next, if one does."""
-        scanner, before = self.scanner, self.scanner.position
-        raw = scanner.raw_list()
+    def _list(
+        self, node: re.Match[str], part: str, known: dict[str, Content], read: Callable[[], Content]
+    ) -> Content | None:
+        """What `read` makes of one of a node's lists in braces, if the node has it."""
+        if (raw := node[part]) is None:
+            return None
         if (content := known.get(raw)) is None:
-            scanner.position = before
-            if not scanner.accept("{"):
-                return None
+            self.scanner.start, self.scanner.position = node.start(part), node.start(part) + 1
             content = read()
             if len(known) < _MOST_REMEMBERED:
                 known[raw] = content
@@ -202,7 +231,7 @@ class _Reader:
             words.append(scanner.text[scanner.start : scanner.position])
         total = sum(given)
         try:
-            exact, _ = exact_distribution(given, Fraction(0) if total == 1 else _rounding(words))
+            exact, _ = exact_distribution(given, Fraction(0) if total == 1 else rounding_of(words))
         except ProbabilityError as error:
             raise scanner.error(str(error), ProbabilityError, start) from None
         return _Moves(tuple(labels), tuple(labels), tuple(exact), total)
@@ -219,26 +248,6 @@ class _Reader:
             "rounding explains. They were rescaled to add to 1"
             + (f", and so were those of {others:,} more chance infosets." if others else "."),
         )
-
-
-def _rounding(words: list[str]) -> Fraction:
-    """The most by which probabilities, if rounded to the digits shown, can miss 1."""
-    decimals = [
-        Decimal(word)
-        for word in words
-        if "/" not in word and word.strip("+-0.")[:1].isdigit() and not word.isdigit()
-    ]
-    if not decimals:
-        return Fraction(0)
-    # Programs drop trailing zeros, and print a fixed count either of places or of digits.
-    places = max(-int(each.as_tuple().exponent) for each in decimals)
-    digits = max(len(each.as_tuple().digits) for each in decimals)
-    if places < 2:
-        return Fraction(0)
-    units = sum(Fraction(10) ** max(-places, each.adjusted() + 1 - digits) for each in decimals)
-    # Long decimals may have been cut off, not rounded. The bound itself is never reached.
-    bound = Fraction(units) / (1 if places > 3 else 2) - Fraction(1, 10 ** (places + 1))
-    return min(max(bound, FLOAT_ROUNDING), _MOST_ROUNDING)
 
 
 def _infoset_text(player: int, number: int) -> str:

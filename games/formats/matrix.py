@@ -10,7 +10,7 @@ import numpy as np
 from ..definition import TERMINAL, Number
 from ..errors import FormatError, NotConstantSumError, NumberError
 from ..game import MAX_NODES
-from ..numbers import Numbers, checked_number, number_text
+from ..numbers import Numbers, ValueTable, checked_number, number_text
 from ..tree import Infosets, Tree
 from ..tree_builder import too_many_nodes
 
@@ -102,12 +102,12 @@ def matrix_of_array(source: Any) -> Matrix:
 
 def _coded(payoffs: Any, name: str) -> tuple[np.ndarray, list[Number]]:
     """Each entry's position in a table of checked values that starts with 0."""
-    table: dict[Number, int] = {0: 0}
+    table = ValueTable(0)
     width = len(payoffs[0])
 
     def code(entry: Any, position: int) -> int:
         try:
-            return table.setdefault(checked_number(entry, "the payoff"), len(table))
+            return table.code(checked_number(entry, "the payoff"))
         except NumberError as error:
             row, column = divmod(position, width)
             raise NumberError(f"{name}, row {row + 1}, column {column + 1}: {error}") from None
@@ -118,4 +118,4 @@ def _coded(payoffs: Any, name: str) -> tuple[np.ndarray, list[Number]]:
     else:
         entries = (entry for row in payoffs for entry in row)
         codes = np.fromiter(map(code, entries, range(len(payoffs) * width)), np.int32)
-    return codes, list(table)
+    return codes, table.values

@@ -27,6 +27,7 @@ _DRESS = str.maketrans(
     | {"\u2019": "'"}
 )
 _VULGAR = re.compile("([\u00bc-\u00be\u2150-\u215e])")
+_RAISED_OR_LOWERED = re.compile("[\u00b2\u00b3\u00b9\u2070-\u208e]")
 _DIGITS = r"(?=[.,]?[0-9])[0-9.,]+(?:[ '][0-9]{3}(?![0-9/])[0-9.,]*)*(?:[eE][-+]?[0-9]+)?"
 _WRITTEN = re.compile(
     rf"(?P<sign>[-+]?) ?(?:(?P<whole>[0-9]+) (?=[0-9]+/[0-9]+$))?(?P<top>{_DIGITS})"
@@ -52,7 +53,9 @@ def parse_number(text: str, *, decimal: str = ".", thousands: str = "") -> Exact
     `1,234` and `1.234` can be read in two ways. Their mark is looked up in `decimal` and
     `thousands`, and refused if it is in neither. The `NumberError` does not name a place.
     """
-    if _PLAIN.fullmatch(text) and ("." in decimal or "." not in text):
+    if _PLAIN.fullmatch(text) and (
+        "." in decimal or not _TWO_READINGS.fullmatch(text.lstrip("+-"))
+    ):
         return plain_number(text)
     bare = _undressed(text)
     if _NOT_FINITE.fullmatch(bare):
@@ -72,12 +75,13 @@ def plain_number(text: str) -> Exact:
     if len(text) < 19 and text.isascii() and text.removeprefix("-").isdigit():
         return int(text)
     top, slash, bottom = text.partition("/")
-    value = _decimal(top, text)
+    numerator, denominator = _decimal(top, text)
     if slash:
-        if not (divisor := _decimal(bottom, text)):
+        divisor, scale = _decimal(bottom, text)
+        if not divisor:
             raise NumberError(f"{quoted(text)} divides by zero")
-        value /= divisor
-    return _in_range(value, text)
+        numerator, denominator = numerator * scale, denominator * divisor
+    return _in_range(Fraction(numerator, denominator), text)
 
 
 def is_number(text: str) -> bool:
@@ -113,7 +117,7 @@ def decimal_marks(texts: Iterable[str]) -> set[str]:
 
 def _undressed(text: str) -> str:
     # NFKC would turn a power such as 10² into 102.
-    if any(unicodedata.decomposition(c).startswith(("<super>", "<sub>")) for c in text[:100]):
+    if _RAISED_OR_LOWERED.search(text):
         return text
     plain = unicodedata.normalize("NFKC", _VULGAR.sub(r" \1", text)).translate(_DRESS)
     bare = " ".join(plain.split()).lstrip("'=").strip('"')
@@ -140,7 +144,8 @@ def _with_point(digits: str, text: str, decimal: str, thousands: str) -> str:
     return sign + body.replace(",", ".") + e + exponent
 
 
-def _decimal(digits: str, text: str) -> Fraction:
+def _decimal(digits: str, text: str) -> tuple[int, int]:
+    """A numerator and a denominator."""
     if not (parts := _PLAIN.fullmatch(digits)):
         kind = "a finite number" if _NOT_FINITE.fullmatch(digits) else "a number"
         raise NumberError(f"{quoted(text)} is not {kind}")
@@ -148,17 +153,19 @@ def _decimal(digits: str, text: str) -> Fraction:
     if len(digits) > MAX_DIGITS:
         raise NumberError(f"{quoted(text)} is longer than the limit of {MAX_DIGITS:,} digits")
     if not (significant := (whole + places).lstrip("0")):
-        return Fraction(0)
+        return 0, 1
     power = int(mpz(exponent.removeprefix("+") or "0")) - len(places)
     if exponent and not _SMALLEST_POWER <= power + len(significant) <= _LARGEST_POWER:
         raise _out_of_range(text)
-    return int(mpz(significant)) * (-1 if sign == "-" else 1) * Fraction(10) ** power
+    numerator = int(mpz(significant)) * (-1 if sign == "-" else 1)
+    return (numerator * 10**power, 1) if power >= 0 else (numerator, 10**-power)
 
 
 def _in_range(value: Fraction, text: str) -> Exact:
-    if abs(value.numerator) > _LARGEST * value.denominator:
+    numerator, denominator = value.as_integer_ratio()
+    if abs(numerator) > _LARGEST * denominator:
         raise _out_of_range(text)
-    return value.numerator if value.denominator == 1 else value
+    return numerator if denominator == 1 else value
 
 
 def _out_of_range(text: str) -> NumberError:

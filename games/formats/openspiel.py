@@ -30,6 +30,8 @@ _PROBES = 33
 _LONGEST_PROBE = 10_000
 _NODES_OF_A_GLANCE = 30_000
 _SUM_ROUNDING = 1e-12
+# What C++ exceptions become in Python.
+_FROM_OPENSPIEL = (RuntimeError, ValueError, IndexError, OverflowError, TypeError, MemoryError)
 
 
 def is_openspiel_game(source: Any) -> bool:
@@ -44,7 +46,7 @@ def load_openspiel(text: str, max_nodes: int = MAX_NODES) -> Tree:
     parameters = _parameters(pyspiel, text)
     try:
         game = pyspiel.load_game(parameters.pop("name"), parameters)
-    except (RuntimeError, ValueError, IndexError, TypeError, MemoryError) as error:
+    except _FROM_OPENSPIEL as error:
         raise _refusal(name, error) from None
     return tree_of_openspiel(game, max_nodes, name)
 
@@ -61,7 +63,9 @@ def tree_of_openspiel(game: Any, max_nodes: int = MAX_NODES, name: str | None = 
         simultaneous = kind.dynamics == kind.Dynamics.SIMULTANEOUS
         sequential = pyspiel.convert_to_turn_based(game) if simultaneous else game
         tree = _Walk(sequential, name).tree(max_nodes)
-    except (RuntimeError, IndexError, MemoryError) as error:
+    except InputError:
+        raise
+    except _FROM_OPENSPIEL as error:
         raise _refusal(name, error) from None
     tree.rules = f"OpenSpiel's {kind.long_name}."
     if simultaneous:

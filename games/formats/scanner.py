@@ -10,14 +10,13 @@ from .text import quoted
 Error = TypeVar("Error", bound=InputError)
 
 # Commas are optional wherever they stand, so they count as space.
-_SPACE = r"[\s,]*+"
-_QUOTED = r'"(?:[^"\\]++|\\.)*+"'
+SPACE = r"[\s,]*+"
+STRING = r'"(?:[^"\\]++|\\.)*+"'
+COUNT = r'[0-9]{1,18}+(?![^\s,{}"])'
+LIST = rf'\{{(?:[^{{}}"]++|{STRING})*+\}}'
 _BARE = r'[^\s,{}"]++'
-_TOKEN = re.compile(rf"{_SPACE}({_QUOTED}|{_BARE}|.|)", re.S)
-_STRING = re.compile(rf"{_SPACE}({_QUOTED})", re.S)
-_WORD = re.compile(rf"{_SPACE}({_BARE})")
-_COUNT = re.compile(rf'{_SPACE}([0-9]{{1,18}})(?![^\s,{{}}"])')
-_LIST = re.compile(rf'{_SPACE}(\{{(?:[^{{}}"]++|{_QUOTED})*+\}})', re.S)
+_TOKEN = re.compile(rf"{SPACE}({STRING}|{_BARE}|.|)", re.S)
+_STRING, _WORD, _COUNT = (re.compile(f"{SPACE}({each})", re.S) for each in (STRING, _BARE, COUNT))
 _BEFORE_QUOTE = re.compile(r'(?<!\\)(\\++)("|\Z)')
 
 
@@ -68,10 +67,10 @@ class Scanner:
             raise self.error(str(error), NumberError) from None
 
     def string(self, wanted: str) -> str:
-        return _unescaped(self._take(_STRING) or self._fail(wanted))
+        return unescaped(self._take(_STRING) or self._fail(wanted))
 
     def optional_string(self) -> str:
-        return _unescaped(self._take(_STRING))
+        return unescaped(self._take(_STRING))
 
     def strings(self, what: str) -> list[str]:
         self.expect("{", f"'{{' before the {what} names")
@@ -89,10 +88,6 @@ class Scanner:
             message = f"expected {players} payoffs, one for each player, but found {len(found)}"
             raise self.error(message, FormatError, start)
         return tuple(found)
-
-    def raw_list(self) -> str:
-        """The text of a whole list in braces, so that a repeated one is read only once."""
-        return self._take(_LIST)
 
     def accept(self, token: str) -> bool:
         found = self._token_at(self.position)
@@ -140,7 +135,7 @@ def escaped(text: str) -> str:
     return '"' + text.replace('"', '\\"').replace("\0", " ") + '"'
 
 
-def _unescaped(token: str) -> str:
+def unescaped(token: str) -> str:
     text = token[1:-1]
     if "\\" not in text:
         return text

@@ -53,14 +53,20 @@ class Sheet:
         """A cell's exact value. `hint` says how to settle a number that has two readings."""
         if not (text := self.rows[row][column]):
             raise FormatError(f"{self.place(row, column)}: a number is missing")
-        decimal, thousands = (".", "") if isinstance(text, StoredNumber) else self._marks
         try:
-            return parse_number(text, decimal=decimal, thousands=thousands)
+            return self._value(text)
         except NumberError as error:
             advice = f". {hint}" if isinstance(error, AmbiguousNumberError) else ""
             if re.match(r"\d{4}-\d\d-\d\d|\d\d?[-. ]+[A-Z][a-z]{2}$|[A-Z][a-z]{2}-\d\d$", text):
                 advice = ". A spreadsheet may have turned a fraction into a date: type =1/2."
             raise NumberError(f"{self.place(row, column)}: {error}{advice}") from None
+
+    def _value(self, text: str) -> Exact:
+        try:
+            return parse_number(text, decimal="." if isinstance(text, StoredNumber) else "")
+        except AmbiguousNumberError:
+            decimal, thousands = self._marks
+            return parse_number(text, decimal=decimal, thousands=thousands)
 
     @cached_property
     def _marks(self) -> tuple[str, str]:

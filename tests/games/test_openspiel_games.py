@@ -73,6 +73,7 @@ def test_a_game_made_by_hand_is_not_taken_for_its_namesake():
         ("liars_dice,dice=2", games.InputError, "unknown option"),
         ("liars_dice,numdice=two", games.InputError, "whole number"),
         ("liars_dice,bidding_rule=odd", games.InputError, "OpenSpiel says"),
+        ("liars_dice,numdice=-1", games.InputError, "OpenSpiel says"),
         ("liars_dice(numdice=2", games.FormatError, "write"),
     ],
 )
