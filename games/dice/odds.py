@@ -9,6 +9,8 @@ from fractions import Fraction
 from itertools import accumulate, combinations
 from typing import Any, NamedTuple
 
+from gmpy2 import mpq
+
 from ..errors import InputError, TooLargeError
 from ..formats.numerals import Exact
 from ..formats.text import quoted
@@ -16,8 +18,7 @@ from .dice_set import DiceSet, Faces
 
 MAX_ROLLS = 100_000
 _MOST_BYTES = 500e6
-# Work is estimated in nanoseconds of one core, to within a factor of about five.
-_MOST_WORK = 600e9
+_MOST_SECONDS = 600
 
 
 class Odds(NamedTuple):
@@ -47,6 +48,11 @@ class Odds(NamedTuple):
     def margin(self) -> Fraction:
         return Fraction(self.wins - self.losses, self.total)
 
+    def chances_as_text(self) -> dict[str, str]:
+        total = self.total
+        counts = zip(("win", "tie", "loss"), self, strict=True)
+        return {outcome: str(mpq(count, total)) for outcome, count in counts}
+
     def flipped(self) -> "Odds":
         return Odds(self.losses, self.ties, self.wins)
 
@@ -72,18 +78,25 @@ def parse_rolls(rolls: str | int | Iterable[int]) -> list[int]:
     return sorted(counts)
 
 
-def odds_tables(dice: DiceSet, rolls: Sequence[int]) -> Iterator[OddsTable]:
-    """A table for each of the rising numbers of rolls. Too much work is refused at once."""
+def odds_tables(
+    dice: DiceSet, rolls: Sequence[int], most_seconds: float = _MOST_SECONDS
+) -> Iterator[OddsTable]:
+    """A table for each of the rising numbers of rolls. Too much work is refused at once.
+
+    Each way estimates its cost, roughly, in nanoseconds and in bytes.
+    """
     unit = math.lcm(*(face.denominator for faces in dice.dice.values() for face in faces))
     whole = [tuple(int(face * unit) for face in faces) for faces in dice.dice.values()]
     stored = len(whole) ** 2 * sum(100 + r * math.log2(max(map(len, whole))) / 2 for r in rolls)
     ways = [(*way.cost(whole, rolls), way) for way in (_ByTotals, _ByPolynomials)]
-    fitting = [way for way in ways if way[0] <= _MOST_WORK and way[1] + stored <= _MOST_BYTES]
+    fitting = [
+        way for way in ways if way[0] <= 1e9 * most_seconds and way[1] + stored <= _MOST_BYTES
+    ]
     if not fitting:
         raise TooLargeError(
             f"exact odds of {dice.name} for up to {rolls[-1]:,} rolls would pass the limit of "
-            f"about 10 minutes or {_MOST_BYTES / 1e6:.0f} MB. Ask for fewer rolls, or round the "
-            "faces: the work grows with the number of different totals."
+            f"about {most_seconds:g} s or {_MOST_BYTES / 1e6:.0f} MB. Ask for fewer rolls, or "
+            "round the faces: the work grows with the number of different totals."
         )
     return min(fitting, key=lambda way: way[0])[2].tables(whole, rolls)
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -43,7 +43,7 @@ def load_dice(source: Any, sheet: str | None = None, decimal: DecimalMark | None
         if text.lower() in SETS:
             return replace(load_dice(SETS[text.lower()]), name=text.lower(), builtin=True)
         if "=" in text or re.match(r"[-+\d./]+,", text):
-            return typed_dice(_words(text))
+            return _typed_dice(_words(text))
         if not Path(text).suffix and os.sep not in text:
             raise InputError(
                 f"{unknown('set of dice', text, SETS)} Or name a file, or type A=1,4,4 B=3,3,3."
@@ -51,7 +51,16 @@ def load_dice(source: Any, sheet: str | None = None, decimal: DecimalMark | None
     return read_dice(source, sheet, decimal)
 
 
-def typed_dice(words: Iterable[str]) -> DiceSet:
+def dice_of_arguments(
+    words: Sequence[str], sheet: str | None, decimal: DecimalMark | None
+) -> DiceSet:
+    """A shell's quotes keep a name with spaces in one word, and its lack of them parts a die."""
+    if len(words) > 1 and all(word.count("=") == 1 and word[0] != "=" for word in words):
+        return _typed_dice(words)
+    return load_dice(" ".join(words) or "classic", sheet, decimal)
+
+
+def _typed_dice(words: Iterable[str]) -> DiceSet:
     """One die a word: `A=1,2,3`, or only `1,2,3`."""
     given = []
     for position, word in _numbered(words):

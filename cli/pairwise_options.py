@@ -1,0 +1,35 @@
+"""The flags that `dice` and `rank` share."""
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+import click
+
+from nashcheck.compare.ranking.cycles import CYCLES, MAX_CYCLES
+from nashcheck.games.formats.sheet import DecimalMark
+
+from .options import json_option
+
+_OPTIONS = (
+    click.option(
+        "--cycles",
+        type=click.IntRange(1, MAX_CYCLES),
+        default=CYCLES,
+        show_default=True,
+        help="The most cycles to list, strongest first.",
+    ),
+    click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number."),
+    click.option(
+        "--decimal",
+        type=click.Choice(get_args(DecimalMark)),
+        help="A file's decimal mark, where 1,234 leaves it open.",
+    ),
+    click.option("--report", metavar="FILE", help="Write a report: .html, .md, .csv or .tex."),
+    json_option,
+)
+
+
+def pairwise_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    for option in reversed(_OPTIONS):
+        function = option(function)
+    return function

@@ -1,0 +1,1 @@
+"""Win chances, cycles and best replies of a set of dice, and the search for strong cycles."""

@@ -1,0 +1,136 @@
+"""Ranked ballots: written out as `3: A > B = C`, as names across a row, or as ranks under names."""
+
+import re
+from itertools import groupby
+
+from nashcheck.games.errors import FormatError
+from nashcheck.games.formats.numerals import is_number
+from nashcheck.games.formats.records import heading
+from nashcheck.games.formats.sheet import Sheet
+from nashcheck.games.formats.text import quoted
+
+from .contest import Ballot, Contest, contest_of_ballots
+from .match_columns import COUNT_TITLE, RANK_TITLE
+from .match_file import count_at
+from .table_file import DECIMAL_HINT
+
+Ballots = list[tuple[str, Ballot, int]]
+
+_VOTER = re.compile(
+    r"(voter|ballot|respondent|judge)( id| no| name| number)?|id|#|name|timestamp|unnamed 0"
+)
+_COUNT_FIRST = re.compile(r"([0-9]{1,15})(?:\s*[:*\u00d7]\s*|\s*x\s+|\s+(?![\s>=]))(.+)", re.S)
+_COUNT_LAST = re.compile(r"(.+?)(?:\s*[:*\u00d7]\s*|\s+x\s*)([0-9]{1,15})", re.S)
+_LETTERS = re.compile(r"[A-Z]{2,26}|[a-z]{2,26}")
+_ABOVE = re.compile(r"[>\u227b]+")
+
+
+def is_ballot(cell: str) -> bool:
+    ranking = _counted(cell)[0]
+    letters = ranking.isupper() and _is_letters(ranking)
+    return letters or bool(_ABOVE.search(ranking)) or (len(ranking) == 1 and ranking.isalpha())
+
+
+def read_ballots(sheet: Sheet, rows: list[int], forced: bool) -> Contest | None:
+    """None where the sheet does not hold ballots."""
+    cells, notes = sheet.rows, []
+    columns = [c for c in range(len(cells[0])) if any(cells[r][c] for r in rows)]
+    titles = {c: heading(cells[rows[0]][c]) for c in columns}
+    counts = [c for c in columns if re.fullmatch(COUNT_TITLE, titles[c]) and len(titles[c]) > 1]
+    counts = counts or [c for c in columns if cells[rows[0]][c] == "n"]
+    counts = [c for c in counts if len(rows) > 1 and is_number(cells[rows[1]][c])]
+    ranks = _holds_ranks(sheet, rows, columns)
+    if ranks or counts or any(map(RANK_TITLE.fullmatch, titles.values())):
+        head, rows = rows[0], rows[1:]
+        columns = [c for c in columns if c not in counts]
+        if not rows:
+            raise FormatError(f"{sheet.name} has a header and no ballots")
+        for c in columns[:]:
+            unnamed = not titles[c] and c == columns[0]
+            if len(columns) > 1 and (unnamed or _VOTER.fullmatch(titles[c])):
+                notes.append(f"{sheet.place(head, c)} heads the voters: left out.")
+                columns.remove(c)
+        if _holds_ranks(sheet, [head, *rows], columns):
+            notes.append("Each row is read as a ballot that gives the ranks, with 1 for the best.")
+            return contest_of_ballots(sheet.name, _ranks(sheet, head, rows, columns, counts), notes)
+    elif len(columns) > 1 and sheet.delimiter != " ":
+        ends = (columns[0], columns[-1])
+        numeric = [c for c in columns if 2 * sum(is_number(cells[r][c]) for r in rows) > len(rows)]
+        counts = numeric if len(numeric) == 1 and numeric[0] in ends else []
+        columns = [c for c in columns if c not in counts]
+    ballots = _written(sheet, rows, columns, counts)
+    named = [name for _, ballot, _ in ballots for group in ballot for name in group]
+    written_out = any(_ABOVE.search(cells[r][c]) for r in rows for c in columns)
+    unlike = len(named) == len(ballots) or (not written_out and any(map(is_number, set(named))))
+    return None if unlike and not forced else contest_of_ballots(sheet.name, ballots, notes)
+
+
+def _holds_ranks(sheet: Sheet, rows: list[int], columns: list[int]) -> bool:
+    """Whether names head columns of small whole numbers."""
+    head, *body = (sheet.rows[r] for r in rows)
+    named = [c for c in columns if head[c] and not re.fullmatch(COUNT_TITLE, heading(head[c]))]
+    named = [c for c in named if not _VOTER.fullmatch(heading(head[c]))]
+    texts = [row[c] for row in body for c in named if row[c]]
+    ranks = sum(bool(re.fullmatch(r"[1-9][0-9]{0,2}([.,]0*)?", text)) for text in texts)
+    return (
+        len(named) > 1 and 4 * ranks > 3 * len(texts) and not any(is_number(head[c]) for c in named)
+    )
+
+
+def _ranks(
+    sheet: Sheet, head: int, rows: list[int], columns: list[int], counts: list[int]
+) -> Ballots:
+    names = sheet.rows[head]
+    # An entry that nobody ranks is still an entry.
+    ballots: Ballots = [(sheet.place(head), (tuple(names[c] for c in columns),), 0)]
+    for r in rows:
+        given = sorted((sheet.number(r, c, DECIMAL_HINT), c) for c in columns if sheet.rows[r][c])
+        for rank, c in given:
+            if not 1 <= rank <= len(columns) or not names[c]:
+                raise FormatError(
+                    f"{sheet.place(r, c)}: read as ballots, this must be a rank from 1 to "
+                    f"{len(columns)} under a name. A table needs its names down the side too."
+                )
+        groups = groupby(given, key=lambda each: each[0])
+        ballot = tuple(tuple(names[c] for _, c in group) for _, group in groups)
+        ballots.append((sheet.place(r), ballot, count_at(sheet, r, counts[0]) if counts else 1))
+    return ballots
+
+
+def _written(sheet: Sheet, rows: list[int], columns: list[int], counts: list[int]) -> Ballots:
+    lines = []
+    for r in rows:
+        parts = [sheet.rows[r][c] for c in columns if sheet.rows[r][c]]
+        if not parts:
+            raise FormatError(f"{sheet.place(r)}: the ballot is empty")
+        spaced = sheet.delimiter == " " or any(map(_ABOVE.search, parts))
+        line = (" " if sheet.delimiter == " " else ", " if spaced else " > ").join(parts)
+        lines.append((line, count_at(sheet, r, counts[0])) if counts else _counted(line))
+    rankings = {ranking for ranking, _ in lines}
+    if any(map(_ABOVE.search, rankings)):
+        mark = _ABOVE.pattern
+    elif all(len(each) == 1 or _is_letters(each) for each in rankings):
+        mark = r"(?<=.)(?=.)"
+    else:
+        mark = r"[,;]" if any(re.search("[,;]", each) for each in rankings) else r"\s+"
+    ballots = []
+    for r, (ranking, count) in zip(rows, lines, strict=True):
+        ballot = tuple(
+            tuple(name.strip() for name in group.split("=")) for group in re.split(mark, ranking)
+        )
+        if not all(name and "," not in name[-1] for group in ballot for name in group):
+            raise FormatError(f"{sheet.place(r)}: a name is missing in {quoted(ranking)}")
+        ballots.append((sheet.place(r), ballot, count))
+    return ballots
+
+
+def _counted(line: str) -> tuple[str, int]:
+    if first := _COUNT_FIRST.fullmatch(line):
+        return first[2], int(first[1])
+    if last := _COUNT_LAST.fullmatch(line) or re.fullmatch(r"([A-Z]+) +([0-9]{1,15})", line):
+        return last[1], int(last[2])
+    return line, 1
+
+
+def _is_letters(text: str) -> bool:
+    return bool(_LETTERS.fullmatch(text))

@@ -1,0 +1,124 @@
+"""From a file, a built-in game or Python data to a contest."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, get_args
+
+import numpy as np
+
+from nashcheck.games.catalog import load_game
+from nashcheck.games.definition import Chance, Decision, Terminal
+from nashcheck.games.errors import FormatError, InputError
+from nashcheck.games.formats.records import record_rows
+from nashcheck.games.formats.sheet import DecimalMark, Sheet, read_sheet
+from nashcheck.games.names import unknown
+
+from .ballot_file import is_ballot, read_ballots
+from .contest import Contest, Kind
+from .match_file import is_match, read_matches
+from .table_file import read_table
+from .table_layout import find_table
+
+_TABLES = ("rates", "margins", "counts")
+_FORMS = (
+    "a square table with the same names along its top and its side; matches, under a header "
+    "such as winner,loser or a,b,score_a,score_b; or ballots such as 3: A > B > C"
+)
+
+
+def load_contest(
+    source: Any,
+    names: Sequence[str] | None = None,
+    kind: Kind | None = None,
+    sheet: str | None = None,
+    decimal: DecimalMark | None = None,
+) -> Contest:
+    if kind not in (None, *get_args(Kind)):
+        raise InputError(unknown("kind", str(kind), get_args(Kind)))
+    if not isinstance(source, str | os.PathLike):
+        return _contest(_sheet_of_data(source, names), kind)
+    if names is not None:
+        raise InputError("names go with a table given in Python; a file holds its own")
+    if str(source).partition(":")[0] in ("rps", "dice") and not os.path.isfile(source):
+        return _contest_of_game(str(source))
+    return _contest(read_sheet(source, sheet=sheet, decimal=decimal), kind)
+
+
+def _contest(sheet: Sheet, kind: Kind | None) -> Contest:
+    notes: list[str] = []
+    rows = record_rows(sheet, lambda cell: is_ballot(cell) or is_match(cell), notes)
+    contest = None
+    if kind in (None, *_TABLES) and (table := find_table(sheet, rows, forced=kind is not None)):
+        contest = read_table(sheet, table, kind)
+    if contest is None and kind in (None, "matches"):
+        contest = read_matches(sheet, rows, forced=kind is not None)
+    if contest is None and kind in (None, "ballots"):
+        contest = read_ballots(sheet, rows, forced=kind is not None)
+    if contest is None:
+        raise FormatError(
+            f"{sheet.place(rows[0])}: this does not start {kind or 'results'} that can be "
+            f"ranked. Give {_FORMS}."
+        )
+    return replace(contest, notes=(*notes, *contest.notes))
+
+
+def _sheet_of_data(source: Any, names: Sequence[str] | None) -> Sheet:
+    """Python data is laid out as a sheet, so that it is read and checked like a file."""
+    rows: Any = source
+    if isinstance(source, Mapping):
+        rows = [
+            [count, ballot if isinstance(ballot, str) else " > ".join(map(str, ballot))]
+            for ballot, count in source.items()
+        ]
+    elif hasattr(source, "columns") and hasattr(source, "index"):
+        rows = [list(source.columns), *source.to_numpy(dtype=object).tolist()]
+        if set(source.index) == set(source.columns):
+            rows = [[name, *row] for name, row in zip(["", *source.index], rows, strict=True)]
+    try:
+        grid = [[row] if isinstance(row, str) else [*map(_text, row)] for row in rows]
+    except TypeError:
+        raise InputError(f"{source!r:.60} is no file, table, list of matches or ballots") from None
+    if not any(map(any, grid)):
+        raise InputError("there are no results to rank")
+    first = 1
+    if names is not None:
+        if {len(grid), *map(len, grid)} != {len(names)}:
+            raise InputError(f"{len(names)} names need a table of {len(names)} by {len(names)}")
+        labels = ["", *map(str, names)]
+        grid, first = [labels, *([n, *row] for n, row in zip(labels[1:], grid, strict=True))], 0
+    width = max(map(len, grid))
+    numbered = {i: row + [""] * (width - len(row)) for i, row in enumerate(grid, first) if any(row)}
+    columns = list(range(first, first + width))
+    return Sheet("the data", list(numbered.values()), list(numbered), columns, ",", "point")
+
+
+def _text(entry: Any) -> str:
+    if isinstance(entry, float | np.floating):
+        return "" if np.isnan(entry) else str(entry).removesuffix(".0")
+    return "" if entry is None else str(entry).strip()
+
+
+def _contest_of_game(name: str) -> Contest:
+    """The choices of a game in which both players choose once, at once, from the same list."""
+    game = load_game(name)
+
+    def moves(state: Any) -> Mapping[str, Any]:
+        node = game.node(state)
+        return node.moves if isinstance(node, Decision) and not node.infoset else {}
+
+    def worth(state: Any) -> Fraction:
+        node = game.node(state)
+        if isinstance(node, Chance):
+            return sum((Fraction(p) * worth(after) for p, after in node.outcomes), Fraction(0))
+        if not isinstance(node, Terminal):
+            raise InputError(f"{name} has a further choice, so rank one number of rolls at a time")
+        return Fraction(node.payoff)
+
+    first = moves(game.start)
+    if any(list(moves(state)) != list(first) for state in first.values()):
+        raise InputError(f"{name} cannot be ranked: both players must choose blind")
+    margins = [[worth(end) for end in moves(state).values()] for state in first.values()]
+    met = ~np.eye(len(first), dtype=bool)
+    return Contest(game.name, "margins", list(first), margins, met, notes=game.notes)

@@ -1,0 +1,125 @@
+"""Finds a square table in a sheet, and the names of its entries."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from nashcheck.games.errors import FormatError, InputError
+from nashcheck.games.formats.numerals import is_number
+from nashcheck.games.formats.records import heading
+from nashcheck.games.formats.sheet import Sheet
+from nashcheck.games.formats.text import quoted
+
+from .contest import name_key
+
+BLANK = re.compile(r"[-\u2010-\u2015x\u00d7*.?/\\]*|n/?a|#n/a|nan|null|none", re.I)
+RECORD = re.compile(r"([0-9]{1,12}) ?[-:\u2013] ?([0-9]{1,12})")
+_SUMMARY = re.compile(r"(grand )?total|sum|mean|average|avg|overall|score|points|rank|wins|elo")
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class TablePlace:
+    """For each entry, its name and its row and column in the sheet."""
+
+    names: list[str]
+    rows: list[int]
+    columns: list[int]
+    notes: list[str]
+
+
+def find_table(sheet: Sheet, rows: list[int], forced: bool) -> TablePlace | None:
+    cells = sheet.rows
+    columns = [c for c in range(len(cells[0])) if any(cells[r][c] for r in rows)]
+    if len(rows) < 2 or len(columns) < 2 or (len(rows) > 2 * len(columns) + 2 and not forced):
+        return None
+    for top in range(min(2, len(rows) - 2)):
+        for side in range(min(2, len(columns) - 2)):
+            if table := _labelled(sheet, rows[top], columns[side], rows[top + 1 :], columns):
+                return table
+    body, right = rows[1:], columns[1:]
+    across, down = [cells[rows[0]][c] for c in columns], [cells[r][columns[0]] for r in rows]
+    bare_top, bare_side = (all(map(_is_value, line)) for line in (across, down[1:]))
+    if len(rows) == len(columns) and bare_top and bare_side:
+        numbers = [str(entry + 1) for entry in range(len(rows))]
+        return TablePlace(numbers, rows, columns, ["The table has no names: they are numbers."])
+    headed = len(body) == len(columns) and bare_side and _are_names(across)
+    # Ballots as ranks under names can be square too, but their diagonal is never one even value.
+    if headed and (forced or _even_diagonal(sheet, body, columns)):
+        return _distinct(sheet, [(rows[0], c) for c in columns], body, columns)
+    if len(rows) == len(right) and _holds_numbers(sheet, rows, right) and _are_names(down):
+        return _distinct(sheet, [(r, columns[0]) for r in rows], rows, right)
+    return None
+
+
+def _is_value(text: str) -> bool:
+    return is_number(text) or bool(BLANK.fullmatch(text))
+
+
+def _even_diagonal(sheet: Sheet, rows: list[int], columns: list[int]) -> bool:
+    texts = {sheet.rows[r][c] for r, c in zip(rows, columns, strict=True)}
+    return len(texts) == 1 and not re.fullmatch("[1-9]", texts.pop())
+
+
+def _are_names(texts: list[str]) -> bool:
+    return all(text and not is_number(text) and ">" not in text for text in texts)
+
+
+def _holds_numbers(sheet: Sheet, rows: list[int], columns: list[int]) -> bool:
+    texts = Counter(sheet.rows[r][c] for r in rows for c in columns)
+    given = {text: count for text, count in texts.items() if not BLANK.fullmatch(text)}
+    numbers = sum(n for text, n in given.items() if is_number(text) or RECORD.fullmatch(text))
+    return 3 * numbers > 2 * sum(given.values())
+
+
+def _distinct(sheet: Sheet, labels: list[Pair], rows: list[int], columns: list[int]) -> TablePlace:
+    seen: dict[str, Pair] = {}
+    for spot in labels:
+        name = sheet.rows[spot[0]][spot[1]]
+        if not name:
+            raise FormatError(f"{sheet.place(*spot)}: a name is missing")
+        if (first := seen.setdefault(name_key(name), spot)) != spot:
+            raise InputError(
+                f"{sheet.place(*spot)}: the name {quoted(name)} is repeated from "
+                f"{sheet.place(*first)}"
+            )
+    return TablePlace([" ".join(sheet.rows[r][c].split()) for r, c in labels], rows, columns, [])
+
+
+def _labelled(
+    sheet: Sheet, top: int, side: int, body: list[int], columns: list[int]
+) -> TablePlace | None:
+    """The table whose names stand both in row `top` and in column `side`, in any order."""
+    cells, right = sheet.rows, [c for c in columns if c > side]
+    down = {r: name_key(cells[r][side]) for r in body}
+    across = {c: name_key(cells[top][c]) for c in right}
+    if name_key(cells[top][side]) in set(down.values()) - {""} and not cells[top][right[-1]]:
+        # R leaves out the corner, so that the names start a column early.
+        across = {c: name_key(cells[top][c - 1]) for c in right}
+    elif is_number(cells[top][side]) or name_key(cells[top][side]) in set(down.values()) - {""}:
+        return None
+    notes = []
+    for labels, place in ((down, lambda r: (r, side)), (across, lambda c: (top, c))):
+        for line, key in list(labels.items()):
+            both = key in down.values() and key in across.values()
+            if _SUMMARY.fullmatch(heading(key)) and not (both and heading(key) != "total"):
+                notes.append(f"{sheet.place(*place(line))}: {quoted(key)} is no entry: left out.")
+                del labels[line]
+    counting = [[str(i + start) for i in range(len(down))] for start in (0, 1)]
+    if list(across.values()) in counting and _are_names(list(down.values())):
+        across = dict(zip(across, down.values(), strict=True))
+    shared = (set(down.values()) & set(across.values())) - {""}
+    rows, used = list(down), list(across)
+    if len(shared) < 2 or 2 * len(shared) < len(rows) or not _holds_numbers(sheet, rows, used):
+        return None
+    names = _distinct(sheet, [(r, side) for r in rows], rows, used).names
+    column_of: dict[str, int] = {}
+    for c, key in across.items():
+        if key not in down.values() or column_of.setdefault(key, c) != c:
+            fault = "is repeated" if key in column_of else "has no row"
+            raise FormatError(f"{sheet.place(top, c)}: the column {quoted(cells[top][c])} {fault}")
+    for r, name in zip(rows, names, strict=True):
+        if down[r] not in column_of:
+            raise FormatError(f"{sheet.place(r, side)}: the row {quoted(name)} has no column")
+    return TablePlace(names, rows, [column_of[down[r]] for r in rows], notes)

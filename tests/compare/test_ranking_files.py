@@ -1,0 +1,150 @@
+from fractions import Fraction as F
+
+import openpyxl
+import pytest
+
+from nashcheck.compare.ranking.sources import load_contest
+from nashcheck.games import InputError
+
+# In each of these A beats B by 1/2, B beats C by 1/2, and C beats A by 1.
+CYCLE = {("A", "B"): F(1, 2), ("B", "C"): F(1, 2), ("C", "A"): 1}
+PAIRS = {
+    "rates": ",A,B,C\nA,0.5,0.75,0\nB,0.25,0.5,0.75\nC,1,0.25,0.5\n",
+    "percent": "vs;A;B;C\nA;-;75 %;0 %\nB;25 %;-;75 %\nC;100 %;25 %;-\n",
+    "bare percent": ",A,B,C\nA,,75,0\nB,25,,75\nC,100,25,\n",
+    "decimal commas": "Season 1\n\n;A;B;C\nA;;0,75;0\nB;0,25;;0,75\nC;1;0,25;\n\nFrom our club\n",
+    "other order": ",C,A,B,Mean\nA,0,x,0.75,0.375\nB,0.75,0.25,x,0.5\nC,x,1,0.25,0.625\n",
+    "no corner": "A,B,C\nA,0.5,0.75,0\nB,0.25,0.5,0.75\nC,1,0.25,0.5\n",
+    "top names only": "A,B,C\n0.5,0.75,0\n0.25,0.5,0.75\n1,0.25,0.5\n",
+    "side names only": "A,0.5,0.75,0\nB,0.25,0.5,0.75\nC,1,0.25,0.5\n",
+    "triangle": ",A,B,C\nA,,0.75,0\nB,,,0.75\nC,,,\n",
+    "draws": ",A,B,C\nA,,0.6,0\nB,0.1,,0.5\nC,1,0,\n",
+    "margins": ",A,B,C\nA,0,1/2,-1\nB,-1/2,0,1/2\nC,1,-1/2,0\n",
+    "counts": ",A,B,C\nA,0,3,0\nB,1,0,6\nC,2,2,0\n",
+    "records": ",A,B,C\nA,,3-1,0-2\nB,1-3,,6-2\nC,2-0,2-6,\n",
+    "cross table": "#,Name,1,2,3,Total\n1,A,*,3,0,3\n2,B,1,*,6,7\n3,C,2,2,*,4\n",
+    "winners": "Winner,Loser,Count\nA,B,3\nB,A,1\nB,C,3\nC,B,1\nC,A,5\n",
+    "losers first": "date,loser,winner,draw\n1,B,A,\n2,B,A,yes\n3,C,B,no\n4,C,B,1\n5,A,C,0\n",
+    "bare winners": "A,B\nA,B\nA,B\nB,A\nB,C\nB,C\nB,C\nC,B\nC,A\n",
+    "bare counts": "A,B,3\nB,A,1\nB,C,3\nC,B,1\nC,A,5\n",
+    "totals": "a,b,wins,draws,losses\nA,B,1,1,0\nB,C,3,0,1\nA,C,0,,2\n",
+    "out of": "player,opponent,wins,games\nA,B,3,4\nB,C,3,4\nA,C,0,2\n",
+    "scores": "date,HomeTeam,AwayTeam,home_score,away_score\n"
+    "1,A,B,2,0\n2,B,A,1,1\n3,B,C,3,2\n4,C,B,0,0\n5,A,C,0,4\n6,A,C,,\n",
+    "bare scores": "A,2,B,0\nB,1,A,1\nB,3,C,2\nC,0,B,0\nA,0,C,4\n",
+    "repeated titles": "team,score,team,score\nA,2,B,0\nB,1,A,1\nB,3,C,2\nC,0,B,0\nA,0,C,4\n",
+    "chess": "White,Black,Result\nA,B,1-0\nB,A,½-½\nC,B,0-1\nC,B,1/2-1/2\nA,C,0-1\n",
+    "points": "player1,player2,result\nA,B,1\nB,A,0.5\nC,B,0\nC,B,0.5\nA,C,0\n",
+    "signs": "p1,p2,outcome\nA,B,1\nB,A,0\nC,B,-1\nC,B,0\nA,C,-1\n",
+    "arena": "model_a,model_b,winner\nA,B,model_a\nB,A,tie\n"
+    "C,B,model_b\nC,B,tie (bothbad)\nA,C,C\n",
+    "bare names": "A,B,A\nB,A,draw\nC,B,B\nC,B,draw\nA,C,C\n",
+    "bare chess": "A,B,1-0\nB,A,1-1\nC,B,0-1\nC,B,2-2\nA,C,0-1\n",
+    "sentences": "A beats B\nA draws B\nB > C\nB = C\nA < C\n",
+}
+# In each of these two voters rank A, B, C and one ranks B, C, A.
+VOTES = {("A", "B"): F(1, 3), ("B", "C"): 1, ("A", "C"): F(1, 3)}
+BALLOTS = {
+    "colon": "2: A > B > C\n1: B > C > A\n",
+    "tight": "2:A>B>C\nB>C>A\n",
+    "times": "A > B > C * 2\nB > C > A\n",
+    "count first": "2,A>B>C\n1,B>C>A\n",
+    "count last": "ballot,count\nA > B > C,2\nB > C > A,1\n",
+    "letters": "ABC\nABC\nBCA\n",
+    "counted letters": "2 ABC\n1 BCA\n",
+    "letters and counts": "ABC,2\nBCA,1\n",
+    "cells": "A,B,C\nA,B,C\nB,C,A\n",
+    "counted cells": "2,A,B,C\n1,B,C,A\n",
+    "cells then counts": "A,B,C,2\nB,C,A,1\n",
+    "colon and commas": "2: A,B,C\n1: B,C,A\n",
+    "choices": "Votes,1st,2nd,3rd\n2,A,B,C\n1,B,C,A\n",
+    "voters": "voter,first,second,third\nAnn,A,B,C\nBo,A,B,C\nCy,B,C,A\n",
+    "ranks": "A,B,C\n1,2,3\n1,2,3\n3,1,2\n",
+    "counted ranks": "count,A,B,C\n2,1,2,3\n1,3,1,2\n",
+    "cut short": "2: A > B\n1: B > C\n",
+    "one column": "ranking\nA > B > C\nA > B > C\nB > C > A\n",
+    "spaces": "A B C\nA B C\nB C A\n",
+}
+
+
+def read(tmp_path, text, **options):
+    path = tmp_path / "results.csv"
+    path.write_bytes(text.encode())
+    return load_contest(path, **options)
+
+
+def wins(contest):
+    return {
+        (a, b): margin
+        for a, row in zip(contest.names, contest.margins, strict=True)
+        for b, margin in zip(contest.names, row, strict=True)
+        if margin > 0
+    }
+
+
+@pytest.mark.parametrize("layout", PAIRS)
+def test_tables_and_matches(tmp_path, layout):
+    assert wins(read(tmp_path, PAIRS[layout])) == CYCLE
+
+
+@pytest.mark.parametrize("layout", BALLOTS)
+def test_ballots(tmp_path, layout):
+    assert wins(read(tmp_path, BALLOTS[layout])) == VOTES
+
+
+def test_equal_ranks_and_long_names(tmp_path):
+    contest = read(tmp_path, "3: Ann Lee > Bo = Cy\n1: Cy > ann  lee > Bo\n")
+    assert wins(contest) == {
+        ("Ann Lee", "Bo"): 1,
+        ("Ann Lee", "Cy"): F(1, 2),
+        ("Cy", "Bo"): F(1, 4),
+    }
+
+
+def test_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ([], [None, "A", "B"], ["A", None, 2 / 3], ["B", 1 / 3, None]):
+        book.active.append(row)
+    book.save(tmp_path / "rates.xlsx")
+    assert wins(load_contest(tmp_path / "rates.xlsx")) == {("A", "B"): F(1, 3)}
+
+
+def test_python_data():
+    rates = [[None, 0.75, 0], [0.25, None, 0.75], [1, 0.25, float("nan")]]
+    assert wins(load_contest(rates, ["A", "B", "C"])) == CYCLE
+    assert wins(load_contest({"A > B > C": 2, ("B", "C", "A"): 1})) == VOTES
+    assert wins(load_contest({"ABC": 2, "BCA": 1})) == VOTES
+
+
+def test_empty_cells_never_met(tmp_path):
+    contest = read(tmp_path, ",A,B,C\nA,,0.6,\nB,0.4,,0.5\nC,n/a,0.5,\n")
+    assert contest.met.tolist() == [[False, True, False], [True, False, True], [False, True, False]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (",A,B\nA,,0.7\nB,0.6,\n", "contradicts.*line 2, column 3.*line 3, column 2.*more than 1"),
+        (",A,B,C\nA,,0.7,0.5\nB,0.2,,0.5\nC,0.5,0.5,\n", "contradicts.*less than 1.*draws"),
+        (",A,B,C\nA,,70,50\nB,60,,50\nC,50,50,\n", "contradicts.*more than 100"),
+        (",A,B,C\nA,0,1,-1\nB,1,0,1\nC,1,-1,0\n", "contradicts.*line 2, column 3.*add to 0"),
+        (",A,B\nA,,3-1\nB,2-3,\n", "contradicts"),
+        (",A,B\nA,0.9,0.7\nB,0.3,0.5\n", "line 2, column 2.*against itself"),
+        (",A,B,C\nA,,0.7,0.5\nB,0.3,,oops\nC,0.5,0.5,\n", "line 3, column 4: 'oops'"),
+        (",A,B,D\nA,,0.7,0.5\nB,0.3,,0.5\nC,0.5,0.5,\n", "line 1, column 4.*'D' has no row"),
+        (",A,B,A\nA,,0.7,0.5\nB,0.3,,0.5\nA,0.5,0.5,\n", "line 4, column 1.*repeated"),
+        (",A,B,C\nA,0,3,4\nB,,0,5\nC,,,0\n", "--kind"),
+        ("winner,loser\nA,B\nB,B\n", "line 3.*itself"),
+        ("winner,loser\nA,B\nB,\n", "line 3.*two names"),
+        ("winner,loser,count\nA,B,-2\n", "line 2, column 3.*whole number"),
+        ("a,b,winner\nA,B,A\nA,C,B\n", "line 3, column 3: 'B' is no result"),
+        ("A,B,3,1,2\nB,C,1,1,1\n", "Add a header"),
+        ("2: A > B > A\n1: A > B > C\n", "line 1.*'A' twice"),
+        ("2: A > B > C\n1: A > > C\n", "line 2.*name is missing"),
+        ("0: A > B > C\n", "no results"),
+        ("1,2,3\n4,5,6\n", "line 1.*Give a square table"),
+    ],
+)
+def test_bad_files(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text)
