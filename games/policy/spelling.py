@@ -35,7 +35,7 @@ class Spelling:
         """The infoset's own name, and its actions."""
         game, player = self._game, self._player
         if isinstance(game, PublicGame):
-            hand, _, state = locate(game, player, text.removeprefix("'"))
+            hand, _, state = locate(game, player, text)
             history = " ".join(text.partition("|")[2].split())
             return f"{game.hands[player].names[hand]}|{history}", game.graph.labels[state]
         assert isinstance(game, Tree)
@@ -56,8 +56,6 @@ class _Names:
     def position(self, text: str, what: str) -> int:
         if text in self._exact:
             return self._exact[text]
-        if text.startswith("'") and text[1:] in self._exact:
-            return self._exact[text[1:]]
         alike = self._loose.get(_loose(text), [])
         if len(alike) != 1:
             raise PolicyError(unknown(what, text[:200], self._names))

@@ -132,7 +132,8 @@ class _Table:
         return {text: number - first for text, number in numbers.items()}
 
     def _cell(self, row: int, name: str) -> str:
-        return self._rows[row][self._columns[name]] if name in self._columns else ""
+        text = self._rows[row][self._columns[name]] if name in self._columns else ""
+        return text[1:] if text.startswith("'") and _NEEDS_GUARD.match(text, 1) else text
 
     def _mix(self, row: int) -> tuple[list[str], list[Number]]:
         cells = self._rows[row]
