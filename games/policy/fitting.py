@@ -105,6 +105,8 @@ def _whose(entry: Entry, spellings: Sequence[Spelling]) -> tuple[int, str]:
     text = entry.infoset
     if entry.carried and not any(spellings[player].has(text) for player in candidates):
         text = entry.carried
+    if not text and not any(spelling.has(text) for spelling in spellings):
+        raise PolicyError("no infoset is named")
     if entry.player is not None:
         if not spellings[entry.player].has(text) and spellings[1 - entry.player].has(text):
             raise PolicyError(

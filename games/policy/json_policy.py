@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from ..definition import Number
 from ..errors import FormatError, NumberError, PolicyError
 from ..files import PathLike, atomic_write
+from ..formats.numerals import is_number
 from ..formats.text import quoted
 from ..names import unknown
 from ..numbers import checked_number
@@ -65,6 +67,8 @@ def listing_of_data(data: Any, name: str) -> Listing:
         sparse = _read_head(data, listing)
         data = data["players"]
     for player, mixes in _by_player(data, name):
+        if _is_mix(mixes):
+            mixes = {"": mixes}  # the one infoset of a matrix game
         if not isinstance(mixes, Mapping):
             raise FormatError(f"{name}: a player's strategy must map each infoset to its mix")
         if player is not None:
@@ -110,6 +114,16 @@ def _is_strategy(data: Any) -> bool:
     if not isinstance(data, Mapping):
         return data is None
     return all(isinstance(mix, Mapping | list | tuple | np.ndarray) for mix in data.values())
+
+
+def _is_mix(data: Any) -> bool:
+    values = list(data.values()) if isinstance(data, Mapping) else data
+    return (
+        isinstance(values, list | tuple | np.ndarray)
+        and np.iterable(values)
+        and any(isinstance(p, Real) or (isinstance(p, str) and "/" in p) for p in values)
+        and all(isinstance(p, Real) or (isinstance(p, str) and is_number(p)) for p in values)
+    )
 
 
 def _entry(place: str, player: int | None, infoset: str, mix: Any) -> Entry:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from saved_files import altered
 
+from nashcheck.compare.verifying.reference import Reference
 from nashcheck.compare.verifying.value import Claim
 from nashcheck.games import load_game
 from nashcheck.games.referee import Bounds
@@ -135,6 +136,16 @@ def test_a_fraction_is_proved_or_refuted_exactly(cli):
 
 def test_more_digits_than_floats_hold_are_settled_by_a_proof(cli):
     assert cli("verify", "kuhn", "--value", "-0.0555555555555555555555556").code == 0
+
+
+@pytest.mark.parametrize(
+    ("gap", "value", "code"), [(1e-6, "-1/18", 0), (1e-6, "-1/17", 1), (1e-20, "-1/18", 3)]
+)
+def test_with_no_proof_a_fraction_is_held_against_the_bounds(cli, monkeypatch, gap, value, code):
+    monkeypatch.setattr(Reference, "solve", lambda *_, **__: solve("kuhn", "glop"))
+    outcome = cli("verify", "kuhn", "--value", value, "--gap", gap, "--json")
+    assert (outcome.code, outcome.json["exact"]) == (code, None)
+    assert ("not proved exactly" in outcome.json["reason"]) == (code == 0)
 
 
 def test_a_solver_that_falls_short_leaves_it_inconclusive(cli, tmp_path):

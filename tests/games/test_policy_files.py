@@ -121,6 +121,14 @@ def test_refusals_name_cause_and_place(read, content, message):
         read(content)
 
 
+@pytest.mark.parametrize(
+    "content",
+    ["[null, [0.25, 0.75]]", '[null, {"1": "1/4", "2": "3/4"}]', "player,move,p\n1,1,.25\n1,2,.75"],
+)
+def test_a_matrix_game_needs_no_infoset(read, content):
+    assert mixes(read(content, load_game([[1, 0], [0, 1]]))) == {1: {"": {"1": 0.25, "2": 0.75}}}
+
+
 def test_an_infoset_that_both_players_have_needs_its_player(read):
     with pytest.raises(InputError, match="both players"):
         read('{"": [1, 0]}', load_game([[1, 0], [0, 1]]))
