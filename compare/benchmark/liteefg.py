@@ -1,0 +1,73 @@
+"""LiteEFG (Liu, Farina and Ozdaglar), which runs a graph of vector operations in C++."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from nashcheck.games.definition import CHANCE, TERMINAL
+from nashcheck.games.tree import Infosets, Tree
+from nashcheck.solvers.interface import Answer, Problem
+
+from . import remote
+from .environments import Environment
+
+ENVIRONMENT = Environment("LiteEFG", "1.0.0", imports=("open_spiel", "pandas>=2"))
+RULES = ("rule=dcfr", "rule=dcfr,gamma=5", "rule=cfr+", "rule=pcfr+")
+
+
+def solve(
+    problem: Problem,
+    *,
+    gap: float,
+    time_limit: float,
+    rule: Literal["dcfr", "cfr+", "pcfr+"] = "dcfr",
+    gamma: int = 2,
+    threads: int = 1,
+) -> Iterator[Answer]:
+    """LiteEFG on our tree. `gamma` is the exponent of DCFR's average."""
+    with problem.clock.phase("setup"):
+        python = ENVIRONMENT.python()
+    tree = problem.tree
+
+    def write_game(folder: Path) -> None:
+        with (folder / "game.txt").open("w", newline="\n") as file:
+            file.writelines(f"{line}\n" for line in game_lines(tree))
+
+    script = remote.INSIDE / "with_liteefg.py"
+    answers = remote.answers(
+        problem, gap, python, script, write_game, threads=threads, rule=rule, gamma=gamma
+    )
+    with closing(answers):
+        for answer in answers:
+            with problem.clock.phase("check"):
+                profile = list(map(_mixes, tree.infosets, answer.profile))
+            yield replace(answer, profile=profile)
+
+
+def game_lines(tree: Tree) -> Iterator[str]:
+    """LiteEFG's game file, in the dialect in which a move names the node that it leads to."""
+    yield from ("# nashcheck", "# Opt {", "# openspiel,", "# players: 2,", "# }", "#")
+    first, infosets = tree.first_child.tolist(), tree.infoset.tolist()
+    payoffs, probabilities = tree.payoff.floats.tolist(), tree.probability.floats.tolist()
+    members: dict[tuple[int, int], list[str]] = {}
+    for node, kind in enumerate(tree.kind.tolist()):
+        children = range(first[node], first[node + 1])
+        if kind == TERMINAL:
+            yield f"node {node} leaf payoffs 1={payoffs[node]!r} 2={-payoffs[node]!r}"
+        elif kind == CHANCE:
+            moves = " ".join(f"{child}={probabilities[child]!r}" for child in children)
+            yield f"node {node} chance actions {moves}"
+        else:
+            yield f"node {node} player {kind + 1} actions {' '.join(map(str, children))}"
+            members.setdefault((kind, infosets[node]), []).append(str(node))
+    for (_, infoset), nodes in members.items():
+        yield f"infoset {infoset} nodes {' '.join(nodes)}"
+
+
+def _mixes(infosets: Infosets, probabilities: np.ndarray) -> dict[str, list[float]]:
+    flat, first = probabilities.tolist(), infosets.first_action.tolist()
+    return {name: flat[first[i] : first[i + 1]] for i, name in enumerate(infosets.names)}

@@ -1,0 +1,204 @@
+"""Runs a benchmark: one run at a time, in rounds, so that a change of load strikes all alike."""
+
+import math
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from nashcheck.games import load_game
+from nashcheck.games.errors import TooLargeError
+from nashcheck.games.game import Game
+from nashcheck.solvers.record import Run
+from nashcheck.solvers.registry import Solver
+from nashcheck.solvers.settings import Settings
+
+from ..job import Job
+from ..running import Plan
+from ..workers import OnProgress, Workers
+from .entrants import PEERS, candidates, load_entrant, native_name, on_threads
+from .environments import NotInstalled
+from .results import GameBenchmark, Timing
+from .suite import RANDOM_MATRIX, Case, write_random_matrix
+
+# A solver is not repeated once its runs have taken this long: slow peers would take hours.
+REPEATS_SECONDS = 30.0
+# A pilot run gets this many times the best rule's wall time so far, as that time is noisy.
+_PILOT_SLACK = 1.5
+
+
+@dataclass
+class _Entry:
+    job: Job
+    runs: list[Run] = field(default_factory=list)
+    cold_seconds: float | None = None
+
+    @property
+    def wants_more(self) -> bool:
+        solved = all(run.status == "solved" for run in self.runs)
+        return solved and sum(map(_used, self.runs)) < REPEATS_SECONDS
+
+    def timing(self) -> Timing:
+        solver = self.job.solver
+        return Timing(
+            solver.name, solver.options.get("threads"), tuple(self.runs), self.cold_seconds
+        )
+
+
+@dataclass(frozen=True)
+class _Contest:
+    """One case, loaded."""
+
+    source: str
+    plan: Plan
+    load_seconds: float
+
+
+@dataclass
+class Benchmark:
+    """`settings` holds the fields of `Settings` that are to overrule each case's own."""
+
+    cases: Sequence[Case]
+    settings: Mapping[str, Any]
+    repeat: int
+    threads: Sequence[int]
+    on_progress: OnProgress = lambda progress: None
+    on_step: Callable[[str], None] = lambda doing: None
+    _workers: Workers = field(default_factory=Workers, init=False)
+    _missing: dict[str, str] = field(default_factory=dict, init=False)
+    _loads: list[float] = field(default_factory=list, init=False)
+
+    @property
+    def interrupted(self) -> bool:
+        return self._workers.interrupted
+
+    def run(self) -> Iterator[GameBenchmark]:
+        """Each game's figures as it ends. All input is checked before anything is installed."""
+        with tempfile.TemporaryDirectory(prefix="nashcheck-") as folder, self._workers:
+            contests = [self._load(case, Path(folder)) for case in self.cases]
+            families = {solver.family for each in contests for solver in each.plan.solvers or ()}
+            for family in sorted(families & PEERS.keys()):
+                self._install(family)
+            while contests and not self.interrupted:
+                yield self._measure(contests.pop(0))
+
+    def _load(self, case: Case, folder: Path) -> _Contest:
+        self.on_step(f"loading {case.game}")
+        settings = Settings(**{"gap": case.gap, "time_limit": case.time_limit, **self.settings})
+        solvers = [load_entrant(name) for name in case.solvers]
+        made = case.game == RANDOM_MATRIX and not Path(case.game).exists()
+        source = str(write_random_matrix(folder, settings.seed)) if made else case.game
+        started = time.perf_counter()
+        plan = Plan.of(source, solvers, settings, self.repeat)
+        if made:
+            plan.games[0].name = case.game
+        return _Contest(source, plan, time.perf_counter() - started)
+
+    def _install(self, family: str) -> None:
+        self.on_step(f"installing {family}, which may take minutes the first time")
+        try:
+            PEERS[family].environment.python()
+        except NotInstalled as error:
+            self._missing[family] = str(error)
+
+    def _measure(self, contest: _Contest) -> GameBenchmark:
+        (game,), settings = contest.plan.games, contest.plan.settings
+        self._loads.clear()
+        notes = [*game.notes, *settings.warnings(game)]
+        entries = []
+        for solver in contest.plan.solvers_for(game):
+            own = self._game_for(solver, game, settings)
+            if own is not game:
+                notes.append(f"{solver.name} ran on its own {own.name}")
+            best = self._best_rule(Job(own, solver, settings))
+            entries += [_Entry(Job(own, each, settings)) for each in on_threads(best, self.threads)]
+        for round_ in range(contest.plan.repeat):
+            for entry in entries:
+                if self.interrupted or not entry.wants_more:
+                    continue
+                if not round_:
+                    self._workers.close()
+                started = time.perf_counter()
+                run = self._run(entry.job)
+                if not round_ and run.status == "solved":
+                    entry.cold_seconds = contest.load_seconds + time.perf_counter() - started
+                # A repeat that Ctrl-C cut short says nothing against the earlier ones.
+                if not (self.interrupted and entry.runs):
+                    entry.runs.append(run)
+        self._workers.close()
+        return GameBenchmark(
+            game.name,
+            settings,
+            tuple(entry.timing() for entry in entries if entry.runs),
+            contest.load_seconds,
+            None if self.interrupted else self._command_seconds(contest.source, settings),
+            statistics.fmean(self._loads or [0]),
+            tuple(notes),
+        )
+
+    def _game_for(self, solver: Solver, game: Game, settings: Settings) -> Game:
+        name = native_name(game) if solver.family == "openspiel" else None
+        # OpenSpiel's tree rolls die by die, and so may be far larger than ours.
+        if name is None or game.size.nodes > settings.max_nodes:
+            return game
+        self.on_step(f"loading {name}")
+        try:
+            return load_game(name, max_nodes=settings.max_nodes)
+        except TooLargeError:
+            return game
+
+    def _best_rule(self, job: Job) -> Solver:
+        """The rule that reaches the target in the least CPU time, or else comes closest."""
+        rules = candidates(job.solver)
+        if len(rules) == 1 or job.solver.family in self._missing:
+            return job.solver
+        limit, tried = job.settings.time_limit or math.inf, []
+        for rule in rules:
+            if self.interrupted:
+                break
+            settings = replace(job.settings, time_limit=limit if limit < math.inf else None)
+            run = self._run(Job(job.game, on_threads(rule, [1])[0], settings))
+            if run.status == "solved":
+                limit = min(limit, 1 + _PILOT_SLACK * _used(run))
+                tried.append(((0, run.cpu_seconds), rule))
+            else:
+                tried.append(((1, math.inf if run.gap is None else run.gap), rule))
+        return min(tried, key=lambda each: each[0])[1] if tried else job.solver
+
+    def _run(self, job: Job) -> Run:
+        name, family = job.solver.name, job.solver.family
+        if family in self._missing:
+            return Run(name, status="skipped", reason=self._missing[family])
+        run = self._workers.run(job, self.on_progress).run
+        self._loads.append(psutil.getloadavg()[0])
+        if family in PEERS:
+            environment = PEERS[family].environment
+            return replace(run, version=f"{environment.package} {environment.version}")
+        return run
+
+    def _command_seconds(self, source: str, settings: Settings) -> float | None:
+        self.on_step(f"timing nashcheck solve {source}")
+        command = [sys.executable, "-P", "-m", "nashcheck.cli", "solve"]
+        for name in ("gap", "time_limit", "memory_limit", "seed", "max_nodes"):
+            if (value := getattr(settings, name)) is not None:
+                command.append(f"--{name.replace('_', '-')}={value}")
+        started = time.perf_counter()
+        try:
+            ended = subprocess.run(
+                [*command, "--", source], stdin=subprocess.DEVNULL, capture_output=True
+            )
+        except KeyboardInterrupt:
+            self._workers.interrupted = True
+            return None
+        return time.perf_counter() - started if ended.returncode == 0 else None
+
+
+def _used(run: Run) -> float:
+    return sum(seconds or 0 for seconds in run.seconds.values())
