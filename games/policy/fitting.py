@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from ..definition import Number
 from ..errors import PolicyError, TooLargeError
@@ -124,7 +125,7 @@ def _rescale(name: str, mix: _Mix) -> bool:
     """Make a mix add to 1 if it misses by no more than its digits explain. True if it did."""
     numbers = list(mix.probabilities.values())
     exact = not any(isinstance(p, float) for p in numbers)
-    total = sum(numbers) if exact else math.fsum(numbers)
+    total: Any = sum(numbers) if exact else math.fsum(numbers)
     miss = abs(total - 1)
     if miss <= (0 if exact else SUM_TOLERANCE / 2):
         return False

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from saved_files import altered
 
+from nashcheck.compare.verify import verify
 from nashcheck.compare.verifying.reference import Reference
 from nashcheck.compare.verifying.value import Claim
+from nashcheck.compare.workers import Workers
 from nashcheck.games import load_game
 from nashcheck.games.referee import Bounds
 from nashcheck.solvers import Answer, solve
@@ -38,7 +40,10 @@ def certificate(tmp_path_factory):
 
 
 @pytest.fixture
-def policy_file(tmp_path):
+def policy_file(tmp_path, monkeypatch):
+    """Writes a policy. The game is then solved in this process, which spares starting a worker."""
+    monkeypatch.setattr(Workers, "run", lambda _, job, on_progress: solve(job.game, "glop"))
+
     def write(*players):
         (tmp_path / "policy.json").write_text(json.dumps({"players": players}))
         return tmp_path / "policy.json"
@@ -127,13 +132,14 @@ def test_what_a_value_claims(value, verdict):
 
 
 def test_a_fraction_is_proved_or_refuted_exactly(cli):
-    outcome = cli("verify", "liars-dice:sides=4", "--value", "-1/8", "--json")
-    assert (outcome.code, outcome.json["exact"]) == (0, "-1/8")
+    outcome = cli("verify", "kuhn", "--value", "-1/18", "--json")
+    assert (outcome.code, outcome.json["exact"]) == (0, "-1/18")
     near = Fraction(-1, 18) + Fraction(1, 10**30)
     outcome = cli("verify", "kuhn", "--value", near, "--json")
     assert (outcome.code, outcome.json["exact"]) == (1, "-1/18")
 
 
+@pytest.mark.slow
 def test_more_digits_than_floats_hold_are_settled_by_a_proof(cli):
     assert cli("verify", "kuhn", "--value", "-0.0555555555555555555555556").code == 0
 
@@ -155,6 +161,15 @@ def test_a_solver_that_falls_short_leaves_it_inconclusive(cli, tmp_path):
     )
     outcome = cli("verify", "kuhn", "--value", "-0.056", "-s", tmp_path / "idle.py", "--json")
     assert (outcome.code, outcome.json["verdict"]) == (3, "inconclusive")
+
+
+def test_a_run_ends_once_its_bounds_settle_the_claim(monkeypatch):
+    def endless(problem, *, gap, time_limit):
+        while True:
+            yield Answer(({}, {}))
+
+    monkeypatch.setattr("nashcheck.compare.verifying.reference._PATIENCE_SECONDS", 0)
+    assert verify("kuhn", value="3/4", solver=endless, time_limit=None).verdict == "refuted"
 
 
 def test_a_saved_solution_settles_a_value_by_itself(cli, certificate):
@@ -195,6 +210,15 @@ def test_a_small_planted_mistake_comes_first(cli, policy_file, second):
     # A king, then a jack's bluff one time in three, and a swing of 3 chips in 1% of those games.
     assert worst["loss"] == pytest.approx(1 / 3 * (1 / 2 * 1 / 3) * 3 * 0.01)
     assert not any(other["weaknesses"] for other in others)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gap", [1e-6, 0])
+def test_one_strategy_is_held_against_a_workers_solution(gap):
+    assert verify("kuhn", policy=[FIRST, None], gap=gap).verdict == "holds"
+    tiny = Fraction(1, 10**30) + Fraction(gap) * 100
+    first = {**FIRST, "K|check bet": {"fold": tiny, "call": 1 - tiny}}
+    assert verify("kuhn", policy=[first, None], gap=gap).verdict == "refuted"
 
 
 def test_a_fault_of_frequency_shows_against_the_best_response(cli, policy_file):

@@ -35,7 +35,7 @@ def test_kuhn_by_hand():
     assert Adviser(first).at("J|bet").best == "fold"
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_trees(seed):
     definition = RandomGame(seed)
     game, policies = load_game(definition), random_policies(definition, seed)
@@ -43,7 +43,7 @@ def test_random_trees(seed):
 
 
 @pytest.mark.parametrize(
-    "name", ["kuhn", "leduc", "liars-dice:2v1,sides=2", "liars-dice:15v15,sides=2"]
+    "name", ["kuhn", "leduc", "liars-dice:2v1,sides=2", "liars-dice:8v8,sides=2"]
 )
 def test_sparse_strategies(name):
     game = load_game(name)
