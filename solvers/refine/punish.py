@@ -1,9 +1,11 @@
 """Strategies that keep their guarantee and, within it, earn the most from mistakes.
 
 The opponent they are made for responds best, except that at each decision, with the chance
-`TREMBLE`, they move at random. One LP finds the best strategy against them. Where the game is too
-large for that, replies to mistakes are found by CFR and grafted on wherever that is safe.
+`TREMBLE`, they move at random. One LP finds the best strategy against them. Where a public game is
+too large for that, replies to mistakes are found by CFR and grafted on wherever that is safe.
 """
+
+import contextlib
 
 import numpy as np
 
@@ -16,66 +18,79 @@ from nashcheck.games.referee import measure
 from nashcheck.games.sequence_form import Treeplex
 from nashcheck.games.strategy import Profile, Strategy
 
+from ..clock import Clock
 from ..interface import GaveUp, Problem
 from .punish_graft import grafted_plan, widened
 from .punish_lp import best_safe_plan
 from .trembling import trembling
 
-# A public game is grafted if its LP has more rows than this, or than the time left allows.
-MAX_LP_ROWS = 40_000
-_LP_ROWS_PER_SECOND = 700
+# A public game is grafted if it has more terminals than this, or than the time left allows.
+MAX_LP_TERMINALS = 150_000
+_LP_TERMINALS_PER_SECOND = 3_000
+# Each round of grafting looks one own move further. Only small trees get more than one.
+_MOST_ROUNDS, _SMALL_SEQUENCES = 3, 200_000
 # The share of the unused gap that each player may spend. The rest covers the LP's tolerance.
 _SHARE_OF_SLACK = 0.45
-_BYTES_PER_SEQUENCE = 400
+_BYTES_PER_SEQUENCE = 200
 
 
 def punish(problem: Problem, profile: Profile, gap: float) -> Profile:
     """A profile within `gap`, from one that is. Raises `GaveUp` if that cannot be had."""
     with problem.clock.phase("check"):
-        unused = gap - measure(profile).gap
-    if unused <= 0:
+        slack = _SHARE_OF_SLACK * (gap - measure(profile).gap)
+    if slack <= 0:
         raise GaveUp("punishing mistakes needs a target gap above the rounding error of floats")
-    size, slack = problem.game.size, _SHARE_OF_SLACK * unused
-    most_rows = min(MAX_LP_ROWS, _LP_ROWS_PER_SECOND * problem.clock.left)
-    grafting = isinstance(problem.game, PublicGame) and size.lp_rows > most_rows
+    (first, second), left = profile, problem.clock.left
     try:
-        first, second = (
-            _punishing(problem, profile[hero], profile[1 - hero], slack, grafting)
-            for hero in (0, 1)
-        )
+        if not isinstance(problem.game, PublicGame):
+            return _by_lp(problem, profile, slack, problem.clock)
+        if problem.game.size.terminals <= min(MAX_LP_TERMINALS, _LP_TERMINALS_PER_SECOND * left):
+            with contextlib.suppress(GaveUp):
+                return _by_lp(problem, profile, slack, Clock(0.7 * left))
+        return _grafted(problem, first, second, slack), _grafted(problem, second, first, slack)
     except TooLargeError as error:
         raise GaveUp(f"too large to refine: {error}") from None
-    return first, second
 
 
-def _punishing(
-    problem: Problem, strategy: Strategy, opposing: Strategy, slack: float, grafting: bool
-) -> Strategy:
-    view = (
-        widened(strategy, opposing) if grafting else Facing(problem.sequence_form, strategy.player)
-    )
+def _by_lp(problem: Problem, profile: Profile, slack: float, clock: Clock) -> Profile:
+    refined = []
+    for hero in (0, 1):
+        view = _within_memory(problem, Facing(problem.sequence_form, hero))
+        old = view.own.plan(view.behaviour(profile[hero]))
+        floor = _guarantee(view, old) - slack
+        plan = view.own.plan(view.own.behaviour(best_safe_plan(view, floor, clock)))
+        if (missing := floor - _guarantee(view, plan)) > 0:
+            # The guarantee is concave, so this much of the old plan restores it.
+            plan += (old - plan) * missing / (missing + slack)
+        refined.append(_completed(view, plan, view.behaviour(profile[1 - hero])))
+    return refined[0], refined[1]
+
+
+def _grafted(problem: Problem, strategy: Strategy, opposing: Strategy, slack: float) -> Strategy:
+    for done in range(1, _MOST_ROUNDS + 1):
+        view = _within_memory(problem, widened(strategy, opposing))
+        old, opponent = view.own.plan(view.behaviour(strategy)), view.behaviour(opposing)
+        plan = grafted_plan(view, old, opponent, slack / 2**done, problem.clock)
+        strategy = _completed(view, plan, opponent)
+        if sum(view.form.shape) > _SMALL_SEQUENCES:
+            break
+    reached = facing(strategy)
+    return reached.form.strategy(reached.hero, reached.behaviour(strategy))
+
+
+def _within_memory(problem: Problem, view: Facing) -> Facing:
     problem.require_memory(sum(view.form.shape) * _BYTES_PER_SEQUENCE, "punishing mistakes")
-    old, opponent = view.own.plan(view.behaviour(strategy)), view.behaviour(opposing)
-    floor = _guarantee(view, old) - slack
-    if grafting:
-        plan = grafted_plan(view, old, opponent, slack, problem.clock)
-    else:
-        plan = best_safe_plan(view, floor, problem.clock)
-    plan = view.own.plan(view.own.behaviour(plan))
-    if (missing := floor - _guarantee(view, plan)) > 0:
-        # The guarantee is concave, so this much of the old plan restores it.
-        plan += (old - plan) * missing / (missing + slack)
-    # Where the plan's own moves never lead, any move is safe.
+    return view
+
+
+def _completed(view: Facing, plan: np.ndarray, opponent: np.ndarray) -> Strategy:
+    """A plan as a strategy, with sensible moves also where the plan's weights say nothing."""
     unreached = np.append(False, np.repeat(plan[view.own.parent] == 0, view.own.widths))
     gains = view.gains(view.hero, view.other.plan(trembling(view.other, opponent)))
     behaviour = np.where(unreached, _best_moves(view.own, gains), view.own.behaviour(plan))
-    # Several mistakes deep, the weights sink under any solver's tolerance.
+    # Several mistakes deep, the stakes sink under any solver's tolerance.
     behaviour = np.bincount(dominance(view.form, view.hero).better, behaviour, len(behaviour))
-    refined = view.form.strategy(view.hero, behaviour)
-    if grafting:
-        pruned = facing(refined)
-        return pruned.form.strategy(view.hero, pruned.behaviour(refined))
-    return refined
+    return view.form.strategy(view.hero, behaviour)
 
 
 def _guarantee(view: Facing, plan: np.ndarray) -> float:
@@ -85,7 +100,5 @@ def _guarantee(view: Facing, plan: np.ndarray) -> float:
 def _best_moves(treeplex: Treeplex, gains: np.ndarray) -> np.ndarray:
     """The behaviour that shares each infoset evenly among its best moves."""
     values = treeplex.best_values(gains)
-    if not len(treeplex.parent):
-        return np.ones(1)
     best = np.maximum.reduceat(values[1:], offsets(treeplex.widths)[:-1])
     return treeplex.behaviour(np.append(1.0, values[1:] == np.repeat(best, treeplex.widths)))

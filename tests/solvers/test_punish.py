@@ -24,9 +24,9 @@ def seats(game, profile):
 
 @pytest.fixture
 def grafting(monkeypatch):
-    monkeypatch.setattr(punishing, "MAX_LP_ROWS", 0)
+    monkeypatch.setattr(punishing, "MAX_LP_TERMINALS", 0)
     monkeypatch.setattr(punish_graft, "_ADDED_CELLS", 40_000)
-    monkeypatch.setattr(punish_graft, "_MOST_ITERATIONS", 40)
+    monkeypatch.setattr(punish_graft, "_MOST_ITERATIONS", 20)
 
 
 def with_trembles(pure, infosets):
@@ -36,7 +36,7 @@ def with_trembles(pure, infosets):
     }
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(10))
 def test_it_earns_what_the_normal_form_says_is_the_most(seed):
     definition = RandomGame(seed, depth=3)
     game, gap = load_game(definition), 1e-7

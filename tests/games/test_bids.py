@@ -1,0 +1,36 @@
+import pytest
+
+from nashcheck.games import InputError, load_game
+from nashcheck.games.bids import find_hand, read_bids
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2x5", "2 5s", "2 5", "2 X 5", "two fives", "2 5's", "2*5", "2\u00d75", "25", "2 ⚄", " 2x5! "],
+)
+def test_one_bid_in_many_spellings(text):
+    assert read_bids(text) == ["2x5"]
+
+
+def test_histories_and_calls():
+    assert read_bids("a six, two sixes > 10x2 LIAR") == ["1x6", "2x6", "10x2", "call"]
+    assert read_bids("1x2 1x5") == read_bids("12, 15") == read_bids("1 2 1 5") == ["1x2", "1x5"]
+    assert read_bids("") == []
+
+
+@pytest.mark.parametrize("text", ["2", "x5", "2x", "255", "liars", "2x5 and", "²x5", "9" * 5000])
+def test_what_is_no_bid(text):
+    with pytest.raises(InputError):
+        read_bids(text)
+
+
+@pytest.mark.parametrize("text", ["3,5", "5,3", "3 5", "53", "3 and 5", "⚄⚂"])
+def test_a_hand_in_many_spellings(text):
+    game = load_game("liars-dice:2v1")
+    assert game.dealt[0][find_hand(game, 0, text)] == (3, 5)
+    assert find_hand(game, 1, text) is None
+
+
+def test_a_stair_keeps_its_order():
+    game = load_game("liars-dice:2v1,sides=3,rule=stairs")
+    assert find_hand(game, 0, "1 2") != find_hand(game, 0, "2 1")
