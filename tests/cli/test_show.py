@@ -105,7 +105,9 @@ def test_pictures(cli, tmp_path):
 def test_a_sparse_strategy_of_a_huge_game(cli, tmp_path):
     game = load_game("liars-dice:3v3")
     profile = tuple(sparse_strategy(game, player, seed=2) for player in (0, 1))
-    false_figures = Run("made up", value=0, lower=0, upper=0, gap=0, exact=Fraction(0))
+    false_figures = Run(
+        "made up", value=0, lower=0, upper=0, gap=0, exploitability=0, exact=Fraction(0)
+    )
     path = saved(tmp_path, Solution(game, false_figures, profile))
     assert cli("show", path, "--hand", "5 3 3").out.count("⚂ ⚂ ⚄ 3,3,5") == 2
     shown = cli("show", path, "--json", "--depth", 1, "--player", 1).json
@@ -136,7 +138,16 @@ def test_a_game_is_solved_once(cli, jobs):
 
 def test_a_run_that_used_its_time_is_not_repeated(cli, jobs):
     game = load_game("kuhn")
-    run = Run("auto", reason=TIME_LIMIT, value=0, lower=0, upper=0, gap=0, seconds={"solve": 60})
+    run = Run(
+        "auto",
+        reason=TIME_LIMIT,
+        value=0,
+        lower=0,
+        upper=0,
+        gap=0,
+        exploitability=0,
+        seconds={"solve": 60},
+    )
     cache.cache_folder().mkdir()
     cache.Cache(cache.cache_folder(), game, "auto").put(
         "plain", Solution(game, run, uniform_profile(game))
