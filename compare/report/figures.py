@@ -60,10 +60,12 @@ def bounds_figure(runs: Mapping[str, Run]) -> Figure:
 
 
 def gap_figure(curves: Mapping[str, Result], solvers: Sequence[str], target: bool = True) -> Figure:
-    """The best gap so far. A gap of 0 has no place on the axis, and is drawn at its foot."""
+    """The best gap so far. Gaps far under the target lie at the foot, lest they flatten the rest."""
     figure, axes = new_axes(height=3.3 + _legend_height(len(curves)))
     gaps = [p.upper - p.lower for result in curves.values() for p in result.run.curve]
-    foot = min((gap for gap in gaps if gap > 0), default=1e-16) / 10
+    targets = sorted({result.settings.gap for result in curves.values() if target} - {0})
+    least = min((gap for gap in gaps if gap > 0), default=1e-16)
+    foot = max(least / 10, targets[0] / 100 if targets else 0)
     by_solver = len({result.run.solver for result in curves.values()}) == len(curves)
     for number, (name, result) in enumerate(curves.items()):
         solver, curve = result.run.solver, result.run.curve
@@ -72,10 +74,10 @@ def gap_figure(curves: Mapping[str, Result], solvers: Sequence[str], target: boo
         best = list(itertools.accumulate((max(p.upper - p.lower, foot) for p in curve), min))
         marked = [*range(0, len(curve) - 1, max(1, len(curve) // 8)), len(curve) - 1]
         axes.plot(seconds, best, label=label(name, 28), markevery=marked, **style)
-    for gap in sorted({r.settings.gap for r in curves.values() if r.settings.gap and target}):
-        axes.axhline(gap, color=GREY, linewidth=0.8)
-        place = {"xycoords": ("axes fraction", "data"), "va": "top", "color": GREY, "size": 9}
-        axes.annotate("target", (0.01, gap), (0, -2), textcoords="offset points", **place)
+    for gap in targets:
+        _rule(axes, gap, "target", "-")
+    if min(gaps) < foot:
+        _rule(axes, foot, "this or less", ":")
     _logarithmic(axes, "seconds", "gap")
     _legend(figure, axes)
     return figure
@@ -110,7 +112,8 @@ def size_figure(results: Sequence[Result], solvers: Sequence[str]) -> Figure:
         peaks = [
             statistics.median(r.run.peak_memory_mb or math.nan for r in each) for each in games
         ]
-        style = series_style(solvers.index(solver)) | {"linestyle": "none", "fillstyle": "none"}
+        style = series_style(solvers.index(solver))
+        style.update(linestyle="none", fillstyle="none")
         time.plot(
             nodes, [max(s, _FINEST_SECONDS) for s in seconds], label=label(solver, 28), **style
         )
@@ -121,6 +124,12 @@ def size_figure(results: Sequence[Result], solvers: Sequence[str]) -> Figure:
     memory.set_ylim(bottom=0)
     _legend(figure, time)
     return figure
+
+
+def _rule(axes: Axes, height: float, text: str, dashes: str) -> None:
+    axes.axhline(height, color=GREY, linewidth=0.8, linestyle=dashes)
+    place = ("axes fraction", "data")
+    axes.annotate(text, (0.01, height), (0, 3), place, "offset points", color=GREY, size=9)
 
 
 def _logarithmic(axes: Axes, x_label: str, y_label: str | None) -> None:
@@ -153,8 +162,10 @@ def _legend_height(count: int) -> float:
 
 
 def _legend(figure: Figure, axes: Axes) -> None:
-    lines, names = (each[:_MOST_IN_LEGEND] for each in axes.get_legend_handles_labels())
-    columns = max(2, min(5, 64 // (7 + max(map(len, names), default=0))))
+    lines, names = axes.get_legend_handles_labels()
+    del lines[_MOST_IN_LEGEND:], names[_MOST_IN_LEGEND:]
+    most = max(2, min(6, 72 // (7 + max(map(len, names), default=0))))
+    columns = math.ceil(len(names) / math.ceil(len(names) / most))
     figure.legend(
         lines, names, loc="outside upper center", ncols=columns, frameon=False, handlelength=3
     )

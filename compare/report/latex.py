@@ -4,7 +4,7 @@ from pathlib import Path
 
 from nashcheck.games.files import write_text
 
-from .document import Cell, Document, Table
+from .document import Cell, Document, Heading, Table
 from .text import one_line
 
 _ESCAPES = str.maketrans(
@@ -24,6 +24,8 @@ _ESCAPES = str.maketrans(
         "≥": r"$\ge$",
         "±": r"$\pm$",
         "→": r"$\to$",
+        "“": "``",
+        "”": "''",
         "…": r"\ldots{}",
         "\N{MULTIPLICATION SIGN}": r"$\times$",
         "\N{MINUS SIGN}": "$-$",
@@ -34,21 +36,28 @@ _ESCAPES = str.maketrans(
 
 
 def write(document: Document, path: Path) -> None:
-    tables = [table for table in document.tables() if not table.folded] or document.tables()
-    head = f"% {escape(document.title)}\n% Needs \\usepackage{{booktabs}}.\n"
-    write_text(path, "\n".join([head, *map(_table, tables)]))
+    parts = [f"% {escape(document.title)}\n% Needs \\usepackage{{booktabs}}.\n"]
+    any_open = any(not table.folded for table in document.tables())
+    # A table leaves its page behind, so its caption takes up the heading that it stood under.
+    context = ""
+    for block in document.blocks:
+        if isinstance(block, Heading):
+            context = block.text if block.level > 2 else ""
+        elif isinstance(block, Table) and not (block.folded and any_open):
+            parts.append(_table(block, ". ".join(filter(None, (context, block.caption)))))
+    write_text(path, "\n".join(parts))
 
 
 def escape(text: str) -> str:
     return one_line(text).translate(_ESCAPES)
 
 
-def _table(table: Table) -> str:
+def _table(table: Table, caption: str) -> str:
     alignment = "".join("r" if numeric else "l" for numeric in table.numeric_columns())
     lines = [
         r"\begin{table}",
-        r"\centering",
-        *([rf"\caption{{{escape(table.caption)}}}"] if table.caption else []),
+        r"\centering\small",
+        *([rf"\caption{{{escape(caption)}}}"] if caption else []),
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
         " & ".join(map(escape, table.columns)) + r" \\",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .document import Block, Code, Document, Heading, Paragraph, Table
+from .document import Block, Code, Document, Entry, Heading, Paragraph, Table
 from .findings import Findings, GameResults, grouped, machine_key
 from .runs import data_table, every_run, game_blocks, machine_text, summary_blocks
 from .speed import speed_blocks
@@ -65,7 +65,7 @@ def _provenance_blocks(findings: Findings) -> Iterator[Block]:
     if days := sorted({str(r.finished)[:10] for r in findings.results if r.finished}):
         when = f"on {days[0]}" if len(days) == 1 else f"from {days[0]} to {days[-1]}"
         yield Paragraph(f"The runs ended {when} (UTC).")
-    rows = []
+    rows: list[list[Entry]] = []
     for key, results in grouped(findings.results, machine_key).items():
         versions = dict.fromkeys(f"{n} {v}" for r in results for n, v in r.versions.items())
         alone = sum(result.alone for result in results)

@@ -78,7 +78,7 @@ def summary_blocks(findings: Findings, game: GameResults) -> Iterator[Block]:
     if len(findings.games) > 1:
         verdict = game.judgement.verdict
         yield Paragraph(f"{verdict.capitalize()}: {game.judgement.sentence}", TONES[verdict])
-    yield Table(_COLUMNS, [_row(name, repeats) for name, repeats in named.items()], game.name)
+    yield Table(_COLUMNS, [_row(name, repeats) for name, repeats in named.items()])
     remarks = [
         f"{name}: {text}"
         for name, repeats in named.items()

@@ -73,7 +73,7 @@ def _facts(solution: Solution) -> Table:
         "note": run.note,
     }
     rows = [[name, fact] for name, fact in facts.items() if fact is not None]
-    caption = "As the file states them. `nashcheck verify` measures the strategies again."
+    caption = "As the file states them. The command nashcheck verify measures the strategies again."
     return Table(["figure", "as saved"], rows, caption)
 
 

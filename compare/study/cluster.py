@@ -66,10 +66,9 @@ class _Dispatcher:
         # The most threads seen at once on each host: how many runs may have shared it.
         self._sharers: Counter[str] = Counter()
         self._numbers = itertools.count()
+        self._news = threading.Event()
 
     def results(self, tasks: Sequence[Task]) -> Generator[Result, None, None]:
-        from distributed import wait
-
         waiting = deque(tasks)
         sent: dict[Any, Task] = {}
         threads = None
@@ -80,8 +79,8 @@ class _Dispatcher:
             while waiting and len(sent) < 2 * threads + 2:
                 task = waiting.popleft()
                 sent[self._submit(task)] = task
-            with contextlib.suppress(TimeoutError):
-                wait(list(sent), timeout=_POLL_SECONDS, return_when="FIRST_COMPLETED")
+            self._news.wait(_POLL_SECONDS)
+            self._news.clear()
             for future in [future for future in sent if future.done()]:
                 if result := self._collect(future, sent[future]):
                     yield result
@@ -90,6 +89,8 @@ class _Dispatcher:
     def _count_threads(self) -> int:
         from distributed.comm import get_address_host
 
+        if self._client.status != "running":
+            raise ConnectionError("the connection closed")
         threads: Counter[str] = Counter()
         for worker, count in self._client.nthreads().items():
             threads[get_address_host(worker)] += count
@@ -99,7 +100,9 @@ class _Dispatcher:
     def _submit(self, task: Task) -> Any:
         key = f"nashcheck-{self._study}-{next(self._numbers)}"
         payload = cloudpickle.dumps((task, dict(self._sharers)))
-        return self._client.submit(_perform, self._study, payload, key=key)
+        future = self._client.submit(_perform, self._study, payload, key=key)
+        future.add_done_callback(lambda _: self._news.set())
+        return future
 
     def _collect(self, future: Any, task: Task) -> Result | None:
         """None where the answer was lost with its worker, and is being made again."""

@@ -94,7 +94,7 @@ class Result:
         texts = [self.game, self.key, self.fingerprint, run.solver, study.title, study.description]
         texts += [text or "" for text in (run.reason, run.note, run.version, study.command)]
         texts += [*self.notes, *self.versions.values()]
-        needed = [self.nodes, *(number for point in run.curve for number in point)]
+        needed: list[Any] = [self.nodes, *(number for point in run.curve for number in point)]
         needed += [n for claim in run.failed_claims for n in (claim.measured, claim.tolerance)]
         numbers += [claim.said for claim in run.failed_claims]
         if run.status == "solved" or run.lower is not None or run.upper is not None:

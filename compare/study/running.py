@@ -46,24 +46,24 @@ def run_study(
         done = store.reconcile(study.results, keys, study.origin)
         reused = len(done)
         listener.on_stored(reused)
-        if tasks := [task for task in study.tasks if task.key not in done]:
-            with (
-                contextlib.suppress(KeyboardInterrupt),
-                contextlib.closing(_results(tasks, jobs, scheduler, listener)) as results,
-            ):
+        tasks = [task for task in study.tasks if task.key not in done]
+        try:
+            with contextlib.closing(_results(tasks, jobs, scheduler, listener)) as results:
                 for result in results:
                     if result.run.reason != INTERRUPTED:
-                        stamped = replace(result, study=study.origin)
-                        store.append(study.results, stamped)
-                        done[result.key] = stamped
+                        done[result.key] = replace(result, study=study.origin)
+                        store.append(study.results, done[result.key])
                         listener.on_stored(len(done))
+        except KeyboardInterrupt:
+            # It may have come in the midst of storing, and only the file knows.
+            done = store.reconcile(study.results, keys, study.origin)
     return Outcome([done[key] for key in keys if key in done], reused, len(keys) - len(done))
 
 
 def _results(
     tasks: Sequence[Task], jobs: int, scheduler: str | None, listener: Listener
 ) -> Generator[Result, None, None]:
-    if scheduler is not None:
+    if scheduler is not None and tasks:
         return on_cluster(tasks, scheduler, listener.on_notice)
     if jobs > 1:
         return side_by_side(tasks, jobs)

@@ -133,13 +133,13 @@ def _checked(
     return Grid(values, places)
 
 
-def _value(key: str, given: Any, kind: type, wanted: str) -> Any:
-    value = given
+def _value(key: str, given: Any, kind: Any, wanted: str) -> Any:
+    value: Any = given
     if kind is float and type(given) is int and abs(given) < 2**63:
         value = float(given)
     elif kind is int and type(given) is float and given.is_integer():
         value = int(given)
-    if type(value) is not kind:
+    if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
         hint = ", or a list of such" if key in _LISTS else ""
         raise InputError(f"{key} must be {wanted}{hint}, not {given!r}")
     if key in ("repeat", "max_nodes") and value < 1:

@@ -2,7 +2,7 @@
 // The strategy explorer. A game's `follow(path)` gives the labels of those moves and what comes
 // next: a mix to choose from, or a message. Text enters the page as text nodes only.
 const LEFT_OUT = -1;
-const LEFT_OUT_TEXT = "This line is left out, to keep the page small. `nashcheck show` has it.";
+const LEFT_OUT_TEXT = "This line is left out, to keep the page small. The command nashcheck show has it.";
 const MOST_INFOSETS_LISTED = 3000;
 
 function element(tag, properties, ...children) {
@@ -138,6 +138,7 @@ for (const section of document.querySelectorAll(".explorer")) {
   const trail = element("nav", { className: "trail", ariaLabel: "Moves so far" });
   const status = element("p", { className: "status", role: "status", tabIndex: -1 });
   const moves = element("div", { className: "moves" });
+  const unplayed = element("div", { className: "unplayed" });
   let path = [];
 
   function link(properties, target, ...children) {
@@ -155,15 +156,19 @@ for (const section of document.querySelectorAll(".explorer")) {
     trail.replaceChildren(...["Start", ...steps].map((step, n) => link({}, path.slice(0, n), step)));
     status.textContent = message;
     moves.replaceChildren();
+    unplayed.replaceChildren();
     labels.forEach((label, move) => {
       const share = valueOf(mix[move]);
+      if (!share) return unplayed.append(link({}, [...path, move], label));
       const parts = [label, percent(mix[move])].map((text) => element("span", {}, text));
-      const button = link({ className: share ? "" : "unplayed" }, [...path, move], ...parts);
+      const button = link({}, [...path, move], ...parts);
       button.style.setProperty("--share", `${100 * share}%`);
       moves.append(button);
     });
+    if (unplayed.children.length) unplayed.prepend("Never here:");
   }
 
-  section.append(element("div", { className: "hands" }, ...game.controls), trail, status, moves);
+  const controls = element("div", { className: "hands" }, ...game.controls);
+  section.append(controls, trail, status, moves, unplayed);
   show();
 }

@@ -1,0 +1,161 @@
+"""The HTML reports in headless Chromium."""
+
+import shutil
+from fractions import Fraction
+
+import pytest
+from made_results import made, write_results
+from sparse_strategies import sparse_strategy
+
+from nashcheck.compare.report import explorer
+from nashcheck.compare.report.document import Document, Explorer, write_document
+from nashcheck.games import Chance, Decision, Terminal, load_game
+from nashcheck.games.strategy import strategy_from_mixes, uniform_profile
+from nashcheck.solvers import solve
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on the PATH")
+
+
+@pytest.fixture(scope="module")
+def tab():
+    api = pytest.importorskip("playwright.sync_api")
+    with api.sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        page = browser.new_page(viewport={"width": 360, "height": 740}, color_scheme="dark")
+        page.set_default_timeout(120_000)
+        events = []
+        page.on("console", lambda message: events.append(message.text))
+        page.on("pageerror", lambda error: events.append(str(error)))
+        page.on("dialog", lambda dialog: (events.append("a dialog"), dialog.dismiss()))
+        page.on("request", lambda request: events.append(request.url))
+        yield page, events
+        browser.close()
+
+
+@pytest.fixture
+def open_page(tab):
+    """Opens a file, and fails the test on any console message or request for anything else."""
+    page, events = tab
+
+    def opened(path):
+        events.clear()
+        page.goto(path.as_uri())
+        events.remove(path.as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
+        return page
+
+    yield opened
+    assert [event for event in events if not event.startswith("data:")] == []
+
+
+@pytest.fixture
+def explore(open_page, tmp_path):
+    def explored(profile):
+        write_document(
+            Document("x", [Explorer(explorer.explorer_data(profile))]), tmp_path / "x.html"
+        )
+        return open_page(tmp_path / "x.html")
+
+    return explored
+
+
+def press(page, label):
+    page.locator(".moves, .unplayed").get_by_text(label, exact=True).dispatch_event("click")
+
+
+def shown_mix(page):
+    cells = page.locator(".moves span").all_text_contents()
+    return {
+        move: float(text.split()[-1].strip("<>%")) / 100
+        for move, text in zip(cells[::2], cells[1::2], strict=True)
+    }
+
+
+def assert_shows(page, mix):
+    assert shown_mix(page) == pytest.approx({m: float(p) for m, p in mix.items() if p}, abs=1e-3)
+
+
+def test_a_table_sorts_by_number_on_a_dark_phone(open_page, cli, tmp_path):
+    values = {"<script>alert(1)</script>": Fraction(1, 9), "b": Fraction(-1, 2), "c": Fraction(10)}
+    values["d" * 200] = Fraction(2)
+    results = [made(game, run={"exact": value, "curve": ()}) for game, value in values.items()]
+    cli("report", write_results(tmp_path / "r.jsonl", results))
+    page = open_page(tmp_path / "r.html")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 20, 20)"
+    table = page.locator("table").first
+    for expected in (["-1/2", "1/9", "2", "10"], ["10", "2", "1/9", "-1/2"]):
+        table.get_by_role("button", name="value").click()
+        assert table.locator("td:nth-child(2)").all_text_contents() == expected
+
+
+def test_the_explorer_walks_a_saved_solution(open_page, cli, tmp_path):
+    solution = solve("liars-dice:1v1,sides=3", "highs")
+    solution.save(tmp_path / "s.solution")
+    assert cli("report", tmp_path / "s.solution").code == 0
+    page = open_page(tmp_path / "s.html")
+    page.get_by_label("Player 1's hand").select_option(label="2")
+    page.get_by_label("Player 2's hand").select_option(label="3")
+    assert_shows(page, solution.policy(0, "2|"))
+    page.locator(".moves, .unplayed").get_by_text("1x2", exact=True).click()
+    assert_shows(page, solution.policy(1, "3|1x2"))
+    press(page, "2x3")
+    assert_shows(page, solution.policy(0, "2|1x2 2x3"))
+    press(page, "call")
+    assert page.locator(".status").inner_text().endswith("payoff is 1.")
+    page.get_by_role("button", name="Start").click()
+    assert_shows(page, solution.policy(0, "2|"))
+
+
+def test_the_explorer_follows_sparse_strategies_out_of_their_trees(explore):
+    game = load_game("liars-dice:2v1,sides=3")
+    profile = tuple(sparse_strategy(game, player, seed=player) for player in (0, 1))
+    page = explore(profile)
+    page.get_by_label("Player 1's hand").select_option(label="1,3")
+    history = []
+    for step, bid in enumerate(["1x1", "1x2", "1x3", "2x1", "2x2", "3x1", "3x3"]):
+        hand = ("1,3", "1")[step % 2]
+        assert_shows(page, profile[step % 2].mix(f"{hand}|{' '.join(history)}"))
+        press(page, bid)
+        history.append(bid)
+
+
+def test_the_explorer_marks_what_it_left_out(explore, monkeypatch):
+    monkeypatch.setattr(explorer, "MOST_HISTORIES", 1)
+    page = explore(uniform_profile(load_game("kuhn")))
+    press(page, "bet")
+    assert "left out" in page.locator(".status").inner_text()
+
+
+def test_the_explorer_deals_from_one_deck(explore):
+    game = load_game("leduc")
+    page = explore(uniform_profile(game))
+    page.get_by_label("Player 1's hand").select_option(index=1)
+    assert page.get_by_label("Player 2's hand").input_value() == "0"
+    for _ in range(2):
+        press(page, game.graph.labels[0][0])
+    assert list(shown_mix(page).values()) == [0.25] * 4
+
+
+class Markup:
+    start = "deal"
+
+    def node(self, state):
+        if state == "deal":
+            return Chance([(Fraction(1, 3), "plain"), (Fraction(2, 3), "</script><b>")])
+        if isinstance(state, str):
+            return Decision(1, state, {"<img src=x onerror=alert(1)>": 3, "$x_1$": -2})
+        return Terminal(state)
+
+
+def test_the_explorer_walks_a_tree_whose_labels_are_markup(explore):
+    game = load_game(Markup())
+    mixes = {"</script><b>": [Fraction(1, 4), Fraction(3, 4)]}
+    page = explore((strategy_from_mixes(game, 0, {}), strategy_from_mixes(game, 1, mixes)))
+    assert_shows(page, {"outcome 1": 1 / 3, "outcome 2": 2 / 3})
+    page.get_by_label("Go to an infoset").select_option(label="player 2: </script><b>")
+    assert page.locator(".trail button").all_text_contents() == ["Start", "outcome 2"]
+    assert_shows(page, {"<img src=x onerror=alert(1)>": 0.25, "$x_1$": 0.75})
+    press(page, "$x_1$")
+    assert page.locator(".status").inner_text().endswith("payoff is -2.")
