@@ -43,8 +43,10 @@ class _Mix:
 
 def fit(game: Game, listing: Listing, max_nodes: int) -> Policy:
     mixes = _gathered(game, listing)
-    players = sorted(listing.players | {p for p in (0, 1) if mixes[p]})
-    if not players:
+    named = listing.players | {p for p in (0, 1) if mixes[p]}
+    # A player who never moves has only one strategy, which a table has no row for.
+    players = sorted(named | {p for p in (0, 1) if not game.size.infosets[p]})
+    if not named and any(game.size.infosets):
         raise PolicyError(f"{listing.name} gives no player a strategy")
     if listing.sparse and not isinstance(game, PublicGame):
         raise PolicyError(f"{listing.name} asks for default moves, and {game.name} has none")

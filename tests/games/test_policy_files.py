@@ -129,6 +129,10 @@ def test_a_matrix_game_needs_no_infoset(read, content):
     assert mixes(read(content, load_game([[1, 0], [0, 1]]))) == {1: {"": {"1": 0.25, "2": 0.75}}}
 
 
+def test_a_player_who_never_moves_needs_no_row(read):
+    assert mixes(read(HEADER, load_game(RandomGame(0, depth=0)))) == {0: {}, 1: {}}
+
+
 def test_an_infoset_that_both_players_have_needs_its_player(read):
     with pytest.raises(InputError, match="both players"):
         read('{"": [1, 0]}', load_game([[1, 0], [0, 1]]))
