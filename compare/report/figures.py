@@ -60,7 +60,7 @@ def bounds_figure(runs: Mapping[str, Run]) -> Figure:
 
 
 def gap_figure(curves: Mapping[str, Result], solvers: Sequence[str], target: bool = True) -> Figure:
-    """The best gap so far. Gaps far under the target lie at the foot, lest they flatten the rest."""
+    """The best gap so far. Gaps far under the target lie at the foot, and set no scale."""
     figure, axes = new_axes(height=3.3 + _legend_height(len(curves)))
     gaps = [p.upper - p.lower for result in curves.values() for p in result.run.curve]
     targets = sorted({result.settings.gap for result in curves.values() if target} - {0})
