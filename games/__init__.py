@@ -16,8 +16,11 @@ from .errors import (
     ProbabilityError,
     TooLargeError,
 )
+from .public import PublicGame
+from .public_nodes import Ending, Hands, PublicChance, PublicDecision, Reveal
 
 __all__ = [
+    "Ending", "Hands", "PublicChance", "PublicDecision", "PublicGame", "Reveal",
     "Chance",
     "Decision",
     "EndlessGameError",

@@ -9,10 +9,12 @@ import numpy as np
 
 from ..jit import step
 from ..lanes import if_above, load, spread, store
+from .instructions import epsilon
 from .rules import FLOOR, NEGATIVE, PREDICTION, REGRET
 
 # Smaller numbers count as 0, which keeps the processor off its slow path for tiny floats.
 TINY = 1e-24
+_NOISE = 8
 
 
 class Tables(NamedTuple):
@@ -31,35 +33,58 @@ def flushed(table: np.ndarray, reach: Any) -> Any:
 @step
 def normalise(weights: np.ndarray, policy: np.ndarray, row: int, count: int, h: int) -> None:
     """Mixes in proportion to weights, and uniform where those are all 0."""
-    zero = weight = spread(policy, 0)
+    total = spread(policy, 0)
     for i in range(count):
-        weight = weight + load(weights, row + i, h)
-    any_weight = if_above(weight, spread(policy, TINY), spread(policy, 1), zero)
-    lift = spread(policy, 1) - any_weight
-    scale = spread(policy, 1) / (weight + lift * spread(policy, count))
+        total = total + load(weights, row + i, h)
+    _divide(weights, total, policy, row, count, h)
+
+
+@step
+def _divide(weights: np.ndarray, total: Any, policy: np.ndarray, row: int, count: int, h: int) -> None:
+    lift = if_above(total, spread(policy, TINY), spread(policy, 0), spread(policy, 1))
+    scale = spread(policy, 1) / (total + lift * spread(policy, count))
     for i in range(count):
         store(policy, row + i, h, (load(weights, row + i, h) + lift) * scale)
 
 
 @step
 def match_regrets(
-    own: Tables, row: int, values: np.ndarray, below: int, count: int, h: int, pace: np.ndarray
+    own: Tables, row: int, values: np.ndarray, below: int, count: int, h: int, pace: Any
 ) -> Any:
     """Updates regrets and policy from the actions' values, and returns the old policy's value."""
+    if count == 1:
+        return load(values, below, h)
     regret, policy = own.regret, own.policy
-    zero = expected = spread(regret, 0)
+    zero = expected = largest = total = spread(regret, 0)
     for i in range(count):
-        expected = expected + load(policy, row + i, h) * load(values, below + i, h)
-    weight, prediction = spread(regret, pace[REGRET]), spread(regret, pace[PREDICTION])
-    negative, floor = spread(regret, pace[NEGATIVE]), spread(regret, pace[FLOOR])
+        value = load(values, below + i, h)
+        expected = expected + load(policy, row + i, h) * value
+        largest = max(largest, max(value, zero - value))
+    # Rounding must not break ties: a symmetric game is solved far sooner if play stays symmetric.
+    noise = largest * spread(regret, _NOISE * epsilon(regret))
+    weight, prediction, negative, floor = pace
     for i in range(count):
         fresh, stored = load(values, below + i, h) - expected, load(regret, row + i, h)
+        fresh = if_above(max(fresh, zero - fresh), noise, fresh, zero)
         kept = if_above(stored, spread(regret, -TINY), max(stored, zero), stored * negative)
         stored = max(kept + weight * fresh, floor)
         store(regret, row + i, h, stored)
-        store(policy, row + i, h, max(stored + prediction * fresh, zero))
-    normalise(policy, policy, row, count, h)
+        wish = max(stored + prediction * fresh, zero)
+        store(policy, row + i, h, wish)
+        total = total + wish
+    _divide(policy, total, policy, row, count, h)
     return expected
+
+
+@step
+def spread_pace(table: np.ndarray, pace: np.ndarray) -> Any:
+    """A row of paces, in the form that `match_regrets` takes."""
+    return (
+        spread(table, pace[REGRET]),
+        spread(table, pace[PREDICTION]),
+        spread(table, pace[NEGATIVE]),
+        spread(table, pace[FLOOR]),
+    )
 
 
 @step

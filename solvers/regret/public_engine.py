@@ -105,6 +105,10 @@ class PublicEngine(Engine):
         for player in (0, 1):
             widths = tree.child_count[tree.kind == player]
             nodes[tree.kind == player, kernel.ROW] = np.cumsum(widths) - widths
+        # Where the only move ends the game, the node might as well be that ending.
+        forced = 1 + np.flatnonzero(tree.child_count[1:] == 1)
+        forced = forced[tree.kind[tree.first_child[forced]] == TERMINAL]
+        nodes[forced] = nodes[tree.first_child[forced]]
         return nodes
 
     def _view(self, player: int, nodes: np.ndarray, width: int, dtype: Any) -> kernel.View:
@@ -119,6 +123,7 @@ class PublicEngine(Engine):
             payoffs = np.take_along_axis(payoffs, opposing[:, :, None], axis=1)
             payoffs[:, clashes[:, 1], clashes[:, 0]] = 0
             opposing, clashes = opposing[:0], clashes[:0]
+        payoffs = np.pad(payoffs, ((0, 0), (0, payoffs.shape[1] % 2), (0, 0)))
         endings, classes, hands = payoffs.shape
         rows = aligned_zeros(endings * classes, width, dtype)
         rows[:, :hands] = payoffs.reshape(-1, hands)
@@ -135,7 +140,7 @@ class PublicEngine(Engine):
             *(np.zeros(depth, dtype=np.int64) for _ in range(3)),
             reach=aligned_zeros(depth, width, dtype),
             values=aligned_zeros(depth * fan, width, dtype),
-            masses=aligned_zeros(1, max(self._game.graph.class_count), dtype),
+            masses=aligned_zeros(1, max(self._game.graph.class_count) + 1, dtype),
         )
 
     def _share_out_the_root(self) -> list[int]:

@@ -4,18 +4,22 @@ One player sweeps the tree depth first: the opponent's reach goes down, and valu
 Subtrees that the opponent does not reach are skipped.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..jit import step, walk
 from ..lanes import LANES, load, nonzero_lanes, spread, store
-from .matching import Tables, best_value, flushed, match_regrets, normalise
+from .instructions import keep_loops_rolled
+from .matching import Tables, best_value, flushed, match_regrets, normalise, spread_pace
 from .rules import AVERAGE, NEXT_AVERAGE, PATIENCE
 
 # The columns of the table of nodes. A node's children are consecutive, as are their rows in the
 # mover's tables, from ROW on. An ending has no children, and its number in place of a row.
 KIND, FIRST_CHILD, CHILDREN, ROW = range(4)
+
+# An unsigned index spares numba its check for a negative one.
+_at = np.uint64
 
 
 class View(NamedTuple):
@@ -25,7 +29,7 @@ class View(NamedTuple):
     nodes: np.ndarray
     # For each ending, a row over own hands for each class of the opponent's hands.
     payoffs: np.ndarray
-    class_count: int
+    class_count: int  # padded to be even
     # For each ending, the class of each opposing hand; empty where each hand is its own class.
     classes: np.ndarray
     clashes: np.ndarray  # rows of (own hand, opposing hand) that `payoffs` wrongly includes
@@ -55,10 +59,12 @@ def _showdown(view: View, stack: Stack, ending: int, row: int, slot: int, width:
         for hand in range(view.classes.shape[1]):
             masses[0, view.classes[ending, hand]] += stack.reach[row, hand]
     for h in range(0, width, LANES):
-        value = spread(payoffs, 0)
-        for c in range(view.class_count):
-            value = value + spread(payoffs, masses[mass_row, c]) * load(payoffs, first + c, h)
-        store(stack.values, slot, h, value)
+        even = odd = spread(payoffs, 0)
+        for pair in range(view.class_count >> 1):
+            c = 2 * pair
+            even = even + spread(payoffs, masses[_at(mass_row), _at(c)]) * load(payoffs, first + c, h)
+            odd = odd + spread(payoffs, masses[_at(mass_row), _at(c + 1)]) * load(payoffs, first + c + 1, h)
+        store(stack.values, slot, h, even + odd)
     for i in range(len(view.clashes)):
         own, opposing = view.clashes[i, 0], view.clashes[i, 1]
         payoff = payoffs[first + view.classes[ending, opposing], own]
@@ -73,14 +79,14 @@ def _close(
     node: int,
     below: int,
     slot: int,
-    pace: np.ndarray,
+    pace: Any,
     best: bool,
     width: int,
 ) -> None:
     """A node's values from its children's."""
-    count, row = view.nodes[node, CHILDREN], view.nodes[node, ROW]
+    count, row = view.nodes[_at(node), CHILDREN], view.nodes[_at(node), ROW]
     for h in range(0, width, LANES):
-        if view.nodes[node, KIND] != view.player:
+        if view.nodes[_at(node), KIND] != view.player:
             value = load(values, below, h)
             for i in range(1, count):
                 value = value + load(values, below + i, h)
@@ -108,17 +114,18 @@ def sweep(
     The opponent's reach goes into their average on the way. `wide` is None where a row is one
     pack, which lets the compiler drop every loop over hands.
     """
+    keep_loops_rolled()
     width = LANES if wide is None else wide
     nodes, reach, values, fan = view.nodes, stack.reach, stack.values, stack.fan
     zero = spread(reach, 0)
     weight = spread(reach, pace[NEXT_AVERAGE] if view.player else pace[AVERAGE])
-    patience = np.int64(pace[PATIENCE])
+    patience, paces = np.int64(pace[PATIENCE]), spread_pace(reach, pace)
     for h in range(0, width, LANES):
         store(reach, 0, h, load(view.root_reach, 0, h))
     depth, node, position, above, alive = 0, 0, np.int64(start), 0, True
     while True:
-        first, count = nodes[node, FIRST_CHILD], nodes[node, CHILDREN] if depth else end
-        opposing, row = nodes[node, KIND] == 1 - view.player, nodes[node, ROW]
+        first, count = nodes[_at(node), FIRST_CHILD], nodes[_at(node), CHILDREN] if depth else end
+        opposing, row = nodes[_at(node), KIND] == 1 - view.player, nodes[_at(node), ROW]
         while position < count:
             child, slot, here, reached = first + position, (depth + 1) * fan + position, above, alive
             if opposing:
@@ -133,17 +140,17 @@ def sweep(
                         summed = load(other.average, row + position, h) + weight * load(reach, here, h)
                         store(other.average, row + position, h, summed)
             position += 1
-            if nodes[child, CHILDREN]:
+            if nodes[_at(child), CHILDREN]:
                 if reached and not best:
-                    view.idle[child] = 0
-                if reached or (not best and view.idle[child] < patience):
-                    view.idle[child] += not reached
-                    stack.node[depth], stack.next_child[depth] = node, position
-                    stack.reach_row[depth] = 2 * above + alive
+                    view.idle[_at(child)] = 0
+                if reached or (not best and view.idle[_at(child)] < patience):
+                    view.idle[_at(child)] += not reached
+                    stack.node[_at(depth)], stack.next_child[_at(depth)] = node, position
+                    stack.reach_row[_at(depth)] = 2 * above + alive
                     depth, node, position, above, alive = depth + 1, child, -1, here, reached
                     break
             elif reached:
-                _showdown(view, stack, nodes[child, ROW], here, slot, width)
+                _showdown(view, stack, nodes[_at(child), ROW], here, slot, width)
                 continue
             for h in range(0, width, LANES):
                 store(values, slot, h, zero)
@@ -153,18 +160,19 @@ def sweep(
             return
         else:
             depth -= 1
-            position = stack.next_child[depth]
+            position = stack.next_child[_at(depth)]
             slot = (depth + 1) * fan + position - 1
-            _close(view, own, values, node, (depth + 2) * fan, slot, pace, best, width)
-            node, above = stack.node[depth], stack.reach_row[depth] >> 1
-            alive = stack.reach_row[depth] & 1 == 1
+            _close(view, own, values, node, (depth + 2) * fan, slot, paces, best, width)
+            node, above = stack.node[_at(depth)], stack.reach_row[_at(depth)] >> 1
+            alive = stack.reach_row[_at(depth)] & 1 == 1
 
 
 @walk
 def close_root(view: View, own: Tables, stack: Stack, pace: np.ndarray, best: bool) -> float:
     """Updates the root once its children's values are found, and returns what the player gets."""
-    width = stack.values.shape[1]
-    _close(view, own, stack.values, np.int64(0), stack.fan, np.int64(0), pace, best, width)
+    keep_loops_rolled()
+    width, paces = stack.values.shape[1], spread_pace(stack.values, pace)
+    _close(view, own, stack.values, np.int64(0), stack.fan, np.int64(0), paces, best, width)
     gain = 0.0
     for hand in range(width):
         gain += stack.values[0, hand]
@@ -190,8 +198,9 @@ def iterate(
 
 @walk
 def normalise_all(view: View, weights: np.ndarray, policy: np.ndarray) -> None:
+    keep_loops_rolled()
     nodes = view.nodes
     for node in range(len(nodes)):
-        if nodes[node, KIND] == view.player:
+        if nodes[_at(node), KIND] == view.player:
             for h in range(0, policy.shape[1], LANES):
-                normalise(weights, policy, nodes[node, ROW], nodes[node, CHILDREN], h)
+                normalise(weights, policy, nodes[_at(node), ROW], nodes[_at(node), CHILDREN], h)

@@ -10,8 +10,9 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ..jit import step, walk
-from ..lanes import LANES, lane, load, nonzero_lanes, spread, store, with_lane
-from .matching import Tables, best_value, flushed, match_regrets, normalise
+from ..lanes import LANES, load, nonzero_lanes, spread, store
+from .instructions import gather, keep_loops_rolled, scatter_add
+from .matching import Tables, best_value, flushed, match_regrets, normalise, spread_pace
 from .rules import AVERAGE, NEXT_AVERAGE, PATIENCE
 
 
@@ -63,13 +64,12 @@ def play(
     own: Side, other: Side, policy: np.ndarray, average: np.ndarray, part: int, weight: float
 ) -> None:
     """Down one part: turns the policy into a plan, adds it to the average and pushes it."""
+    keep_loops_rolled()
     plan, places = own.plan, own.plan_by_place
     zero, weights = spread(plan, 0), spread(plan, weight)
     start = end = own.first_row[own.first_block[part]] * LANES
     for block in range(own.first_block[part], own.first_block[part + 1]):
-        above = zero
-        for i in range(LANES):
-            above = with_lane(above, i, places[own.parent[block, i]])
+        above = gather(places, own.parent, block)
         if not nonzero_lanes(above):
             for row in range(own.first_row[block], own.first_row[block + 1]):
                 store(plan, row, 0, zero)
@@ -94,10 +94,11 @@ def respond(own: Side, tables: Tables, part: int, pace: np.ndarray, best: bool) 
 
     After the top part, it returns what the player gets.
     """
-    values, places, rows = own.values, own.values_by_place, own.first_row[-1]
+    keep_loops_rolled()
+    values, rows, paces = own.values, own.first_row[-1], spread_pace(own.values, pace)
     zero, copies = spread(values, 0), len(own.first_block) - 1
     base = part * rows
-    offset = np.uint64(base * LANES)
+    places, patience = own.values_by_place[base * LANES :], np.int64(pace[PATIENCE])
     for block in range(own.first_block[part + 1] - 1, own.first_block[part] - 1, -1):
         first, end = own.first_row[block], own.first_row[block + 1]
         if copies > 1:
@@ -109,13 +110,12 @@ def respond(own: Side, tables: Tables, part: int, pace: np.ndarray, best: bool) 
             value = best_value(values, base + first, end - first, 0)
         else:
             own.idle[block] = 0 if reached else own.idle[block] + 1
-            if own.idle[block] > pace[PATIENCE]:
+            if own.idle[block] > patience:
                 continue
-            value = match_regrets(tables, first, values, base + first, end - first, 0, pace)
+            value = match_regrets(tables, first, values, base + first, end - first, 0, paces)
         for row in range(base + first, base + end):
             store(values, row, 0, zero)
-        for i in range(LANES):
-            places[offset + own.parent[block, i]] += lane(value, i)
+        scatter_add(places, own.parent, block, value)
     if part < copies - 1:
         return 0.0
     _collect(values, 0, 1, rows, copies, base)
@@ -149,6 +149,7 @@ def iterate(one: Side, two: Side, first: Tables, second: Tables, paces: np.ndarr
 
 @walk
 def normalise_all(own: Side, weights: np.ndarray, policy: np.ndarray) -> None:
+    keep_loops_rolled()
     for block in range(len(own.parent)):
         row = own.first_row[block]
         normalise(weights, policy, row, own.first_row[block + 1] - row, 0)
