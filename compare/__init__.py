@@ -1,6 +1,30 @@
 """Runs solvers apart, judges them, keeps the results and renders reports."""
 
-from .comparison import Comparison
-from .running import compare
+import importlib
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["Comparison", "compare"]
+if TYPE_CHECKING:
+    from .comparison import Comparison
+    from .dice.analysis import analyse_dice
+    from .dice.search import search_dice
+    from .ranking.ranking import rank
+    from .running import compare
+    from .verifying import verify
+
+__all__ = ["Comparison", "analyse_dice", "compare", "rank", "search_dice", "verify"]
+
+# Imported on first use, so that a worker or a small command pays for none of the others.
+_HOMES = {
+    "Comparison": ".comparison",
+    "analyse_dice": ".dice.analysis",
+    "compare": ".running",
+    "rank": ".ranking.ranking",
+    "search_dice": ".dice.search",
+    "verify": ".verifying",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name], __name__), name)

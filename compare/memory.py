@@ -31,9 +31,15 @@ def resident_mb(pid: int) -> float:
     """The memory in use by a process and all its children."""
     import psutil
 
-    total = 0
-    with contextlib.suppress(psutil.Error):
-        process = psutil.Process(pid)
-        for each in (process, *process.children(recursive=True)):
-            total += each.memory_info().rss
+    total, family = 0, [pid]
+    for member in family:
+        with contextlib.suppress(psutil.Error, OSError):
+            process = psutil.Process(member)
+            total += process.memory_info().rss
+            # psutil finds children by reading every process, which is too slow to do this often.
+            lists = list(Path(f"/proc/{member}/task").glob("*/children"))
+            if lists:
+                family += [int(child) for each in lists for child in each.read_text().split()]
+            else:
+                family += [child.pid for child in process.children()]
     return total / 2**20

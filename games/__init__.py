@@ -20,11 +20,12 @@ from .public import PublicGame
 from .public_nodes import Ending, Hands, PublicChance, PublicDecision, Reveal
 
 __all__ = [
-    "Ending", "Hands", "PublicChance", "PublicDecision", "PublicGame", "Reveal",
     "Chance",
     "Decision",
+    "Ending",
     "EndlessGameError",
     "FormatError",
+    "Hands",
     "ImperfectRecallError",
     "InfosetActionsError",
     "InputError",
@@ -34,6 +35,10 @@ __all__ = [
     "PlayerCountError",
     "PolicyError",
     "ProbabilityError",
+    "PublicChance",
+    "PublicDecision",
+    "PublicGame",
+    "Reveal",
     "Terminal",
     "TooLargeError",
     "load_game",

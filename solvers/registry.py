@@ -1,5 +1,6 @@
 """From a solver's name, such as `cfr:rule=dcfr` or `mine.py:solve`, to its function."""
 
+import functools
 import importlib
 import importlib.metadata
 import inspect
@@ -39,13 +40,15 @@ class Solver:
 
     @property
     def version(self) -> str | None:
-        if self.family not in BACKENDS:
-            return None
-        library = BACKENDS[self.family]
-        try:
-            return f"{library} {importlib.metadata.version(library)}"
-        except importlib.metadata.PackageNotFoundError:
-            return None
+        return _version(BACKENDS[self.family]) if self.family in BACKENDS else None
+
+
+@functools.cache
+def _version(library: str) -> str | None:
+    try:
+        return f"{library} {importlib.metadata.version(library)}"
+    except importlib.metadata.PackageNotFoundError:
+        return None
 
 
 def backend(name: str) -> Callable[..., Any]:

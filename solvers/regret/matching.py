@@ -40,7 +40,9 @@ def normalise(weights: np.ndarray, policy: np.ndarray, row: int, count: int, h: 
 
 
 @step
-def _divide(weights: np.ndarray, total: Any, policy: np.ndarray, row: int, count: int, h: int) -> None:
+def _divide(
+    weights: np.ndarray, total: Any, policy: np.ndarray, row: int, count: int, h: int
+) -> None:
     lift = if_above(total, spread(policy, TINY), spread(policy, 0), spread(policy, 1))
     scale = spread(policy, 1) / (total + lift * spread(policy, count))
     for i in range(count):

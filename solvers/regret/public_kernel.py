@@ -38,7 +38,7 @@ class View(NamedTuple):
 
 
 class Stack(NamedTuple):
-    """One thread's working space. The children of the node at depth `d` have rows from `d * fan`."""
+    """One thread's working space. The nodes at depth `d` have rows of values from `d * fan`."""
 
     fan: int
     node: np.ndarray
@@ -62,8 +62,12 @@ def _showdown(view: View, stack: Stack, ending: int, row: int, slot: int, width:
         even = odd = spread(payoffs, 0)
         for pair in range(view.class_count >> 1):
             c = 2 * pair
-            even = even + spread(payoffs, masses[_at(mass_row), _at(c)]) * load(payoffs, first + c, h)
-            odd = odd + spread(payoffs, masses[_at(mass_row), _at(c + 1)]) * load(payoffs, first + c + 1, h)
+            even = even + spread(payoffs, masses[_at(mass_row), _at(c)]) * load(
+                payoffs, first + c, h
+            )
+            odd = odd + spread(payoffs, masses[_at(mass_row), _at(c + 1)]) * load(
+                payoffs, first + c + 1, h
+            )
         store(stack.values, slot, h, even + odd)
     for i in range(len(view.clashes)):
         own, opposing = view.clashes[i, 0], view.clashes[i, 1]
@@ -127,17 +131,26 @@ def sweep(
         first, count = nodes[_at(node), FIRST_CHILD], nodes[_at(node), CHILDREN] if depth else end
         opposing, row = nodes[_at(node), KIND] == 1 - view.player, nodes[_at(node), ROW]
         while position < count:
-            child, slot, here, reached = first + position, (depth + 1) * fan + position, above, alive
+            child, slot, here, reached = (
+                first + position,
+                (depth + 1) * fan + position,
+                above,
+                alive,
+            )
             if opposing:
                 here, lanes = depth + 1, 0
                 for h in range(0, width, LANES):
-                    passed = flushed(reach, load(reach, above, h) * load(other.policy, row + position, h))
+                    passed = flushed(
+                        reach, load(reach, above, h) * load(other.policy, row + position, h)
+                    )
                     store(reach, here, h, passed)
                     lanes |= nonzero_lanes(passed)
                 reached = lanes != 0
                 if reached and not best:
                     for h in range(0, width, LANES):
-                        summed = load(other.average, row + position, h) + weight * load(reach, here, h)
+                        summed = load(other.average, row + position, h) + weight * load(
+                            reach, here, h
+                        )
                         store(other.average, row + position, h, summed)
             position += 1
             if nodes[_at(child), CHILDREN]:

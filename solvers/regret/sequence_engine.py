@@ -73,7 +73,12 @@ class SequenceEngine(Engine):
         return self._form.profile(x, y)
 
     def _play(self, player: int, policy: np.ndarray, weight: float) -> None:
-        arguments = (self._sides[player], self._sides[1 - player], policy, self.tables[player].average)
+        arguments = (
+            self._sides[player],
+            self._sides[1 - player],
+            policy,
+            self.tables[player].average,
+        )
         kernel.play(*arguments, self._top, weight)
         if self.threads > 1:
             self._on_all_threads(lambda part: kernel.play(*arguments, part, weight))
@@ -85,7 +90,9 @@ class SequenceEngine(Engine):
         return kernel.respond(side, tables, self._top, pace, best)
 
 
-def _side(own: Blocks, other: Blocks, paid: sparse.csr_array, dense: bool, dtype: Any) -> kernel.Side:
+def _side(
+    own: Blocks, other: Blocks, paid: sparse.csr_array, dense: bool, dtype: Any
+) -> kernel.Side:
     places, parts = own.rows * LANES, len(own.first_block) - 1
     entries = np.zeros(places, dtype=np.int64)
     entries[own.place] = np.diff(paid.indptr)
@@ -98,7 +105,10 @@ def _side(own: Blocks, other: Blocks, paid: sparse.csr_array, dense: bool, dtype
     else:
         by_place = paid[np.argsort(own.place)]
         target, payoff = other.place[by_place.indices], by_place.data
-    plan, values = aligned_zeros(own.rows, LANES, dtype), aligned_zeros(own.rows * parts, LANES, dtype)
+    plan, values = (
+        aligned_zeros(own.rows, LANES, dtype),
+        aligned_zeros(own.rows * parts, LANES, dtype),
+    )
     plan[0, 0] = 1
     return kernel.Side(
         own.first_row,

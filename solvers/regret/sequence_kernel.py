@@ -39,7 +39,7 @@ class Side(NamedTuple):
 
 @step
 def _push(own: Side, other: Side, part: int, start: int, end: int) -> None:
-    """Adds the plan at the places `played[start:end]` into the part's copy of the other's values."""
+    """Adds the plan at the places `played[start:end]` to the part's copy of the other's values."""
     plan = own.plan_by_place
     copy = np.uint64(part * other.first_row[-1] * LANES)
     values, target, payoff = other.values_by_place, own.target, own.payoff
