@@ -77,10 +77,11 @@ class Round:
         return None if odds.wins == odds.losses else a if odds.wins > odds.losses else b
 
     def state_of(self, cycle: Cycle) -> CycleState:
-        winners = [self.winner(*link) for link in cycle.links]
-        if winners == [winner for winner, _ in cycle.links]:
+        ring = [self._positions[name] for name in cycle.members]
+        after = [*ring[1:], ring[0]]
+        if self.beats[ring, after].all():
             return "holds"
-        return "reversed" if winners == [loser for _, loser in cycle.links] else "broken"
+        return "reversed" if self.beats[after, ring].all() else "broken"
 
     @property
     def cycles(self) -> list[Cycle]:

@@ -1,5 +1,6 @@
 """Ranked ballots: written out as `3: A > B = C`, as names across a row, or as ranks under names."""
 
+import math
 import re
 from itertools import groupby
 
@@ -10,7 +11,7 @@ from nashcheck.games.formats.sheet import Sheet
 from nashcheck.games.formats.text import quoted
 
 from .contest import Ballot, Contest, contest_of_ballots
-from .match_columns import COUNT_TITLE, RANK_TITLE
+from .match_columns import COUNT_TITLE, ORDINALS, RANK_TITLE
 from .match_file import count_at
 from .table_file import DECIMAL_HINT
 
@@ -36,33 +37,52 @@ def read_ballots(sheet: Sheet, rows: list[int], forced: bool) -> Contest | None:
     cells, notes = sheet.rows, []
     columns = [c for c in range(len(cells[0])) if any(cells[r][c] for r in rows)]
     titles = {c: heading(cells[rows[0]][c]) for c in columns}
-    counts = [c for c in columns if re.fullmatch(COUNT_TITLE, titles[c]) and len(titles[c]) > 1]
-    counts = counts or [c for c in columns if cells[rows[0]][c] == "n"]
-    counts = [c for c in counts if len(rows) > 1 and is_number(cells[rows[1]][c])]
-    ranks = _holds_ranks(sheet, rows, columns)
-    if ranks or counts or any(map(RANK_TITLE.fullmatch, titles.values())):
+    counts = [c for c in columns if re.fullmatch(COUNT_TITLE, titles[c])]
+    # A capital N is an entry, and a column headed "votes" may hold the ballots themselves.
+    counts = [c for c in counts if cells[rows[0]][c] != "N" and _is_numeric(sheet, rows[1:], c)]
+    ranked = [c for c in columns if RANK_TITLE.fullmatch(titles[c]) and c not in counts]
+    if counts or ranked or _holds_ranks(sheet, rows, columns):
         head, rows = rows[0], rows[1:]
-        columns = [c for c in columns if c not in counts]
         if not rows:
             raise FormatError(f"{sheet.name} has a header and no ballots")
-        for c in columns[:]:
-            unnamed = not titles[c] and c == columns[0]
-            if len(columns) > 1 and (unnamed or _VOTER.fullmatch(titles[c])):
-                notes.append(f"{sheet.place(head, c)} heads the voters: left out.")
-                columns.remove(c)
+        others = [c for c in columns if c not in counts]
+        voters = [c for c in others if _VOTER.fullmatch(titles[c]) or (not titles[c] and c == 0)]
+        columns = [c for c in others if c not in voters]
+        if ranked := [c for c in ranked if not _is_numeric(sheet, rows, c)]:
+            # An unquoted ballot runs on into columns that have no title.
+            columns = sorted(ranked, key=lambda c: _ordinal(titles[c]))
+            columns += [c for c in others if c > max(ranked) and not titles[c]]
+        for c in sorted(set(others) - set(columns)):
+            notes.append(f"{sheet.place(head, c)} heads no ranking: left out.")
         if _holds_ranks(sheet, [head, *rows], columns):
             notes.append("Each row is read as a ballot that gives the ranks, with 1 for the best.")
             return contest_of_ballots(sheet.name, _ranks(sheet, head, rows, columns, counts), notes)
     elif len(columns) > 1 and sheet.delimiter != " ":
-        ends = (columns[0], columns[-1])
-        numeric = [c for c in columns if 2 * sum(is_number(cells[r][c]) for r in rows) > len(rows)]
-        counts = numeric if len(numeric) == 1 and numeric[0] in ends else []
+        numeric = [c for c in columns if _is_numeric(sheet, rows, c)]
+        counts = numeric if numeric in (columns[:1], columns[-1:]) else []
         columns = [c for c in columns if c not in counts]
+        if len(columns) > 1 and not any(_counted(cells[r][columns[0]])[1] > 1 for r in rows):
+            # Words that no other row has are titles that are not known.
+            below = {cells[r][c] for r in rows[1:] for c in columns}
+            if not forced and below.isdisjoint(filter(None, (cells[rows[0]][c] for c in columns))):
+                return None
+            notes.append("There is no header, so each row is read as a ballot, first choice first.")
     ballots = _written(sheet, rows, columns, counts)
     named = [name for _, ballot, _ in ballots for group in ballot for name in group]
     written_out = any(_ABOVE.search(cells[r][c]) for r in rows for c in columns)
     unlike = len(named) == len(ballots) or (not written_out and any(map(is_number, set(named))))
     return None if unlike and not forced else contest_of_ballots(sheet.name, ballots, notes)
+
+
+def _is_numeric(sheet: Sheet, rows: list[int], column: int) -> bool:
+    return 2 * sum(is_number(sheet.rows[r][column]) for r in rows) > len(rows)
+
+
+def _ordinal(title: str) -> float:
+    if digits := re.search("[0-9]{1,9}", title):
+        return int(digits[0])
+    word = title.split()[0]
+    return ORDINALS.index(word) + 1 if word in ORDINALS else math.inf
 
 
 def _holds_ranks(sheet: Sheet, rows: list[int], columns: list[int]) -> bool:

@@ -1,5 +1,6 @@
 """Entries compared in pairs, whatever form the results came in."""
 
+import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,6 +20,7 @@ Ballot = tuple[tuple[str, ...], ...]
 
 MAX_ENTRIES = 500
 MAX_COUNT = 10**12
+# Different ballots times pairs of entries.
 _MOST_BALLOT_WORK = 2e9
 
 
@@ -27,8 +29,6 @@ class Counted(ABC):
 
     total: int
     unit: str
-    # The arithmetic in one resample.
-    work: float
 
     @abstractmethod
     def resampled(self, random: np.random.Generator, count: int) -> np.ndarray:
@@ -49,7 +49,7 @@ class Contest:
 
 
 class Names:
-    """Numbers the entries as they appear. Case and spacing do not tell two names apart."""
+    """Numbers the entries as they appear. Case, spacing and a last dot tell no names apart."""
 
     def __init__(self, source: str) -> None:
         self._source = source
@@ -72,7 +72,7 @@ class Names:
 
 
 def name_key(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 def check_size(source: str, entries: int, fewest: int = 2) -> None:
@@ -87,7 +87,7 @@ class _Matches(Counted):
 
     def __init__(self, wins: np.ndarray, draws: np.ndarray) -> None:
         self._counts = np.stack((wins, np.triu(draws))).astype(float)
-        self.total, self.work = round(self._counts.sum()), 50.0 * wins.size
+        self.total = round(self._counts.sum())
         self._seen = np.flatnonzero(self._counts)
 
     def resampled(self, random: np.random.Generator, count: int) -> np.ndarray:
@@ -104,7 +104,6 @@ class _Ballots(Counted):
     def __init__(self, places: np.ndarray, counts: np.ndarray) -> None:
         self._places, self._counts = places, counts
         self.total = int(counts.sum())
-        self.work = places.size * places.shape[1] / 4 + 50 * len(counts)
 
     def leads(self, counts: np.ndarray) -> np.ndarray:
         """For each row of counts, how many more voters put each entry above each than below."""
@@ -154,7 +153,7 @@ def contest_of_ballots(
         counts[tuple(sorted(places.items()))] += voters
     check_size(name, size := len(names.listed))
     _check_total(name, counts.total())
-    if len(counts) * size**2 > 10 * _MOST_BALLOT_WORK:
+    if len(counts) * size**2 > _MOST_BALLOT_WORK:
         raise TooLargeError(
             f"{name}: {len(counts):,} different ballots on {size} entries are too many"
         )

@@ -4,11 +4,13 @@ import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby, islice
+from itertools import islice
 from typing import Literal
 
 import networkx as nx
 import numpy as np
+from gmpy2 import mpq
+from scipy.sparse.csgraph import connected_components
 
 from nashcheck.games.errors import InputError
 
@@ -52,11 +54,23 @@ def signs(margins: Margins) -> np.ndarray:
 
 def layers(beats: np.ndarray) -> list[list[list[int]]]:
     """The groups that cycles tie together, in layers that nothing in a later layer beats."""
-    groups = nx.condensation(nx.DiGraph(np.asarray(beats, dtype=np.int8)))
+    count, group_of = connected_components(beats, connection="strong")
+    above = np.zeros((count, count), dtype=bool)
+    above[tuple(group_of[side] for side in np.nonzero(beats))] = True
+    np.fill_diagonal(above, False)
     return [
-        sorted(sorted(groups.nodes[group]["members"]) for group in layer)
-        for layer in nx.topological_generations(groups)
+        sorted(np.flatnonzero(group_of == group).tolist() for group in layer)
+        for layer in unbeaten_in_turn(above)
     ]
+
+
+def unbeaten_in_turn(beats: np.ndarray) -> Iterator[np.ndarray]:
+    """The unbeaten, then the unbeaten among the rest, and so on. A cycle's members never come."""
+    defeats, left = beats.sum(axis=0), np.ones(len(beats), dtype=bool)
+    while len(unbeaten := np.flatnonzero(left & (defeats == 0))):
+        yield unbeaten
+        left[unbeaten] = False
+        defeats -= beats[unbeaten].sum(axis=0)
 
 
 def strongest_cycles(
@@ -76,30 +90,30 @@ def strongest_cycles(
 def _by_strength(margins: Margins, most_tried: int) -> Iterator[list[int]]:
     """Adds links from strongest to weakest. Each is the weakest link of the cycles it closes.
 
-    The delay between two cycles is polynomial, however many there are.
+    The delay between two cycles is polynomial, however many there are. The order holds for the
+    first `most_tried` of them.
     """
     beats = signs(margins) > 0
-    groups = (group for layer in layers(beats) for group in layer)
-    links = [(a, b) for group in groups for a in group for b in group if beats[a, b]]
-
-    def strength(link: Link) -> tuple[float, Fraction]:
-        margin = margins[link[0]][link[1]]
-        return float(margin), margin
-
-    links.sort(key=strength, reverse=True)
+    _, group_of = connected_components(beats, connection="strong")
+    levels: dict[tuple[int, int], list[Link]] = {}
+    for a, b in np.argwhere(beats & np.equal.outer(group_of, group_of)).tolist():
+        levels.setdefault(margins[a][b].as_integer_ratio(), []).append((a, b))
     graph, reaches = nx.DiGraph(), np.eye(len(margins), dtype=bool)
-    for _, level in groupby(enumerate(links), key=lambda each: strength(each[1])):
+    turns: dict[Link, int] = {}
+
+    def paths_before(link: Link) -> Iterator[list[int]]:
+        earlier = nx.subgraph_view(graph, filter_edge=lambda *edge: turns[edge] < turns[link])
+        return nx.shortest_simple_paths(earlier, link[1], link[0])
+
+    for level in sorted(levels, key=lambda ratio: mpq(*ratio), reverse=True):
         closing = []
-        for turn, (winner, loser) in level:
-            graph.add_edge(winner, loser, turn=turn)
+        for link in levels[level]:
+            (winner, loser), turns[link] = link, len(turns)
+            graph.add_edge(winner, loser)
             if reaches[loser, winner]:
-                closing.append((loser, winner, turn))
+                closing.append(link)
+            if len(closing) == most_tried:
+                break
             if not reaches[winner, loser]:
                 reaches[reaches[:, winner]] |= reaches[loser]
-        paths = [_paths_before(graph, *each) for each in closing[:most_tried]]
-        yield from heapq.merge(*paths, key=len)
-
-
-def _paths_before(graph: nx.DiGraph, start: int, end: int, turn: int) -> Iterator[list[int]]:
-    earlier = nx.subgraph_view(graph, filter_edge=lambda a, b: graph[a][b]["turn"] < turn)
-    return nx.shortest_simple_paths(earlier, start, end)
+        yield from heapq.merge(*map(paths_before, closing), key=len)

@@ -12,9 +12,10 @@ from nashcheck.games.formats.text import quoted
 from .contest import name_key
 
 COUNT_TITLE = r"counts?|times|n|weight|freq(uency)?|number|votes|voters|ballots|games|matches"
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 RANK_TITLE = re.compile(
     r"(ballot|ranking|order|vote|preference)s?|(rank|choice|pref|preference|place) \d+"
-    r"|(\d+ ?(st|nd|rd|th)|first|second|third|fourth|fifth|last)( choice| place| preference)?"
+    rf"|(\d+ ?(st|nd|rd|th)|{'|'.join(ORDINALS)}|tenth|last)( choice| place| preference)?"
 )
 _WHO = r"(?:(?:player|team|model|bot|agent|entry|name|side|item|p) )?"
 _SIDES = (

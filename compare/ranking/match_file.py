@@ -17,6 +17,8 @@ from .table_file import DECIMAL_HINT
 _SENTENCE = re.compile(
     r"([^<>=]+?)\s*(>|=|<|\b(?:beats?|defeats|defeated|draws|drew|ties)\b)\s*([^<>=]+)"
 )
+# A count is whole, so its mark parts the thousands, unless only zeros follow.
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,](?!000)[0-9]{3}")
 _UNPLAYED = ("", "*", "-", "na", "n/a")
 
 
@@ -25,10 +27,13 @@ def is_match(cell: str) -> bool:
 
 
 def count_at(sheet: Sheet, row: int, column: int) -> int:
+    if _THOUSANDS.fullmatch(text := sheet.rows[row][column]):
+        return int(text[:-4] + text[-3:])
     count = sheet.number(row, column, DECIMAL_HINT)
     if not isinstance(count, int) or count < 0:
-        text = quoted(sheet.rows[row][column])
-        raise NumberError(f"{sheet.place(row, column)}: a count is a whole number, not {text}")
+        raise NumberError(
+            f"{sheet.place(row, column)}: a count is a whole number, not {quoted(text)}"
+        )
     return count
 
 

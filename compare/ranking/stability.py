@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from .contest import Contest
-from .cycles import Cycle, signs
+from .cycles import Cycle, signs, unbeaten_in_turn
 from .support import smith_set, widest_lottery
 
 RESAMPLES = 1000
@@ -103,9 +103,4 @@ def _top_tier(margins: np.ndarray) -> np.ndarray:
 
 
 def _has_cycle(beats: np.ndarray) -> bool:
-    """Takes away the unbeaten until none is left, or all that are left are beaten."""
-    defeats, left = beats.sum(axis=0), np.ones(len(beats), dtype=bool)
-    while (unbeaten := left & (defeats == 0)).any():
-        left &= ~unbeaten
-        defeats -= beats[unbeaten].sum(axis=0)
-    return bool(left.any())
+    return sum(map(len, unbeaten_in_turn(beats))) < len(beats)

@@ -74,7 +74,7 @@ class _Table:
         near = Fraction(self.whole, 50)
         adding_up = sum(abs(total - self.whole) <= near for total in self.sums.values())
         halves = 2 * sum(2 * v == self.whole for v in self.diagonal.values()) > len(self.diagonal)
-        if halves or (adding_up and 2 * adding_up >= len(self.sums)):
+        if halves or (adding_up and 2 * adding_up >= len(self.sums) and self.largest != 2):
             return "rates"
         if negative or not self.largest:
             return "margins"

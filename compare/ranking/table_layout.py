@@ -35,7 +35,7 @@ def find_table(sheet: Sheet, rows: list[int], forced: bool) -> TablePlace | None
     if len(rows) < 2 or len(columns) < 2 or (len(rows) > 2 * len(columns) + 2 and not forced):
         return None
     for top in range(min(2, len(rows) - 2)):
-        for side in range(min(2, len(columns) - 2)):
+        for side in reversed(range(min(2, len(columns) - 2))):
             if table := _labelled(sheet, rows[top], columns[side], rows[top + 1 :], columns):
                 return table
     body, right = rows[1:], columns[1:]
@@ -51,6 +51,10 @@ def find_table(sheet: Sheet, rows: list[int], forced: bool) -> TablePlace | None
     if len(rows) == len(right) and _holds_numbers(sheet, rows, right) and _are_names(down):
         return _distinct(sheet, [(r, columns[0]) for r in rows], rows, right)
     return None
+
+
+def _is_result(text: str) -> bool:
+    return is_number(text) or bool(RECORD.fullmatch(text))
 
 
 def _is_value(text: str) -> bool:
@@ -69,7 +73,7 @@ def _are_names(texts: list[str]) -> bool:
 def _holds_numbers(sheet: Sheet, rows: list[int], columns: list[int]) -> bool:
     texts = Counter(sheet.rows[r][c] for r in rows for c in columns)
     given = {text: count for text, count in texts.items() if not BLANK.fullmatch(text)}
-    numbers = sum(n for text, n in given.items() if is_number(text) or RECORD.fullmatch(text))
+    numbers = sum(n for text, n in given.items() if _is_result(text))
     return 3 * numbers > 2 * sum(given.values())
 
 
@@ -106,6 +110,10 @@ def _labelled(
             if _SUMMARY.fullmatch(heading(key)) and not (both and heading(key) != "total"):
                 notes.append(f"{sheet.place(*place(line))}: {quoted(key)} is no entry: left out.")
                 del labels[line]
+    for c, key in list(across.items()):
+        if key not in down.values() and not any(_is_result(cells[r][c]) for r in down):
+            notes.append(f"{sheet.place(top, c)}: {quoted(key)} holds no results: left out.")
+            del across[c]
     counting = [[str(i + start) for i in range(len(down))] for start in (0, 1)]
     if list(across.values()) in counting and _are_names(list(down.values())):
         across = dict(zip(across, down.values(), strict=True))

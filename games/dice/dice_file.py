@@ -60,6 +60,10 @@ class _Layout:
         if above >= 0 and self._is_empty_die(above, rows):
             rows.insert(0, above)
         columns = [c for c in range(len(sheet.rows[0])) if any(sheet.rows[r][c] for r in rows)]
+        if len(columns) > 2 and _DIE.fullmatch(heading(sheet.rows[rows[0]][columns[-1]])):
+            last_holds_names = not any(is_number(sheet.rows[r][columns[-1]]) for r in rows)
+            if last_holds_names and is_number(sheet.rows[rows[-1]][columns[0]] or "0"):
+                columns.insert(0, columns.pop())
         self.grid = [[(r, c) for c in columns] for r in rows]
 
     def _is_empty_die(self, row: int, rows: list[int]) -> bool:

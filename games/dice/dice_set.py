@@ -1,5 +1,6 @@
 """A checked set of dice."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -34,7 +35,7 @@ class DiceSet:
         dice: dict[str, Faces] = {}
         places: dict[str, str] = {}
         for position, (label, faces, place) in enumerate(given):
-            label = " ".join(label.split()) or _letters(position)
+            label = " ".join(unicodedata.normalize("NFC", label).split()) or _letters(position)
             if label in dice:
                 raise InputError(
                     f"{place}: the name {quoted(label)} is repeated from {places[label]}"

@@ -170,30 +170,35 @@ class _ByTotals:
 
 
 class _ByPolynomials:
-    """The coefficient of x^k counts the outcomes in which my lead is `least + k * step`."""
+    """The coefficient of x^k counts the outcomes in which my lead is at most `least + k * step`.
 
-    def __init__(self, mine: Any, theirs: Any) -> None:
+    So the series starts as 1/(1 - x), and is needed only as far as a lead of 0.
+    """
+
+    def __init__(self, mine: Any, theirs: Any, most_rolls: int) -> None:
         from flint import fmpz_poly
 
         self.step, self.least = self._step(mine, theirs), mine[0] - theirs[-1]
-        self.outcomes = len(mine) * len(theirs)
-        self.one_roll, self.power, self.rolls = fmpz_poly([1]), fmpz_poly([1]), 0
+        self.outcomes, self.rolls = len(mine) * len(theirs), 0
+        self.one_roll = fmpz_poly([1])
         for shifts in ([face - mine[0] for face in mine], [theirs[-1] - face for face in theirs]):
             copies = Counter(shift // self.step for shift in shifts)
             self.one_roll *= fmpz_poly([copies[k] for k in range(max(copies) + 1)])
+        even = max(-most_rolls * self.least // self.step, 0)
+        self.length = min(even, most_rolls * self.one_roll.degree()) + 1
+        self.series = fmpz_poly([1] * self.length)
 
     @staticmethod
     def _step(*dice: Any) -> int:
         return math.gcd(*(face - faces[0] for faces in dice for face in faces)) or 1
 
     def odds(self, rolls: int, last: bool) -> Odds:
-        power = self.power * self.one_roll ** (rolls - self.rolls)
-        self.power, self.rolls = None if last else power, rolls
-        level, rest = divmod(-rolls * self.least, self.step)
-        behind = min(max(level + (rest > 0), 0), power.length())
-        losses = int(power.truncate(behind)(1))
-        ties = int(power[level]) if not rest and 0 <= level < power.length() else 0
-        return Odds(self.outcomes**rolls - ties - losses, ties, losses)
+        more = self.one_roll.pow_trunc(rolls - self.rolls, self.length)
+        series = self.series.mul_low(more, self.length)
+        self.series, self.rolls = None if last else series, rolls
+        places = ((lead - rolls * self.least) // self.step for lead in (-1, 0))
+        losses, not_won = (int(series[min(k, self.length - 1)]) if k >= 0 else 0 for k in places)
+        return Odds(self.outcomes**rolls - not_won, not_won - losses, losses)
 
     @classmethod
     def cost(cls, dice: Sequence[Faces], rolls: Sequence[int]) -> tuple[float, float]:
@@ -209,7 +214,7 @@ class _ByPolynomials:
 
     @classmethod
     def tables(cls, dice: Sequence[Faces], rolls: Sequence[int]) -> Iterator[OddsTable]:
-        leads = {(a, b): cls(dice[a], dice[b]) for a, b in _pairs(len(dice))}
+        leads = {(a, b): cls(dice[a], dice[b], rolls[-1]) for a, b in _pairs(len(dice))}
         for count in rolls:
             last = count == rolls[-1]
             yield _table(len(dice), {pair: lead.odds(count, last) for pair, lead in leads.items()})

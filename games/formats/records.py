@@ -4,8 +4,12 @@ import re
 from collections.abc import Callable
 
 from ..errors import FormatError
+from .numerals import is_number
 from .sheet import Sheet
 from .text import quoted
+
+_UNIT = re.compile(r"-?|%|\([^0-9]*\)|\[[^0-9]*\]")
+_TOTAL = re.compile(r"(grand )?totals?:?", re.I)
 
 
 def record_rows(sheet: Sheet, is_record: Callable[[str], bool], notes: list[str]) -> list[int]:
@@ -14,7 +18,7 @@ def record_rows(sheet: Sheet, is_record: Callable[[str], bool], notes: list[str]
     `is_record` tells whether a row with this one cell belongs to the table.
     """
     cells = sheet.rows
-    kept = [r for r, row in enumerate(cells) if not row[0].startswith(("# ", "//"))]
+    kept = [r for r, row in enumerate(cells) if not row[0].startswith(("# ", "//", "```"))]
     filled = {r: [cell for cell in cells[r] if cell] for r in kept}
     full = [r for r in kept if len(filled[r]) > 1 or is_record(filled[r][0])] or kept
     if not full:
@@ -31,10 +35,22 @@ def record_rows(sheet: Sheet, is_record: Callable[[str], bool], notes: list[str]
     # One word right under the table is a record that lacks its other cells.
     while last + 1 in filled and adjacent(last + 1) and len(filled[last + 1][0].split()) < 3:
         last += 1
-    for r in kept:
-        if not first <= r <= last:
-            notes.append(f"{sheet.place(r)} ({quoted(filled[r][0])}) is not data: left out.")
-    return [r for r in kept if first <= r <= last and (r == first or not _repeats(sheet, r, first))]
+    rows = [r for r in kept if first <= r <= last and (r == first or not _repeats(sheet, r, first))]
+    if len(rows) > 2 and _groups_columns(*(cells[r] for r in rows[:3])):
+        del rows[0]
+    if len(rows) > 2 and all(map(_UNIT.fullmatch, cells[rows[1]])):
+        del rows[1]
+    if len(rows) > 2 and any(map(_TOTAL.fullmatch, filled[rows[-1]][:2])):
+        del rows[-1]
+    for r in sorted(set(kept) - set(rows)):
+        notes.append(f"{sheet.place(r)} ({quoted(filled[r][0])}) is not data: left out.")
+    return rows
+
+
+def _groups_columns(row: list[str], titles: list[str], record: list[str]) -> bool:
+    """Whether a row holds merged cells that stand over the titles of columns of numbers."""
+    numbered = [any(map(is_number, cells)) for cells in (row, titles, record)]
+    return numbered == [False, False, True] and all(titles[1:]) and not all(row[1:])
 
 
 def heading(cell: str) -> str:

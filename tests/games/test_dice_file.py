@@ -15,6 +15,7 @@ LAYOUTS = {
     "pandas rows": ",0,1,2\nA,2,4,9.0\nB,1,6,8.0\nC,3,5,\n",
     "pandas index": ",die,f1,f2,f3\n0,A,2,4,9\n1,B,1,6,8\n2,C,3,5,\n",
     "other columns": "die,f1,f2,f3,mean,price\nA,2,4,9,5,1\nB,1,6,8,5,2\nC,3,5,,4,3\n",
+    "names last": "f1,f2,f3,die\n2,4,9,A\n1,6,8,B\n3,5,,C\n",
     "columns": "A,B,C\n2,1,3\n4,6,5\n9,8,\n",
     "numbered columns": "face,A,B,C\n1,2,1,3\n2,4,6,5\n3,9,8,\nTotal,15,15,8\n",
     "labelled columns": ",A,B,C\nside 1,2,1,3\nside 2,4,6,5\nside 3,9,8,\n",
