@@ -38,7 +38,6 @@ def solve(
     time_limit: float,
     rule: Literal["cfr+", "pcfr+", "dcfr", "pdcfr"] = "cfr+",
     gamma: int = 2,
-    kernel: Literal["scipy", "mkl"] = "scipy",
     threads: int = 1,
 ) -> Iterator[Answer]:
     """noregret on our sequence form. Its average weights iteration t by t to the `gamma`."""
@@ -59,13 +58,5 @@ def solve(
 
     script = remote.INSIDE / "with_noregret.py"
     yield from remote.answers(
-        problem,
-        gap,
-        python,
-        script,
-        write_game,
-        threads=threads,
-        rule=rule,
-        gamma=gamma,
-        kernel=kernel,
+        problem, gap, python, script, write_game, threads=threads, rule=rule, gamma=gamma
     )

@@ -9,8 +9,9 @@ from scipy import sparse
 
 
 class Peer:
-    def __init__(self, threads: int, rule: str, gamma: int, kernel: str) -> None:
-        backend = noregret.MKLKer() if kernel == "mkl" else noregret.FPKer()
+    def __init__(self, threads: int, rule: str, gamma: int) -> None:
+        # Its MKL kernel is half as slow again on one thread, and takes a gigabyte to install.
+        backend = noregret.FPKer()
         payoffs, form = sparse.load_npz("payoffs.npz"), np.load("treeplexes.npz")
         treeplexes = [(form[f"first{each}"], form[f"parent{each}"]) for each in (0, 1)]
         self._predictive, discounted = rule.startswith("p"), "dcfr" in rule
@@ -22,9 +23,7 @@ class Peer:
             domains = self._game.dimensions
         else:
             domains = tuple(_polytope(backend, *treeplex) for treeplex in treeplexes)
-            self._game = noregret.EFG_2p0s(
-                backend, backend.scipy.sparse.csr_array(payoffs), domains
-            )
+            self._game = noregret.EFG_2p0s(backend, sparse.csr_array(payoffs), domains)
             kind = noregret.DCFR if discounted else noregret.CFR_plus
         self._players = [kind(backend, domain, gamma=gamma) for domain in domains]
         self._current = [player.output(self._predictive) for player in self._players]

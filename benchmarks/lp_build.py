@@ -1,0 +1,40 @@
+"""Building the LP against Glop's time to solve it, in CPU seconds.
+
+    python benchmarks/lp_build.py [GAME ...]
+
+Building runs from the game's name to the model inside Glop.
+"""
+
+import statistics
+import sys
+import time
+
+from nashcheck.games import load_game
+from nashcheck.games.sequence_form import compile_game
+from nashcheck.solvers import glop, lp
+from nashcheck.solvers.clock import Clock
+
+GAMES = ("liars-dice:1v1,rule=normal", "liars-dice:1v1,rule=openspiel")
+REPEATS = 3
+
+
+def measure(name: str) -> tuple[float, float]:
+    started = time.process_time()
+    form = compile_game(load_game(name))
+    program = lp.sequence_form_program(form, lp.payoff_unit(form))
+    clock = Clock()
+    glop.solve_program(program, clock)
+    solving = clock.cpu_seconds
+    return time.process_time() - started - solving, solving
+
+
+def main(names: list[str]) -> None:
+    measure("kuhn")  # pays for the imports
+    for name in names:
+        times = [measure(name) for _ in range(REPEATS)]
+        build, solving = map(statistics.median, zip(*times, strict=True))
+        print(f"{name}: build {build:.3f} s, solve {solving:.2f} s: {build / solving:.1%}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or list(GAMES))
