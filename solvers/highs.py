@@ -55,22 +55,26 @@ def solve_program(
     with clock.phase("build"):
         highs = loaded(program)
     highs.setOptionValue("solver", method)
-    if not run(highs, clock):
-        return None
-    found = highs.getSolution()
-    return lp.Optimum(
-        highs.getObjectiveValue(), np.array(found.col_value), np.array(found.row_dual)
-    )
+    return _optimum(highs) if run(highs, clock) else None
 
 
-def optimal_basis(program: lp.Program, clock: Clock, start: np.ndarray | None = None) -> np.ndarray:
-    """Which columns, then which rows, are basic at an optimum. `start` is such a mask too."""
+def optimal_vertex(
+    program: lp.Program, clock: Clock, start: np.ndarray | None = None
+) -> tuple[lp.Optimum, np.ndarray]:
+    """An optimum, and which columns, then which rows, are basic there. `start` is such a mask."""
     highs = loaded(program)
     if start is not None:
         _start_from(highs, program, start)
     if not run(highs, clock):
         raise GaveUp(TIME_LIMIT)
-    return basis_of(highs)
+    return _optimum(highs), basis_of(highs)
+
+
+def _optimum(highs: Any) -> lp.Optimum:
+    found = highs.getSolution()
+    return lp.Optimum(
+        highs.getObjectiveValue(), np.array(found.col_value), np.array(found.row_dual)
+    )
 
 
 def basis_of(highs: Any) -> np.ndarray:

@@ -72,11 +72,12 @@ class _OptimalPlans:
     def __init__(self, problem: Problem, player: int) -> None:
         if player not in (0, 1):
             raise InputError(f"the player must be 0 or 1, not {player!r}")
-        self._program = program = GameProgram(lp.checked_form(problem), player)
+        form = lp.checked_form(problem)
+        self._program = program = GameProgram.of_form(form, player)
         first = np.flatnonzero(program.own.parent == 0)
         self.openings = runs(program.own.first[first], program.own.widths[first])
         self.infosets = program.own.infoset_of[self.openings]
-        self.labels = [program.form.labels[player][move] for move in self.openings]
+        self.labels = [form.labels[player][move] for move in self.openings]
         self._simplex = Simplex(program.matrix, problem.clock)
         optimum = self._simplex.maximise(program.right_side, program.cost, program.kinds)
         self._kinds = optimum.optimal_face

@@ -1,52 +1,83 @@
-"""The sequence-form LP in fractions, laid out as `lp.sequence_form_program` lays it out."""
+"""The sequence-form LP in fractions."""
 
 from functools import cached_property
+from typing import Self
 
 import numpy as np
+from scipy import sparse
 
-from nashcheck.games.sequence_form import SequenceForm
+from nashcheck.games.sequence_form import SequenceForm, Treeplex
+from nashcheck.games.sequence_form.form import Entries
 
+from .. import lp
 from .rational import Matrix, Vector
-from .simplex import FREE, NONNEGATIVE, ZERO, Vertex
+from .simplex import FREE, NONNEGATIVE, ZERO, Vertex, float_program
 
 
 class GameProgram:
-    """maximise f'q   subject to   F'q - A'x + s = 0,   Ex = e,   x >= 0,   s >= 0
+    """minimise f'q   subject to   s = F'q + A'x,   Ex = e,   x >= 0,   s >= 0
 
-    The variables are `x`, `q`, `s` and the slacks of `Ex = e`, which are held at 0. The reduced
-    costs of `s` are the second player's plan. `A` is in units of its largest entry.
-    With `player=1` the two players swap roles.
+    `q` is what the other player can win at each infoset, and the reduced costs of `s` are that
+    player's plan. The variables are `x`, `q`, `s` and the slacks of `Ex = e`. `A` is in units of
+    its largest entry.
+
+    `leaky` marks, for each player, the infosets whose moves may leave some probability over.
     """
 
-    def __init__(self, form: SequenceForm, player: int = 0) -> None:
-        self.form, self.player = form, player
-        self.own, self.other = form.players[player], form.players[1 - player]
-        x_count, y_count = self.own.sequence_count, self.other.sequence_count
-        e_count, q_count = len(self.own.parent) + 1, len(self.other.parent) + 1
-        self.height, self.width = y_count + e_count, x_count + q_count
-        self.x = slice(x_count)
+    def __init__(
+        self,
+        own: Treeplex,
+        other: Treeplex,
+        payoffs: Entries,
+        leaky: tuple[np.ndarray | bool, np.ndarray | bool] = (False, False),
+    ) -> None:
+        self.own, self.other, self._payoffs = own, other, payoffs
+        x_count, y_count = own.sequence_count, other.sequence_count
+        self.width = x_count + 1 + len(other.parent)
+        self.height = y_count + 1 + len(own.parent)
+        self.x, self.q = slice(x_count), slice(x_count, self.width)
         self.s = slice(self.width, self.width + y_count)
-        self.kinds = np.repeat(
-            [NONNEGATIVE, FREE, NONNEGATIVE, ZERO], [x_count, q_count, y_count, e_count]
-        )
+        self.leaks = slice(self.s.stop, self.width + self.height)
+        self.kinds = np.full(self.width + self.height, NONNEGATIVE)
+        for block, mask, kind in ((self.leaks, leaky[0], ZERO), (self.q, leaky[1], FREE)):
+            self.kinds[block.start] = kind
+            self.kinds[block][1:] = np.where(mask, NONNEGATIVE, kind)
         self.right_side = Vector.unit(self.height, y_count)
-        self.cost = Vector.unit(len(self.kinds), x_count)
+        self.cost = -Vector.unit(len(self.kinds), x_count)
+
+    @classmethod
+    def of_form(cls, form: SequenceForm, player: int = 0) -> Self:
+        """The LP in which `x` is this player's plan."""
+        rows, columns, values = payoffs = form.exact_entries
+        if player == 1:
+            payoffs = Entries(columns, rows, -values)
+        return cls(form.players[player], form.players[1 - player], payoffs)
 
     @cached_property
     def matrix(self) -> Matrix:
-        rows, columns, payoffs = self.form.exact_entries
-        if self.player == 1:
-            rows, columns, payoffs = columns, rows, -payoffs
-        numerators = Vector.of(payoffs).numerators
+        numerators = Vector.of(self._payoffs.values).numerators
         one = np.abs(numerators).max(initial=1)
-        E, F = self.own.constraints.tocoo(), self.other.constraints.tocoo()
-        flows = np.concatenate((F.data, E.data)).astype(np.int64).astype(object) * one
-        return Matrix(
-            (self.height, self.width),
-            np.concatenate((columns, F.col, self.other.sequence_count + E.row)),
-            np.concatenate((rows, self.own.sequence_count + F.row, E.col)),
-            Vector(np.concatenate((-numerators, flows)), one),
-        )
+        rows, columns, flows = self._layout()
+        values = np.concatenate((-numerators, flows.astype(np.int64).astype(object) * one))
+        return Matrix((self.height, self.width), rows, columns, Vector(values, one))
+
+    def in_floats(self) -> lp.Program:
+        """For payoffs that are floats."""
+        payoffs = self._payoffs.values
+        rows, columns, flows = self._layout()
+        values = np.concatenate((-payoffs / (np.abs(payoffs).max(initial=0) or 1), flows))
+        matrix = sparse.csc_array((values, (rows, columns)), (self.height, self.width))
+        origin = np.append(np.zeros(self.width), self.right_side.floats())
+        return float_program(matrix, self.kinds, origin, self.cost.floats())
 
     def plans(self, vertex: Vertex) -> tuple[np.ndarray, np.ndarray]:
         return vertex.values[self.x].fractions(), vertex.reduced_costs[self.s].fractions()
+
+    def _layout(self) -> Entries:
+        """The places of the payoffs and then of the flows, with the values of the flows."""
+        E, F = self.own.constraints.tocoo(), self.other.constraints.tocoo()
+        return Entries(
+            np.concatenate((self._payoffs.columns, F.col, self.other.sequence_count + E.row)),
+            np.concatenate((self._payoffs.rows, self.own.sequence_count + F.row, E.col)),
+            np.concatenate((-F.data, E.data)),
+        )

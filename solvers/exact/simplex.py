@@ -11,6 +11,7 @@ from functools import cached_property
 
 import numpy as np
 from gmpy2 import mpq
+from scipy import sparse
 
 from .. import highs, lp
 from ..clock import Clock
@@ -110,7 +111,7 @@ class Simplex:
             start = None if self._cold else vertex.basis.basic
             self._cold = False
             try:
-                basic = highs.optimal_basis(self._correction(vertex), self._clock, start)
+                _, basic = highs.optimal_vertex(self._correction(vertex), self._clock, start)
             except lp.LpError:
                 break
             if np.array_equal(basic, vertex.basis.basic):
@@ -122,18 +123,7 @@ class Simplex:
         """The program in floats, seen from the vertex, with the worst faults magnified to 1."""
         values = _magnified(vertex.values, vertex.infeasible)
         cost = -_magnified(vertex.reduced_costs, vertex.improving)
-        cost[vertex.kinds == ZERO] = 0
-        lower = np.where(vertex.kinds == FREE, -np.inf, -values)
-        upper = np.where(vertex.kinds == ZERO, -values, np.inf)
-        matrix, width = self._matrix.floats, self._matrix.shape[1]
-        return lp.Program(
-            cost=cost[:width] - cost[width:] @ matrix,
-            matrix=matrix,
-            row_lower=-upper[width:],
-            row_upper=-lower[width:],
-            lower=lower[:width],
-            upper=upper[:width],
-        )
+        return float_program(self._matrix.floats, vertex.kinds, values, cost)
 
     def _dual_pivots(self, vertex: Vertex) -> Vertex:
         """To a feasible vertex, under costs that are shifted until no variable would improve."""
@@ -161,6 +151,23 @@ class Simplex:
             leaving, stalled = _least_ratio(vertex.values, column, blocking)
             vertex = self._moved(vertex, vertex.basis.exchanged(leaving, entering))
         return vertex
+
+
+def float_program(
+    matrix: sparse.csc_array, kinds: np.ndarray, origin: np.ndarray, cost: np.ndarray
+) -> lp.Program:
+    """The program of the step from `origin`, a solution of the equations, to the optimum."""
+    width, cost = matrix.shape[1], np.where(kinds == ZERO, 0, cost)
+    lower = np.where(kinds == FREE, -np.inf, -origin)
+    upper = np.where(kinds == ZERO, -origin, np.inf)
+    return lp.Program(
+        cost=cost[:width] - cost[width:] @ matrix,
+        matrix=matrix,
+        row_lower=-upper[width:],
+        row_upper=-lower[width:],
+        lower=lower[:width],
+        upper=upper[:width],
+    )
 
 
 def _magnified(vector: Vector, faults: np.ndarray) -> np.ndarray:

@@ -118,7 +118,7 @@ def without_floats(program, clock, start):
 @pytest.mark.parametrize("blur", [0, Fraction(1, 10**10), Fraction(1, 10**40)], ids=range(3))
 def test_the_simplex_finds_a_planted_optimum(blur, floats, monkeypatch):
     if not floats:
-        monkeypatch.setattr(highs, "optimal_basis", without_floats)
+        monkeypatch.setattr(highs, "optimal_vertex", without_floats)
     for seed in range(12):
         table, whole, right_side, cost, kinds, best = planted_program(seed, blur)
         vertex = Simplex(matrix(table), Clock()).maximise(vector(right_side), vector(cost), kinds)

@@ -1,14 +1,18 @@
 """`exact=True` against published values and the normal form."""
 
+import random
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from known import exact_values, needs_shared
 from random_games import RandomGame, normal_form_value
 
-from nashcheck.games import Decision, Terminal, load_game
+from nashcheck.games import Decision, LiarsDice, Terminal, load_game
+from nashcheck.games.public_nodes import Ending
+from nashcheck.games.public_tree import PublicTree
 from nashcheck.games.referee import measure
-from nashcheck.games.strategy import uniform_profile
+from nashcheck.games.strategy import PublicStrategy, uniform_profile
 from nashcheck.solvers.clock import Clock
 from nashcheck.solvers.driver import solve
 from nashcheck.solvers.exact import prove
@@ -55,6 +59,48 @@ def test_payoffs_far_apart(big):
     game = load_game(MatrixGame([[big, 0, 0], [0, 1, 0], [0, 0, 3]]))
     proved = measure(prove(Problem(game), uniform_profile(game)), exact=True)
     assert proved.exact == 1 / (1 / Fraction(big) + 1 + Fraction(1, 3))
+
+
+def calling_profile(game):
+    """Both players make only default moves: no hint at all of where an equilibrium lies."""
+    tree = PublicTree(game.graph, [-1], [-1])
+    counts = game.graph.hand_count
+    return tuple(PublicStrategy(game, p, tree, np.zeros((0, counts[p]))) for p in (0, 1))
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    "name", ["kuhn", "liars-dice:1v1,sides=6,rule=joker", "liars-dice:2v1,sides=6,rule=normal"]
+)
+def test_a_public_game_is_proved_from_nothing(name):
+    game = load_game(name)
+    proved = measure(prove(Problem(game), calling_profile(game)), exact=True)
+    assert proved.exact == exact_values()[name]
+
+
+class TiltedDice(LiarsDice):
+    """Each showdown pays a little more or less, by far less than a float can hold."""
+
+    def public_node(self, state):
+        node = super().public_node(state)
+        if not isinstance(node, Ending):
+            return node
+        rng = random.Random(str(state))
+        tilted = [[p + Fraction(rng.randint(-9, 9), 10**25) for p in row] for row in node.payoffs]
+        return Ending(node.classes, tilted)
+
+
+def test_moves_that_only_fractions_find_better_are_added():
+    game = TiltedDice(sides=3)
+    proved = measure(prove(Problem(game), calling_profile(game)), exact=True).exact
+    assert proved == solve(Problem(game).tree, exact=True).exact
+    assert 0 < abs(proved + Fraction(1, 9)) < 1e-24
+
+
+def test_too_little_memory_is_no_proof():
+    game = load_game("liars-dice:3v3")
+    with pytest.raises(GaveUp, match=r"no proof: .*--memory-limit"):
+        prove(Problem(game, memory_limit=10**6), calling_profile(game))
 
 
 def test_no_time_is_no_proof():

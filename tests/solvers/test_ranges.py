@@ -8,6 +8,8 @@ from random_games import RandomGame, infosets_of, normal_form_value, payoff, pur
 from scipy.optimize import linprog
 
 from nashcheck.games import InputError, TooLargeError, load_game
+from nashcheck.solvers import glop, lp
+from nashcheck.solvers.clock import Clock
 from nashcheck.solvers.interface import Problem
 from nashcheck.solvers.ranges import ranges, total_range
 
@@ -52,12 +54,20 @@ def test_random_games_against_the_normal_form(seed, player):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("rule", "greatest"), [("normal", 6), ("joker", 0)])
-def test_snyds_remark(rule, greatest):
-    game = load_game(f"liars-dice:1v1,rule={rule}")
-    bids = [f"{count}x{face}" for count, face in game.bids() if count == 2 or face == 1]
-    moves = [(f"{die}|", bid) for die in range(1, 7) for bid in bids]
-    assert total_range(Problem(game), moves) == (0, greatest)
+@pytest.mark.parametrize(("rule", "always"), [("normal", False), ("joker", True)])
+def test_snyds_remark_against_glop(rule, always):
+    problem = Problem(load_game(f"liars-dice:1v1,rule={rule}"))
+    bids = [f"{count}x{face}" for count, face in problem.game.bids() if count == 2 or face == 1]
+    moves = {(f"{die}|", bid) for die in range(1, 7) for bid in bids}
+    least, greatest = total_range(problem, moves)
+    assert (least, greatest == 0) == (0, always)
+
+    form = problem.sequence_form
+    program, value_column = lp.sequence_form_program(form), form.shape[0]
+    program.lower[value_column] = glop.solve_program(program, Clock()).objective - 1e-10
+    program.cost[:] = 0
+    program.cost[:value_column] = [label in moves for label in form.labels[0]]
+    assert glop.solve_program(program, Clock()).objective == pytest.approx(greatest, abs=1e-5)
 
 
 def test_a_game_past_the_lp_is_refused():
