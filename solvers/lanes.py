@@ -16,75 +16,107 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 8
+# For long rows of float32, a wide pack halves the steps.
+WIDE = 16
 
 _CACHE_LINE = 64
 _POSITION = ir.IntType(32)
 
 
-def padded(count: int) -> int:
-    return -(-count // LANES) * LANES
+def padded(count: int, lanes: int = LANES) -> int:
+    return -(-count // lanes) * lanes
 
 
 class Pack(types.Type):
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(name=f"Pack({dtype})")
+    def __init__(self, dtype: Any, lanes: int = LANES) -> None:
+        self.dtype, self.lanes = dtype, lanes
+        super().__init__(name=f"Pack({dtype}, {lanes})")
 
 
 @register_model(Pack)
 class _PackModel(models.PrimitiveModel):
     def __init__(self, manager: Any, pack: Pack) -> None:
         element = manager.lookup(pack.dtype).get_value_type()
-        super().__init__(manager, pack, ir.VectorType(element, LANES))
+        super().__init__(manager, pack, ir.VectorType(element, pack.lanes))
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _address(context: Any, builder: Any, signature: Any, arguments: Any, pack: Pack) -> Any:
     """Of the pack that the first three arguments name: a table, a row and a column."""
     kind = signature.args[0]
     table = context.make_array(kind)(context, builder, arguments[0])
     place = [context.cast(builder, arguments[i], signature.args[i], types.intp) for i in (1, 2)]
     first = cgutils.get_item_pointer(context, builder, kind, table, place)
-    return builder.bitcast(first, context.get_value_type(Pack(kind.dtype)).as_pointer())
+    return builder.bitcast(first, context.get_value_type(pack).as_pointer())
 
 
 def _shuffled(builder: Any, pack: Any, order: list[int]) -> Any:
-    return builder.shuffle_vector(pack, pack, ir.Constant(ir.VectorType(_POSITION, LANES), order))
+    return builder.shuffle_vector(
+        pack, pack, ir.Constant(ir.VectorType(_POSITION, len(order)), order)
+    )
 
 
-@intrinsic
-def load(typing: Any, table: Any, row: Any, column: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=4)
+def _loader(lanes: int) -> Any:
+    def load(typing: Any, table: Any, row: Any, column: Any) -> Any:
+        pack = Pack(table.dtype, lanes)
 
-    return Pack(table.dtype)(table, row, column), build
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return builder.load(_address(context, builder, signature, arguments, pack), align=4)
+
+        return pack(table, row, column), build
+
+    return intrinsic(load)
+
+
+def _spreader(lanes: int) -> Any:
+    def spread(typing: Any, table: Any, number: Any) -> Any:
+        """A pack of the table's precision with the number in every lane."""
+
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            value = context.cast(builder, arguments[1], number, table.dtype)
+            empty = context.get_value_type(signature.return_type)(ir.Undefined)
+            first = builder.insert_element(empty, value, _POSITION(0))
+            return _shuffled(builder, first, [0] * lanes)
+
+        return Pack(table.dtype, lanes)(table, number), build
+
+    return intrinsic(spread)
+
+
+load, load_wide = _loader(LANES), _loader(WIDE)
+spread, spread_wide = _spreader(LANES), _spreader(WIDE)
 
 
 @intrinsic
 def store(typing: Any, table: Any, row: Any, column: Any, pack: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[3], _address(context, builder, signature, arguments), align=4)
+        builder.store(arguments[3], _address(context, builder, signature, arguments, pack), align=4)
 
     return types.void(table, row, column, pack), build
 
 
 @intrinsic
-def spread(typing: Any, table: Any, number: Any) -> Any:
-    """A pack of the table's precision with the number in every lane."""
+def pick(typing: Any, pack: Any, lanes: Any) -> Any:
+    """Lane by lane, `pack[lanes]`, where `lanes` is a pack of 32-bit whole numbers."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        value = context.cast(builder, arguments[1], number, table.dtype)
-        empty = context.get_value_type(signature.return_type)(ir.Undefined)
-        return _shuffled(builder, builder.insert_element(empty, value, _POSITION(0)), [0] * LANES)
+        picked = arguments[0]
+        for position in map(_POSITION, range(pack.lanes)):
+            source = builder.extract_element(arguments[1], position)
+            number = builder.extract_element(arguments[0], source)
+            picked = builder.insert_element(picked, number, position)
+        return picked
 
-    return Pack(table.dtype)(table, number), build
+    return pack(pack, lanes), build
 
 
 @intrinsic
 def total(typing: Any, pack: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        sums, step = arguments[0], LANES
+        sums, step = arguments[0], pack.lanes
         while step := step // 2:
-            sums = builder.fadd(sums, _shuffled(builder, sums, [i ^ step for i in range(LANES)]))
+            sums = builder.fadd(
+                sums, _shuffled(builder, sums, [i ^ step for i in range(pack.lanes)])
+            )
         return builder.extract_element(sums, _POSITION(0))
 
     return pack.dtype(pack), build

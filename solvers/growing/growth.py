@@ -1,0 +1,70 @@
+"""The two one-sided trees, solved and grown round by round, each on its own thread."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+
+import numpy as np
+
+from nashcheck.games.public import PublicGame
+from nashcheck.games.strategy import PublicStrategy
+
+from . import trees
+from .arrays import views_of
+from .layout import Snapshot
+from .side import P, Side
+
+
+class Growth:
+    """Gaps and thresholds here are in units of the largest payoff."""
+
+    def __init__(
+        self,
+        game: PublicGame,
+        dtype: type,
+        most_nodes: float,
+        start: Sequence[PublicStrategy] | None = None,
+        gap: float = 2.0,
+    ) -> None:
+        graph = game.graph
+        views = views_of(graph, game.payoff_scale, dtype)
+        # Only a move that the default answers by ending the game can be left out of a tree.
+        required = trees.unavoidable_edges(graph) | (views[0].quick_ending < 0)
+        root = np.array([-1])
+        tree = trees.completed(graph, root, root, required, most_nodes)[0]
+        self.dtype, self.most_nodes = dtype, most_nodes
+        self.iterations = 0
+        self._threshold = min(P["x0"], P["c"] * gap)
+        if start:
+            tree = trees.joined([trees.support(each) for each in start], required)
+            self.iterations = int(P["t0"])
+        self.sides = [Side(hero, views, tree, required) for hero in (0, 1)]
+        if start:
+            for side in self.sides:
+                side.start_from(start, self.iterations, 4 * self._threshold)
+
+    @property
+    def nodes(self) -> int:
+        return sum(len(side.layout.tree) for side in self.sides)
+
+    def round(self, pool: Executor, gap: float, stop: Callable[[], bool]) -> list[Snapshot]:
+        """Solves both trees a little further, measures the heroes, and trades moves."""
+        count = int(max(P["K"], P["Kf"] * self.iterations))
+        before, self.iterations = self.iterations, self.iterations + count
+        # The threshold falls whatever the gap does, so growth cannot stall.
+        fall = (before / self.iterations) ** P["p"] if before > P["t0"] else 1
+        threshold = self._threshold = min(self._threshold * fall, P["c"] * gap)
+        sizes = [len(side.layout.tree) for side in self.sides]
+
+        def solve(side: Side) -> Snapshot:
+            # The smaller tree gets more iterations, so that both threads end together.
+            side.iterate(int(count * min(2, max(sizes) / sizes[side.hero])), stop)
+            return side.survey(threshold, P["tol"] * gap)
+
+        snapshots = list(pool.map(solve, self.sides))
+        offers = [side.offer(threshold) for side in self.sides]
+
+        def reshape(side: Side) -> None:
+            side.reshape(offers[side.free], threshold, self.most_nodes / 2)
+
+        list(pool.map(reshape, self.sides))
+        return snapshots
