@@ -114,22 +114,46 @@ class PublicStrategy(Strategy):
 
 def locate(game: PublicGame, player: int, infoset: str) -> tuple[int, list[int], int]:
     """The hand, the moves so far and the state that an infoset's name stands for."""
-    hand_text, bar, history = infoset.partition("|")
-    names = game.hands[player].names
-    try:
-        if not bar:
-            raise PolicyError(f"write the hand, '|', then the moves so far, as in '{names[0]}|'")
-        name = game.hand_name(hand_text.strip())
-        if name not in names:
-            raise PolicyError(unknown("hand", hand_text, names))
-        moves, state = game.graph.follow(history.split())
-        if game.graph.kind[state] != player:
+    return Locator(game, player)(infoset)
+
+
+class Locator:
+    """`locate` for many names, which works out each hand and each history once."""
+
+    def __init__(self, game: PublicGame, player: int) -> None:
+        self._game, self._player, self._names = game, player, game.hands[player].names
+        self._hands: dict[str, int] = {}
+        self._histories: dict[str, tuple[list[int], int, np.ndarray]] = {}
+
+    def __call__(self, infoset: str) -> tuple[int, list[int], int]:
+        hand_text, bar, history = infoset.partition("|")
+        try:
+            if not bar:
+                example = f"'{self._names[0]}|'"
+                raise PolicyError(f"write the hand, '|', then the moves so far, as in {example}")
+            if hand_text not in self._hands:
+                self._hands[hand_text] = self._hand(hand_text)
+            if history not in self._histories:
+                self._histories[history] = self._history(history)
+            hand, (moves, state, possible) = self._hands[hand_text], self._histories[history]
+            if not possible[hand]:
+                raise PolicyError("that hand cannot be held there")
+        except PolicyError as error:
+            whose = f"player {self._player + 1}"
+            raise PolicyError(f"{whose} has no infoset {infoset!r}: {error}") from None
+        return hand, moves, state
+
+    def _hand(self, text: str) -> int:
+        if (name := self._game.hand_name(text.strip())) not in self._names:
+            raise PolicyError(unknown("hand", text, self._names))
+        return self._names.index(name)
+
+    def _history(self, text: str) -> tuple[list[int], int, np.ndarray]:
+        graph = self._game.graph
+        moves, state = graph.follow(text.split())
+        if graph.kind[state] != self._player:
             raise PolicyError("that player does not move there")
-        if not game.graph.possible(player, state)[names.index(name)]:
-            raise PolicyError("that hand cannot be held there")
-    except PolicyError as error:
-        raise PolicyError(f"player {player + 1} has no infoset {infoset!r}: {error}") from None
-    return names.index(name), moves, state
+        return moves, state, graph.possible(self._player, state)
 
 
 def strategy_from_mixes(
@@ -151,16 +175,23 @@ def uniform_profile(game: Game) -> Profile:
     return strategy_from_mixes(game, 0, {}), strategy_from_mixes(game, 1, {})
 
 
-def _in_order(infoset: str, mix: GivenMix, actions: Sequence[str]) -> list[Number]:
+def _by_position(infoset: str, mix: GivenMix, actions: Sequence[str]) -> dict[int, Number]:
+    """The probabilities given, each under its action's position."""
     if isinstance(mix, Mapping):
-        by_label = {str(label): probability for label, probability in mix.items()}
-        for label in sorted(by_label.keys() - actions):
-            raise PolicyError(f"at infoset {infoset!r}: {unknown('action', label, actions)}")
-        mix = [by_label.get(action, 0) for action in actions]
-    elif not isinstance(mix, Sequence | np.ndarray) or len(mix) != len(actions):
+        try:
+            given = {actions.index(str(label)): p for label, p in mix.items()}
+        except ValueError:
+            label = next(str(label) for label in mix if str(label) not in actions)
+            message = unknown("action", label, actions)
+            raise PolicyError(f"at infoset {infoset!r}: {message}") from None
+    elif isinstance(mix, Sequence | np.ndarray) and len(mix) == len(actions):
+        given = dict(enumerate(mix))
+    else:
         raise PolicyError(f"infoset {infoset!r} needs a probability for each of {list(actions)}")
-    what = f"a probability at infoset {infoset!r}"
-    return [p if type(p) in (int, float) and 0 <= p <= 1 else checked_number(p, what) for p in mix]
+    for position, p in given.items():
+        if not (type(p) is float and 0 <= p <= 1):
+            given[position] = checked_number(p, f"a probability at infoset {infoset!r}")
+    return given
 
 
 def _over_shares(widths: np.ndarray, places: list[int], given: list[Number]) -> np.ndarray:
@@ -179,7 +210,8 @@ def _tree_strategy(game: Tree, player: int, mixes: Mapping[str, GivenMix]) -> Tr
     for name, mix in mixes.items():
         position = infosets.position(str(name))
         places += range(*infosets.first_action[position : position + 2])
-        given += _in_order(name, mix, infosets.actions[position])
+        found = _by_position(name, mix, infosets.actions[position])
+        given += [found.get(move, 0) for move in range(len(infosets.actions[position]))]
     widths = np.diff(infosets.first_action)
     return TreeStrategy(game, player, _over_shares(np.repeat(widths, widths), places, given))
 
@@ -192,14 +224,16 @@ def _public_strategy(
     line_of: list[int] = []
     hand_of: list[int] = []
     given: list[Number] = []
+    locator, defaults = Locator(game, player), graph.default.tolist()
     for name, mix in mixes.items():
-        hand, moves, state = locate(game, player, str(name))
-        default = int(graph.default[state])
-        for move, probability in enumerate(_in_order(name, mix, graph.labels[state])):
-            if probability or not sparse or move == default:
-                line_of.append(lines.setdefault((*moves, move), len(lines)))
-                hand_of.append(hand)
-                given.append(probability)
+        hand, moves, state = locator(str(name))
+        found = _by_position(name, mix, graph.labels[state])
+        # The mix replaces what would be played without it, so that much must be written over.
+        replaced = [defaults[state]] if sparse else range(len(graph.labels[state]))
+        for move in {*replaced, *(move for move, p in found.items() if p)}:
+            line_of.append(lines.setdefault((*moves, move), len(lines)))
+            hand_of.append(hand)
+            given.append(found.get(move, 0))
     tree = _with_defaults(game, player, lines) if sparse else PublicTree.whole(graph)
     own_moves = tree.moves_of(player)
     rows = np.searchsorted(own_moves, [tree.find(line) for line in lines])

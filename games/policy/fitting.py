@@ -34,7 +34,7 @@ class Policy:
     notes: tuple[str, ...] = ()
 
 
-@dataclass
+@dataclass(slots=True)
 class _Mix:
     place: str
     actions: tuple[str, ...]
@@ -88,7 +88,7 @@ def _gathered(game: Game, listing: Listing) -> tuple[dict[str, _Mix], dict[str, 
             mix = mixes[player].setdefault(name, _Mix(entry.place, actions, {}))
             moves: Sequence[int] = range(len(actions))
             if entry.labels is not None:
-                moves = [spellings[player].action(label, actions) for label in entry.labels]
+                moves = spellings[player].moves(entry.labels, actions)
             elif len(entry.probabilities) != len(actions):
                 raise PolicyError(f"infoset {name!r} needs a probability for each of {actions}")
             for move, probability in zip(moves, entry.probabilities, strict=True):
@@ -126,7 +126,7 @@ def _whose(entry: Entry, spellings: Sequence[Spelling]) -> tuple[int, str]:
 def _rescale(name: str, mix: _Mix) -> bool:
     """Make a mix add to 1 if it misses by no more than its digits explain. True if it did."""
     numbers = list(mix.probabilities.values())
-    exact = not any(isinstance(p, float) for p in numbers)
+    exact = float not in map(type, numbers)
     total: Any = sum(numbers) if exact else math.fsum(numbers)
     miss = abs(total - 1)
     if miss <= (0 if exact else SUM_TOLERANCE / 2):

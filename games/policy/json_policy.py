@@ -142,8 +142,8 @@ def _entry(place: str, player: int | None, infoset: str, mix: Any) -> Entry:
 
 
 def _probability(given: Any) -> Number:
-    if type(given) is float and 0 < given < 1:
-        return given
+    if type(given) is float and 0 <= given <= 1:
+        return given if 0 < given < 1 else int(given)
     if isinstance(given, str):
         return probability_of(given.strip())
     if isinstance(given, bool):

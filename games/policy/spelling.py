@@ -9,7 +9,7 @@ from ..errors import PolicyError
 from ..game import Game
 from ..names import unknown
 from ..public import PublicGame
-from ..strategy import locate
+from ..strategy import Locator
 from ..tree import Tree
 
 
@@ -21,8 +21,9 @@ class Spelling:
         self._actions = cache(_Names)
         self.infoset = cache(self._infoset)
 
-    def action(self, text: str, actions: tuple[str, ...]) -> int:
-        return self._actions(actions).position(text, "action")
+    def moves(self, labels: Sequence[str], actions: tuple[str, ...]) -> list[int]:
+        names = self._actions(actions)
+        return [names.position(label, "action") for label in labels]
 
     def has(self, text: str) -> bool:
         try:
@@ -35,12 +36,17 @@ class Spelling:
         """The infoset's own name, and its actions."""
         game, player = self._game, self._player
         if isinstance(game, PublicGame):
-            hand, _, state = locate(game, player, text)
+            hand, _, state = self._locator(text)
             history = " ".join(text.partition("|")[2].split())
             return f"{game.hands[player].names[hand]}|{history}", game.graph.labels[state]
         assert isinstance(game, Tree)
         position = self._tree_infosets.position(text, f"infoset of player {player + 1}:")
         return game.infosets[player].names[position], game.infosets[player].actions[position]
+
+    @cached_property
+    def _locator(self) -> Locator:
+        assert isinstance(self._game, PublicGame)
+        return Locator(self._game, self._player)
 
     @cached_property
     def _tree_infosets(self) -> "_Names":

@@ -163,7 +163,7 @@ def test_odd_names_come_back_and_are_no_formulas(tmp_path, suffix):
     game, path = load_game(OddNames()), tmp_path / f"policy{suffix}"
     strategy = strategy_from_mixes(game, 0, {name: {name: 1} for name in OddNames.names})
     WRITERS[suffix](path, [strategy])
-    assert mixes(load_policy(game, path)) == {0: dict(strategy.mixes())}
+    assert mixes(load_policy(game, path)) == {0: dict(strategy.mixes()), 1: {}}
     assert ",=" not in path.read_text(encoding="utf-8")
 
 
