@@ -3,7 +3,7 @@
 import click
 
 from nashcheck.compare.digits import bounds_text, gap_text, interval_text, short_fraction
-from nashcheck.compare.verify import VERIFY_TIME_LIMIT, verification
+from nashcheck.compare.verifying import VERIFY_TIME_LIMIT, verification
 from nashcheck.compare.verifying.result import StrategyReport, Verification, Weakness
 from nashcheck.games.game import count_text
 from nashcheck.solvers.settings import Settings

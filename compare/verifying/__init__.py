@@ -1,1 +1,73 @@
-"""The three judgements behind `verify`: of a saved solution, of a value and of a policy."""
+"""`verify`: judges somebody's answer, be it a saved solution, a value or a policy."""
+
+from os import PathLike
+from typing import Any
+
+from nashcheck.games import InputError, load_game
+from nashcheck.games.game import MAX_NODES
+from nashcheck.solvers.settings import SOLVE_GAP, Settings
+from nashcheck.solvers.solution import Solution, load_solution
+from nashcheck.solvers.solution_file import is_solution_file
+
+from ..workers import OnProgress
+from .policy import verify_policy
+from .reference import Reference
+from .result import Verification
+from .saved import verify_saved
+from .value import Claim, verify_value
+
+VERIFY_TIME_LIMIT = 60.0
+
+
+def verify(
+    subject: Any,
+    *,
+    value: Any = None,
+    policy: Any = None,
+    solver: Any = "auto",
+    gap: float = SOLVE_GAP,
+    time_limit: float | None = VERIFY_TIME_LIMIT,
+    memory_limit: float | None = None,
+    seed: int = 0,
+    max_nodes: int = MAX_NODES,
+) -> Verification:
+    """Judge a solution (or its file) by itself, or a game's claimed `value` or `policy`.
+
+    `value` is a number or its text. `policy` is a JSON or CSV file, a pair of dictionaries from
+    infoset to mix (None for a player left out), a solution, or an OpenSpiel policy.
+    """
+    settings = Settings(gap, time_limit, memory_limit, seed, max_nodes=max_nodes)
+    return verification(subject, value, policy, solver, settings)
+
+
+def verification(
+    subject: Any,
+    value: Any,
+    policy: Any,
+    solver: Any,
+    settings: Settings,
+    on_progress: OnProgress = lambda progress: None,
+) -> Verification:
+    if value is not None and policy is not None:
+        raise InputError("give a value or a policy to judge, not both")
+    claim = None if value is None else Claim.of(value)
+    subject, policy = _opened(subject), _opened(policy)
+    if isinstance(subject, Solution):
+        if claim is None and policy is None:
+            return verify_saved(subject)
+        game, known = subject.game, subject.profile
+    else:
+        game, known = load_game(subject, max_nodes=settings.max_nodes), None
+    with Reference(game, solver, settings, on_progress) as reference:
+        if claim is not None:
+            return verify_value(claim, reference, known)
+        if policy is not None:
+            return verify_policy(policy, reference)
+    raise InputError(
+        f"{game.name} is a game, not a saved solution: give a --value or a --policy to judge"
+    )
+
+
+def _opened(source: Any) -> Any:
+    is_saved = isinstance(source, str | PathLike) and is_solution_file(source)
+    return load_solution(source) if is_saved else source

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from saved_files import altered
 
-from nashcheck.compare.verify import verify
+from nashcheck.compare import verify
 from nashcheck.compare.verifying.reference import Reference
 from nashcheck.compare.verifying.value import Claim
 from nashcheck.compare.workers import Workers

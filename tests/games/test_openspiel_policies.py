@@ -4,7 +4,7 @@ from open_spiel.python import policy as policies
 from open_spiel.python.algorithms.exploitability import nash_conv
 from random_games import random_policies
 
-from nashcheck.compare.verify import verify
+from nashcheck.compare import verify
 from nashcheck.games import PolicyError, load_game
 from nashcheck.games.policy import load_policy
 from nashcheck.games.referee import measure

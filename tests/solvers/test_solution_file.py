@@ -9,7 +9,7 @@ import pytest
 from random_games import RandomGame
 from saved_files import altered
 
-from nashcheck.compare.verify import verify
+from nashcheck.compare import verify
 from nashcheck.games import FormatError, InputError, LiarsDice, load_game
 from nashcheck.games.builtin.leduc import Leduc
 from nashcheck.games.public_data import DataPublicGame, public_game_as_data
