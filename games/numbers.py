@@ -98,7 +98,7 @@ def float_above(number: Number) -> float:
 
 def checked_number(number: Any, what: str) -> Number:
     """`number` as a plain finite `int`, `Fraction` or `float`. `what` names it in errors."""
-    if type(number) in (int, float) and abs(number) <= LARGEST_NUMBER:
+    if (type(number) is int or type(number) is float) and abs(number) <= LARGEST_NUMBER:
         return number
     if type(number) is Fraction and number.numerator.bit_length() < _SAFE_BITS:
         return number
@@ -116,7 +116,7 @@ def checked_number(number: Any, what: str) -> Number:
         raise NumberError(
             f"{what} is {reprlib.repr(number)}, and must be an int, a Fraction or a float"
         )
-    if abs(number) > LARGEST_NUMBER:
+    if not -LARGEST_NUMBER <= number <= LARGEST_NUMBER:
         raise NumberError(f"{what} is past the limit of {LARGEST_NUMBER:g} in size")
     return number
 
@@ -130,6 +130,12 @@ def simple_fraction(number: Number) -> Fraction:
     return Fraction(number)
 
 
+def _nearly_simple(number: Number) -> Fraction:
+    exact = Fraction(number)
+    simple = exact.limit_denominator(_SIMPLE_DENOMINATOR)
+    return simple if isinstance(number, float) and abs(simple - exact) < 1e-15 else exact
+
+
 def exact_distribution(
     probabilities: Sequence[Any], rounding: Fraction | None = None
 ) -> tuple[list[Fraction], bool]:
@@ -141,6 +147,10 @@ def exact_distribution(
     if rounding is None:
         rounding = FLOAT_ROUNDING * any(isinstance(p, float) for p in given)
     exact = [simple_fraction(p) for p in given]
+    if sum(exact) != 1 or min(exact) < 0:
+        # Arithmetic such as 1 - 1/3 misses the nearest double by a bit or two.
+        near = [_nearly_simple(p) for p in given]
+        exact = near if sum(near) == 1 else exact
     if any(p < 0 for p in exact):
         raise ProbabilityError(f"the probability {float(min(exact)):g} is negative")
     total = sum(exact)

@@ -42,6 +42,10 @@ class LiarsDice(PublicGame):
     """
 
     root = (0, -1, False)
+    dice: tuple[int, int]
+    sides: int
+    rule: Rule
+    dealt: tuple[list[Hand], list[Hand]]
 
     def __init__(
         self, dice: tuple[int, int] | str = (1, 1), sides: int = 6, rule: Rule = "normal"

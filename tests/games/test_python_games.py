@@ -156,7 +156,8 @@ def test_float_probabilities():
         return load_game(Defined(lambda s: Terminal(0) if s else Chance([(p, 1) for p in chances])))
 
     assert game(1 / 3, 2 / 3).node(0).outcomes == [(F(1, 3), 1), (F(2, 3), 2)]
-    assert not game(1 / 3, 2 / 3).notes
+    assert game(1 / 3, 1 - 1 / 3).fingerprint == game(1 / 3, 2 / 3).fingerprint
+    assert not game(0.8, 0.2, 1 - 0.8 - 0.2).notes
     assert "rescaled" in game(0.3333333, 0.6666666).notes[0]
 
 
