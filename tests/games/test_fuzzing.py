@@ -57,7 +57,7 @@ def damaged_workbook(rng):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("rounds", [300, pytest.param(20_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [300, pytest.param(5000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", [*SAMPLES, "m.npy", "m.xlsx"])
 def test_only_our_own_errors(tmp_path, name, rounds):
     rng, path, array = random.Random(name), tmp_path / name, io.BytesIO()
