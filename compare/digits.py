@@ -38,8 +38,10 @@ def interval_text(lower: float, upper: float) -> str:
 
 
 def value_text(value: float, lower: float, upper: float) -> str:
-    """A value within the bounds, wrong by at most about one in its last digit."""
-    return _rounded(value, _last_place(lower, upper, finer=0), ROUND_HALF_EVEN)
+    """A value to the digits that the gap supports, or one more to stay within the bounds."""
+    least, greatest = map(Decimal, bounds_text(lower, upper))
+    texts = [_rounded(value, _last_place(lower, upper, n), ROUND_HALF_EVEN) for n in range(3)]
+    return next((text for text in texts if least <= Decimal(text) <= greatest), texts[-1])
 
 
 def short_fraction(fraction: Fraction) -> str:

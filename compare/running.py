@@ -74,9 +74,8 @@ class Plan:
     def solvers_for(self, game: Game) -> Sequence[Solver]:
         if self.solvers is not None:
             return self.solvers
-        return [
-            load_solver(name) for name in DEFAULT_SOLVERS + _EXTRA * isinstance(game, LiarsDice)
-        ]
+        names = (*DEFAULT_SOLVERS, "grow") if isinstance(game, LiarsDice) else DEFAULT_SOLVERS
+        return [load_solver(name) for name in names]
 
     def run(self, on_progress: OnProgress = lambda progress: None) -> Comparison:
         with Workers() as workers:
@@ -85,26 +84,46 @@ class Plan:
 
     def _compare_on(self, game: Game, workers: Workers, on_progress: OnProgress) -> GameComparison:
         solutions: list[Solution] = []
-        for solver in self.solvers_for(game):
+
+        def run_repeats(solver: Solver, keep_profile: bool) -> Solution:
+            first = len(solutions)
             for repeat in range(self.repeat):
                 if workers.interrupted:
                     run = Run(solver.name, solver.version, "skipped", INTERRUPTED)
                     solutions.append(Solution(game, run))
                 else:
-                    job = Job(
-                        game, solver, self.settings, keep_profile=self.mistakes and not repeat
-                    )
+                    job = Job(game, solver, self.settings, keep_profile and not repeat)
                     solutions.append(workers.run(job, on_progress))
                 if solutions[-1].status == "skipped":
                     break
+            return solutions[first]
+
+        solvers = self.solvers_for(game)
+        firsts = [run_repeats(each, self.mistakes or each.family == "grow") for each in solvers]
+        for solver in _second_opinions(solvers, firsts):
+            run_repeats(solver, self.mistakes)
         notes = (*game.notes, *self.settings.warnings(game))
-        runs = tuple(solution.run for solution in solutions)
         profiles = {each.run.solver: each.profile for each in solutions if each.profile}
         mistakes = measure_mistakes(game, profiles) if self.mistakes else None
-        return GameComparison(game.name, game.size, runs, notes, mistakes)
+        return GameComparison(
+            game.name, game.size, tuple(s.run for s in solutions), notes, mistakes
+        )
 
 
-_EXTRA: tuple[str, ...] = ()
+def _second_opinions(solvers: Sequence[Solver], solutions: Sequence[Solution]) -> list[Solver]:
+    """The backends that could not hold the game, set to work on the trees that `grow` found."""
+    pairs = list(zip(solvers, solutions, strict=True))
+    grown = next((found.profile for solver, found in pairs if solver.family == "grow"), None)
+    too_small = {
+        solver.family: solver
+        for solver, found in pairs
+        if found.status == "skipped" and found.reason != INTERRUPTED
+    }
+    if grown is None or not too_small:
+        return []
+    from .grown_trees import on_grown_trees
+
+    return [second for solver in too_small.values() if (second := on_grown_trees(solver, grown))]
 
 
 def _listed(given: Any) -> list[Any]:

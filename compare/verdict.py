@@ -1,11 +1,13 @@
 """What several runs on one game say together."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
 from nashcheck.solvers.record import PRECISION, Run
+from nashcheck.solvers.registry import BACKENDS
 
 from .digits import interval_text, short_fraction, value_text
 
@@ -44,16 +46,22 @@ def judge(runs: Sequence[Run]) -> Judgement:
         return Judgement("disagree", lower, upper, exact, "; ".join(dict.fromkeys(faults)) + ".")
     if lower is None or upper is None:
         return Judgement("inconclusive", None, None, None, "no backend gave an answer.")
-    solved = list(dict.fromkeys(run.solver for run in runs if run.status == "solved"))
+    solved = list(dict.fromkeys(_backend(run) for run in runs if run.status == "solved"))
     value = _value_clause(lower, upper, exact)
     if len(solved) >= 2:
         sentence = f"{len(solved)} backends reached the target and every claim held; {value}."
         return Judgement("agree", lower, upper, exact, sentence)
     who = f"only {solved[0]}" if solved else "no backend"
-    sentence = f"{who} reached the target; {value}, which is proved but not cross-checked."
+    sentence = f"{who} reached the target; {value}. The bounds are proved but not cross-checked."
     if any(run.reason == PRECISION for run in runs):
         sentence += " Floats cannot close the gap on these payoffs: try --exact."
     return Judgement("inconclusive", lower, upper, exact, sentence)
+
+
+def _backend(run: Run) -> str:
+    """One of our backends is one opinion, whatever its options."""
+    family = re.split("[: ]", run.solver)[0]
+    return family if family in BACKENDS else run.solver
 
 
 def _value_clause(lower: float, upper: float, exact: Fraction | None) -> str:

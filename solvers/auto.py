@@ -1,32 +1,75 @@
-"""Picks a backend by the game's size and the target."""
+"""Picks among the backends by the game's size and the target."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 
-from nashcheck.games.game import Game
+from nashcheck.games.public import PublicGame
 
+from . import glop, lp
 from .interface import Answer, Problem
 from .registry import backend
+from .regret.descent import Descent
+from .support_lp import SupportLp
 
-# Up to here the LP answers before numba has loaded.
-_SMALL_LP_ROWS = 5_000
-_LARGE_LP_ROWS = 200_000
-# CFR reaches this share of the largest payoff sooner than the LP ends.
-_LOOSE_GAP = 1e-5
+# Up to here the whole LP answers before numba has loaded.
+_SMALL_ROWS, _SMALL_TERMINALS = 5_000, 50_000
+# From here on, a public game's grown trees are far smaller than its whole tree.
+_GROW_ROWS = 200_000
+# CFR reaches this share of the largest payoff sooner than any LP would end.
+_CFR_ALONE = 1e-4
+# At this share, CFR's support is worth an LP. It keeps the sequences played above a threshold.
+_ROUGH, _FIRST_THRESHOLD = 5e-4, 3e-3
+_MOST_ROUGH_ITERATIONS = 5_000
+# A support that holds more of the sequences than this saves too little to solve two LPs.
+_MOST_SUPPORT = 0.5
 
 
-def choose(game: Game, gap: float) -> str:
+def solve(
+    problem: Problem, *, gap: float, time_limit: float, threads: int | None = None
+) -> Iterator[Answer]:
+    """The LP for small games, grow for large Liar's Dice, else CFR and the LP on its support."""
+    game = problem.game
     rows = max(game.size.lp_rows, game.size.lp_columns)
-    if rows <= _SMALL_LP_ROWS:
-        return "glop"
-    if gap >= _LOOSE_GAP * game.payoff_scale or rows > _LARGE_LP_ROWS:
-        return "cfr"
-    return "glop"
+    if rows <= _SMALL_ROWS and game.size.terminals <= _SMALL_TERMINALS:
+        try:
+            yield from _by("glop", [glop.solve(problem, gap=gap, time_limit=time_limit)])
+        except (lp.LpError, ImportError):
+            yield from _by("highs", [backend("highs")(problem, gap=gap, time_limit=time_limit)])
+    elif isinstance(game, PublicGame) and rows > _GROW_ROWS:
+        yield from _by("grow", backend("grow")(problem, gap=gap, time_limit=time_limit))
+    else:
+        with Descent(problem, threads=threads) as descent:
+            if gap >= _CFR_ALONE * game.payoff_scale:
+                yield from _by("cfr", descent.answers(gap))
+            else:
+                yield from _cfr_then_lp(problem, descent, gap)
 
 
-def solve(problem: Problem, *, gap: float, time_limit: float) -> Iterator[Answer]:
-    """Whichever backend should be fastest for the game's size and the target."""
-    name = choose(problem.game, gap)
-    answers = backend(name)(problem, gap=gap, time_limit=time_limit)
-    for answer in answers if isinstance(answers, Iterable) else [answers]:
-        yield replace(answer, note="; ".join(filter(None, (f"by {name}", answer.note))))
+def _cfr_then_lp(problem: Problem, descent: Descent, gap: float) -> Iterator[Answer]:
+    form = problem.sequence_form
+    support_lp, threshold = SupportLp(form, glop.solve_program, problem.clock), _FIRST_THRESHOLD
+    first_target = _ROUGH * problem.game.payoff_scale
+    rough = yield from _by("cfr", descent.answers(first_target, _MOST_ROUGH_ITERATIONS))
+    while True:
+        supports = support_lp.supports(rough.profile, threshold)
+        kept = sum(int(support.sum()) for support in supports)
+        if kept > _MOST_SUPPORT * sum(form.shape) or kept > lp.MAX_ROWS or threshold < 1e-12:
+            break
+        answer = replace(support_lp.solve(supports), iterations=descent.iterations)
+        yield from _by("cfr, then glop on its support", [answer])
+        if answer.optimal:
+            return
+        closer = max(gap, (rough.exploitability or 0) / 2)
+        rough = yield from _by("cfr", descent.answers(closer, until=2 * descent.iterations))
+        threshold /= 5
+    if max(problem.game.size.lp_rows, problem.game.size.lp_columns) <= lp.MAX_ROWS:
+        yield from _by("glop", [lp.solve_form(form, glop.solve_program, problem.clock)])
+    else:
+        yield from _by("cfr", descent.answers(gap))
+
+
+def _by(who: str, answers: Iterable[Answer]) -> Generator[Answer, None, Answer]:
+    """Notes who found each answer, and returns the last."""
+    for answer in answers:
+        yield replace(answer, note="; ".join(filter(None, (f"by {who}", answer.note))))
+    return answer

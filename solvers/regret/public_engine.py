@@ -21,12 +21,6 @@ _PACKS_PER_THREAD = 30_000
 _NO_PACE = np.zeros(PATIENCE + 1)
 
 
-def bytes_needed(game: PublicGame, dtype: Any) -> int:
-    """About the peak, with the profile and the referee's tables."""
-    row = padded(max(game.graph.hand_count)) * (4 * np.dtype(dtype).itemsize + 40)
-    return sum(game.graph.history_count) * (row + 100)
-
-
 class PublicEngine(Engine):
     def __init__(self, game: PublicGame, dtype: Any, pool: Executor, threads: int) -> None:
         self._game, self._tree = game, PublicTree.whole(game.graph)

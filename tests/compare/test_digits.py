@@ -19,7 +19,9 @@ def test_bounds_are_true_as_printed(one, other):
 
 
 def test_a_value_has_only_the_digits_that_its_bounds_support():
-    assert value_text(-0.0168312, -0.016851, -0.016811) == "-0.0168"
+    assert value_text(-0.0168312, -0.016851, -0.016811) == "-0.01683"
+    assert value_text(-0.0168312, -0.016851, -0.016791) == "-0.0168"
+    assert value_text(0.5, 0.5, 1) == "0.5"
     assert bounds_text(-0.0168512, -0.0168112) == ("-0.016852", "-0.016811")
 
 

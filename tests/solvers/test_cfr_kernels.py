@@ -1,7 +1,7 @@
 """Both kernels against the rules as the papers state them, and against OpenSpiel."""
 
 import random
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from fractions import Fraction
 
 import numpy as np
@@ -11,9 +11,9 @@ from random_games import RandomGame
 from nashcheck.games import Ending, Hands, PublicDecision, PublicGame, load_game
 from nashcheck.games.referee import measure
 from nashcheck.games.sequence_form import compile_game
-from nashcheck.solvers import cfr, solve
+from nashcheck.solvers import solve
 from nashcheck.solvers.interface import Problem
-from nashcheck.solvers.regret import public_engine, sequence_engine
+from nashcheck.solvers.regret import descent, public_engine, sequence_engine
 from nashcheck.solvers.regret.rules import RULES, Schedule
 
 
@@ -97,14 +97,10 @@ GAMES = {
 def started(monkeypatch):
     monkeypatch.setattr(sequence_engine, "_ENTRIES_PER_THREAD", 1)
     monkeypatch.setattr(public_engine, "_PACKS_PER_THREAD", 1)
-    with ThreadPoolExecutor(3) as pool:
-
-        def start(game, threads=1):
-            engine = cfr.new_engine(Problem(game), np.float64, pool, threads)
-            engine.start()
-            return engine
-
-        yield start
+    with ExitStack() as stack:
+        yield lambda game, threads=1: stack.enter_context(
+            descent.Descent(Problem(game), threads=threads)
+        ).engine(np.float64)
 
 
 def current(engine):
@@ -156,7 +152,7 @@ def test_threads_give_the_same_result_from_run_to_run(started):
 
 
 def test_a_long_run_goes_on_in_double_precision(monkeypatch):
-    monkeypatch.setattr(cfr, "_FLOAT32_ITERATIONS", 20)
+    monkeypatch.setattr(descent, "_FLOAT32_ITERATIONS", 20)
     solution = solve("kuhn", "cfr", gap=1e-4)
     assert solution.run.iterations > 20
     assert (solution.status, solution.run.failed_claims) == ("solved", ())
