@@ -4,10 +4,9 @@ import itertools
 from collections.abc import Iterator
 from typing import Any, Literal
 
-import numpy as np
-
 from nashcheck.games.definition import CHANCE, TERMINAL
 from nashcheck.games.errors import TooLargeError
+from nashcheck.games.policy.openspiel import states_of_infosets
 from nashcheck.games.tree import Tree
 
 from .interface import Answer, GaveUp, Problem
@@ -46,7 +45,8 @@ def solve(
         else:
             unit = tree.payoff_scale
             game = pyspiel.load_efg_game(_efg_text(tree, unit))
-        states = _states_of_infosets(game, tree)
+        # The sampling solvers' policies answer only to states, not to infoset strings.
+        states = states_of_infosets(game, tree)
         if rule in _SAMPLING:
             solver = getattr(pyspiel, _SAMPLING[rule])(game, seed=problem.seed)
             iterate = solver.run_iteration
@@ -88,29 +88,6 @@ def _answer(
         exploitability=pyspiel.nash_conv(game, policy, True) / 2 * unit,
         iterations=done,
     )
-
-
-def _states_of_infosets(game: Any, tree: Tree) -> list[dict[str, Any]]:
-    """An OpenSpiel state in each infoset: the sampling solvers' policies answer to nothing else."""
-    states = {0: game.new_initial_state()}
-
-    def state_at(node: int) -> Any:
-        path = [node]
-        while path[-1] not in states:
-            path.append(int(tree.parent[path[-1]]))
-        for source, child in itertools.pairwise(reversed(path)):
-            state = states[source]
-            chance = state.is_chance_node()
-            actions = [a for a, _ in state.chance_outcomes()] if chance else state.legal_actions()
-            states[child] = state.child(actions[child - tree.first_child[source]])
-        return states[node]
-
-    found = []
-    for player, infosets in enumerate(tree.infosets):
-        nodes = np.flatnonzero(tree.kind == player)
-        _, first = np.unique(tree.infoset[nodes], return_index=True)
-        found.append(dict(zip(infosets.names, map(state_at, nodes[first].tolist()), strict=True)))
-    return found
 
 
 def _efg_text(tree: Tree, unit: float) -> str:
