@@ -194,7 +194,7 @@ class Table:
                 self._advisers[self._seat] = Adviser(self._profile[1 - self._seat])
         mix = self._profile[self._seat].mix(current.infoset)
         worths = self._advisers[self._seat].at(current.infoset).worths
-        ranked = sorted(mix, key=lambda move: (-round(mix[move], 3), -worths.get(move, 0)))
+        ranked = sorted(mix, key=lambda move: (-round(float(mix[move]), 3), -worths.get(move, 0)))
         shown = {*ranked[:_MOST_HINTED], current.moves[-1]}
         print_table(
             ("move", "strategy", "worth"),

@@ -119,8 +119,9 @@ class Source:
     ) -> Solution | None:
         """`plain`, refined or proved as `settings` ask; None where that cannot be had."""
         assert plain.gap is not None
-        # A run that was stopped short is refined within the gap that it reached.
-        settings = replace(settings, gap=max(settings.gap, 1.05 * plain.gap))
+        if plain.gap > settings.gap:
+            # A run that was stopped short is refined within about the gap that it reached.
+            settings = replace(settings, gap=1.05 * plain.gap)
         kind = "-".join(filter(None, (settings.refine, "exact" * settings.exact)))
         for known in (plain, cache.get(kind)):
             if known and _is_finished(known, settings):

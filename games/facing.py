@@ -97,7 +97,7 @@ def facing(strategy: Strategy) -> Facing:
     if (entries := len(graph.kind) * graph.hand_count[0] * graph.hand_count[1]) > MAX_CELLS:
         raise _too_large(entries, "pairs of hands and public states")
     reach, row = reach_of(strategy, exact=False)
-    tree = one_sided_tree(strategy.tree, strategy.player, kept=(reach > 0).any(axis=1)[row])
+    tree = one_sided_tree(strategy.tree, strategy.player, kept=reach.max(axis=1)[row] > 0)
     return Facing(PublicSequenceForm(strategy.game, tree), strategy.player)
 
 

@@ -14,6 +14,7 @@ import platformdirs
 
 from nashcheck.games.errors import InputError
 from nashcheck.games.game import Game
+from nashcheck.games.packing import pack_strategy, unpack_strategy
 from nashcheck.games.referee import measure
 
 from .record import TIME_LIMIT
@@ -45,14 +46,17 @@ class Cache:
             found = load_solution(self.path(kind))
             if found.game.fingerprint != self._game.fingerprint:
                 return None
-            found = remeasured(found)
+            # The same game may have been solved under another name.
+            first, second = (
+                unpack_strategy(self._game, strategy.player, pack_strategy(strategy))
+                for strategy in found.strategies
+            )
+            found = remeasured(Solution(self._game, found.run, (first, second)))
         except InputError:
             return None
         with contextlib.suppress(OSError):
             os.utime(self.path(kind))
-        # The same game may have been solved under another name.
-        found.game.name, found.game.rules = self._game.name, self._game.rules
-        return replace(found, game=self._game)
+        return found
 
     def put(self, kind: str, solution: Solution) -> None:
         solution.save(self.path(kind))
