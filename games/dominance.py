@@ -34,10 +34,13 @@ class Dominance(NamedTuple):
     # An undominated move that is plainly better, where the form holds one; else the move itself.
     better: np.ndarray
 
+    @classmethod
+    def none(cls, sequences: int) -> "Dominance":
+        return cls(np.zeros(sequences, dtype=bool), np.arange(sequences))
+
 
 def dominance(form: SequenceForm, player: int) -> Dominance:
-    count = form.shape[player]
-    found = Dominance(np.zeros(count, dtype=bool), np.arange(count))
+    found = Dominance.none(form.shape[player])
     if isinstance(form, PublicSequenceForm):
         _fill_for_public(found, form, player)
     else:

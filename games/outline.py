@@ -16,7 +16,7 @@ from .tree import Tree
 
 MAX_CHOICES = 200_000
 # With no depth given, the outline goes as deep as this many decisions allow.
-_READABLE_CHOICES = 120
+_READABLE_CHOICES = 200
 
 
 @dataclass(eq=False)

@@ -10,7 +10,7 @@ import contextlib
 import numpy as np
 
 from nashcheck.games.arrays import offsets
-from nashcheck.games.dominance import dominance
+from nashcheck.games.dominance import Dominance, dominance
 from nashcheck.games.errors import TooLargeError
 from nashcheck.games.facing import Facing, facing, trembling_values
 from nashcheck.games.public import PublicGame
@@ -20,7 +20,7 @@ from nashcheck.games.strategy import Profile, Strategy
 
 from ..clock import Clock
 from ..interface import GaveUp, Problem
-from .punish_graft import grafted_plan, widened
+from .punish_graft import grafted_plan, nodes_of_sequences, widened, with_all_moves
 from .punish_lp import best_safe_plan
 from .trembling import trembling
 
@@ -29,6 +29,7 @@ MAX_LP_TERMINALS = 150_000
 _LP_TERMINALS_PER_SECOND = 3_000
 # Each round of grafting looks one own move further. Only small trees get more than one.
 _MOST_ROUNDS, _SMALL_SEQUENCES = 3, 200_000
+_MOST_REPAIRS, _MOST_REPAIRED_SEQUENCES = 5, 5_000_000
 # The share of the unused gap that each player may spend. The rest covers the LP's tolerance.
 _SHARE_OF_SLACK = 0.45
 _BYTES_PER_SEQUENCE = 200
@@ -74,8 +75,18 @@ def _grafted(problem: Problem, strategy: Strategy, opposing: Strategy, slack: fl
         strategy = _completed(view, plan, opponent)
         if sum(view.form.shape) > _SMALL_SEQUENCES:
             break
-    reached = facing(strategy)
-    return reached.form.strategy(reached.hero, reached.behaviour(strategy))
+    for _ in range(_MOST_REPAIRS):
+        # A plainly dominated move is left where the better one is not in the tree.
+        view = facing(strategy)
+        behaviour = view.behaviour(strategy)
+        strategy, plan = view.form.strategy(view.hero, behaviour), view.own.plan(behaviour)
+        stuck = _dominance(view).dominated & (plan > 0)
+        if not stuck.any() or sum(view.form.shape) > _MOST_REPAIRED_SEQUENCES:
+            break
+        weights = np.bincount(view.public.tree.parent[nodes_of_sequences(view)[stuck]], plan[stuck])
+        view = with_all_moves(view, np.flatnonzero(weights), weights[weights > 0])
+        strategy = _undominated(view, view.behaviour(strategy))
+    return strategy
 
 
 def _within_memory(problem: Problem, view: Facing) -> Facing:
@@ -89,8 +100,21 @@ def _completed(view: Facing, plan: np.ndarray, opponent: np.ndarray) -> Strategy
     gains = view.gains(view.hero, view.other.plan(trembling(view.other, opponent)))
     behaviour = np.where(unreached, _best_moves(view.own, gains), view.own.behaviour(plan))
     # Several mistakes deep, the stakes sink under any solver's tolerance.
-    behaviour = np.bincount(dominance(view.form, view.hero).better, behaviour, len(behaviour))
-    return view.form.strategy(view.hero, behaviour)
+    return _undominated(view, behaviour)
+
+
+def _undominated(view: Facing, behaviour: np.ndarray) -> Strategy:
+    return view.form.strategy(
+        view.hero, np.bincount(_dominance(view).better, behaviour, len(behaviour))
+    )
+
+
+def _dominance(view: Facing) -> Dominance:
+    """With too many hands to compare, no move counts as dominated."""
+    try:
+        return dominance(view.form, view.hero)
+    except TooLargeError:
+        return Dominance.none(view.own.sequence_count)
 
 
 def _guarantee(view: Facing, plan: np.ndarray) -> float:

@@ -21,13 +21,14 @@ from ..record import TIME_LIMIT
 from .trembling import TREMBLE, trembling
 
 # Pairs of a hand and a history that step 1 may add.
-_ADDED_CELLS = 1_500_000
+_ADDED_CELLS = 300_000
 # CFR visits about this many sequences in all, in a number of iterations within these limits.
-_CFR_WORK, _FEWEST_ITERATIONS, _MOST_ITERATIONS = 150_000_000, 20, 300
+_CFR_WORK, _FEWEST_ITERATIONS, _MOST_ITERATIONS = 20_000_000, 20, 200
 # A move is a mistake if the opposing strategy makes it less often than this.
 _RARE = 1e-3
 # CFR's average keeps traces of its first iterations.
 _TRACE = 0.02
+_TINY = 1e-100
 _BLENDS = (1.0, 0.9, 0.7, 0.4, 0.15)
 _MOST_LEVELS = 5
 
@@ -35,14 +36,19 @@ _MOST_LEVELS = 5
 def widened(strategy: Strategy, opposing: Strategy) -> Facing:
     """What the strategy reaches, with all its moves at the histories where they may gain most."""
     view = facing(strategy)
-    form, hero = view.public, view.hero
-    tree, graph = form.tree, form.game.graph
+    hero, tree = view.hero, view.public.tree
     own = view.own.plan(view.behaviour(strategy))
     other = view.other.plan(trembling(view.other, view.behaviour(opposing)))
     chance = _chance(view) * _mass(view, hero, own) * _mass(view, 1 - hero, other)
-    best = max(view.sign * payoff for payoff in graph.payoff_range)
+    best = max(view.sign * payoff for payoff in strategy.game.payoff_range)
     room = chance[view.endings] * best - view.ending_payoffs((other, own) if hero else (own, other))
-    nodes = tree.parent[view.endings]
+    return with_all_moves(view, tree.parent[view.endings], room)
+
+
+def with_all_moves(view: Facing, nodes: np.ndarray, room: np.ndarray) -> Facing:
+    """Gives the hero all moves at those of `nodes` that have the most `room` for what they cost."""
+    form, hero = view.public, view.hero
+    tree, graph = form.tree, form.game.graph
     narrow = (tree.kind[nodes] == hero) & (
         tree.child_count[nodes] < graph.move_count[tree.state[nodes]]
     )
@@ -60,11 +66,7 @@ def grafted_plan(
     view: Facing, plan: np.ndarray, opponent: np.ndarray, slack: float, clock: Clock
 ) -> np.ndarray:
     """`plan`, improved after mistakes. Its guarantee falls by at most `slack`."""
-    tree = view.public.tree
-    moves = tree.moves_of(view.hero)
-    node_of = np.zeros(view.own.sequence_count, dtype=np.int64)
-    node_of[view.public.sequences_after(view.hero, moves)] = moves[:, None]
-    node_of[0] = 0
+    tree, node_of = view.public.tree, nodes_of_sequences(view)
     free = _after_mistake(view, opponent)[node_of]
     candidate, weights = _cfr(view, view.own.behaviour(plan), free, opponent, clock)
     levels = [each for each in tree.levels if (tree.kind[tree.parent[each]] == 1 - view.hero).any()]
@@ -75,6 +77,15 @@ def grafted_plan(
         blend = _safe_blends(view, level, plan, changed, weights, slack / _MOST_LEVELS)
         plan = plan + blend[node_of] * (changed - plan)
     return plan
+
+
+def nodes_of_sequences(view: Facing) -> np.ndarray:
+    """The node that each of the hero's sequences leads to."""
+    moves = view.public.tree.moves_of(view.hero)
+    nodes = np.zeros(view.own.sequence_count, dtype=np.int64)
+    nodes[view.public.sequences_after(view.hero, moves)] = moves[:, None]
+    nodes[0] = 0
+    return nodes
 
 
 def _check(clock: Clock) -> None:
@@ -120,7 +131,8 @@ def _cfr(
 ) -> tuple[np.ndarray, np.ndarray]:
     """CFR+ on the `free` sequences: the hero's average behaviour, and the opponent's plan."""
     own, other, behaviour = view.own, view.other, start
-    regrets = np.zeros(own.sequence_count), np.zeros(other.sequence_count)
+    # Where no regret ever arises, the players keep to what they started with.
+    regrets = _TINY * start, _TINY * opponent
     sums = np.zeros(own.sequence_count), np.zeros(other.sequence_count)
     iterations = _CFR_WORK // sum(view.form.shape)
     for iteration in range(min(max(iterations, _FEWEST_ITERATIONS), _MOST_ITERATIONS)):
@@ -173,17 +185,17 @@ def _safe_blends(
     values = trembling_values(other, old_gains, tremble=0)
     floors = (values - _spare(view, plan, values, slack))[sequences]
 
-    def earned(gains: np.ndarray) -> np.ndarray:
-        return ((trembling_values(other, gains, TREMBLE) * weights)[sequences] * held).sum(axis=1)
+    def earned(gains: np.ndarray, tremble: float, reach: np.ndarray | float) -> np.ndarray:
+        return ((trembling_values(other, gains, tremble) * reach)[sequences] * held).sum(axis=1)
 
-    blend, most = np.zeros(len(tree)), earned(old_gains)
+    blend, most = np.zeros(len(tree)), earned(old_gains, TREMBLE, weights)
+    from_random = earned(old_gains, 1, 1)
     for share in _BLENDS:
         gains = old_gains + share * (new_gains - old_gains)
-        safe = (~held | (trembling_values(other, gains, tremble=0)[sequences] >= floors)).all(
-            axis=1
-        )
-        earnings = earned(gains)
-        better = safe & (earnings > most)
+        safe = ~held | (trembling_values(other, gains, tremble=0)[sequences] >= floors)
+        earnings = earned(gains, TREMBLE, weights)
+        # The opponent's weights are rough, so a blend must also not lose against random play.
+        better = safe.all(axis=1) & (earnings > most) & (earned(gains, 1, 1) >= from_random)
         blend[roots[better]], most[better] = share, earnings[better]
     for below in tree.levels:
         if below.start >= level.stop:

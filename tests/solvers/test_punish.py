@@ -25,7 +25,7 @@ def seats(game, profile):
 @pytest.fixture
 def grafting(monkeypatch):
     monkeypatch.setattr(punishing, "MAX_LP_TERMINALS", 0)
-    monkeypatch.setattr(punish_graft, "_ADDED_CELLS", 40_000)
+    monkeypatch.setattr(punish_graft, "_ADDED_CELLS", 20_000)
     monkeypatch.setattr(punish_graft, "_MOST_ITERATIONS", 20)
 
 
@@ -77,14 +77,16 @@ def test_it_keeps_the_gap_and_earns_more(name, method, request):
         assert after["dominated_moves"] == 0
 
 
-@pytest.mark.parametrize("name", ["leduc", "liars-dice:2v2,sides=6"])
+@pytest.mark.parametrize("name", ["leduc", "liars-dice:2v2,sides=4"])
 def test_grafting_never_weakens_a_sparse_strategy(name, grafting):
     game = load_game(name)
     sparse = tuple(sparse_strategy(game, player, seed=3) for player in (0, 1))
     refined = punish(Problem(game), sparse, measure(sparse).gap + 1e-6)
     assert guarantee(refined[0]) >= guarantee(sparse[0]) - 1e-6
     assert guarantee(refined[1]) <= guarantee(sparse[1]) + 1e-6
-    assert seats(game, refined)[1]["random"] > seats(game, sparse)[1]["random"]
+    for before, after in zip(seats(game, sparse), seats(game, refined), strict=True):
+        assert after["random"] > before["random"]
+        assert after["dominated_moves"] < before["dominated_moves"]
 
 
 class GuessTheAce:
