@@ -1,4 +1,4 @@
-"""The standard games, with the rule that each peer's pilot runs found fastest on each."""
+"""The standard games, with the rule that each peer was measured to need the least work with."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,17 +31,17 @@ def _rules(liteefg: str, noregret: str) -> tuple[str, ...]:
 
 SUITE = (
     Case("leduc", _rules("dcfr", "cfr+,gamma=2"), gap=2e-4, time_limit=300),
-    Case("liars-dice:1v1,rule=openspiel", _rules("dcfr", "cfr+,gamma=5"), time_limit=300),
-    Case("openspiel:leduc_poker", _rules("dcfr", "cfr+,gamma=5")),
-    Case("openspiel:liars_dice", _rules("dcfr", "cfr+,gamma=5")),
-    Case("openspiel:liars_dice,numdice=2,dice_sides=3", _rules("dcfr", "cfr+,gamma=5")),
+    Case("liars-dice:1v1,rule=openspiel", _rules("dcfr", "cfr+,gamma=2"), time_limit=300),
+    Case("openspiel:leduc_poker", _rules("dcfr", "cfr+,gamma=2")),
+    Case("openspiel:liars_dice", _rules("dcfr", "cfr+,gamma=2")),
+    Case("openspiel:liars_dice,numdice=2,dice_sides=3", _rules("dcfr,gamma=5", "cfr+,gamma=5")),
     Case("openspiel:goofspiel,num_cards=4,imp_info=True", _rules("cfr+", "pcfr+,gamma=5")),
     Case(
         "openspiel:goofspiel,num_cards=5,imp_info=True,points_order=descending",
         _rules("dcfr", "cfr+,gamma=2"),
     ),
     Case(_BATTLESHIP, _rules("dcfr,gamma=5", "cfr+,gamma=5")),
-    Case(RANDOM_MATRIX, _rules("dcfr", "cfr+,gamma=5")),
+    Case(RANDOM_MATRIX, _rules("dcfr", "cfr+,gamma=2")),
     Case("liars-dice:1v1,rule=normal", _LP_SOLVERS, gap=1e-9),
     Case("liars-dice:1v1,rule=openspiel", _LP_SOLVERS, gap=1e-9),
 )
