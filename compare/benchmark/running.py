@@ -87,7 +87,10 @@ class Benchmark:
             for family in sorted(families & PEERS.keys()):
                 self._install(family)
             while contests and not self.interrupted:
-                yield self._measure(contests.pop(0))
+                try:
+                    yield self._measure(contests.pop(0))
+                except KeyboardInterrupt:
+                    self._workers.interrupted = True
 
     def _load(self, case: Case, folder: Path) -> _Contest:
         self.on_step(f"loading {case.game}")
@@ -118,20 +121,12 @@ class Benchmark:
             if own is not game:
                 notes.append(f"{solver.name} ran on its own {own.name}")
             best = self._best_rule(Job(own, solver, settings))
-            entries += [_Entry(Job(own, each, settings)) for each in on_threads(best, self.threads)]
-        for round_ in range(contest.plan.repeat):
+            variants = [best] if best.family in self._missing else on_threads(best, self.threads)
+            entries += [_Entry(Job(own, each, settings)) for each in variants]
+        for _ in range(contest.plan.repeat):
             for entry in entries:
-                if self.interrupted or not entry.wants_more:
-                    continue
-                if not round_:
-                    self._workers.close()
-                started = time.perf_counter()
-                run = self._run(entry.job)
-                if not round_ and run.status == "solved":
-                    entry.cold_seconds = contest.load_seconds + time.perf_counter() - started
-                # A repeat that Ctrl-C cut short says nothing against the earlier ones.
-                if not (self.interrupted and entry.runs):
-                    entry.runs.append(run)
+                if entry.wants_more and not self.interrupted:
+                    self._repeat(entry, contest.load_seconds)
         self._workers.close()
         return GameBenchmark(
             game.name,
@@ -143,15 +138,25 @@ class Benchmark:
             tuple(notes),
         )
 
+    def _repeat(self, entry: _Entry, load_seconds: float) -> None:
+        if cold := not entry.runs:
+            self._workers.close()
+        started = time.perf_counter()
+        run = self._run(entry.job)
+        if cold and run.status == "solved":
+            entry.cold_seconds = load_seconds + time.perf_counter() - started
+        # A repeat that Ctrl-C cut short says nothing against the earlier ones.
+        if cold or not self.interrupted:
+            entry.runs.append(run)
+
     def _game_for(self, solver: Solver, game: Game, settings: Settings) -> Game:
         name = native_name(game) if solver.family == "openspiel" else None
-        # OpenSpiel's tree rolls die by die, and so may be far larger than ours.
         if name is None or game.size.nodes > settings.max_nodes:
             return game
         self.on_step(f"loading {name}")
         try:
             return load_game(name, max_nodes=settings.max_nodes)
-        except TooLargeError:
+        except TooLargeError:  # OpenSpiel rolls die by die, so its tree may be far larger
             return game
 
     def _best_rule(self, job: Job) -> Solver:

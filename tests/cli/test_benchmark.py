@@ -63,9 +63,9 @@ def test_a_false_claim_ends_in_disagreement(cli, uniform, tmp_path, no_command):
 def test_a_peer_that_cannot_be_installed_is_a_skipped_row(cli, tmp_path, monkeypatch, no_command):
     monkeypatch.setenv("NASHCHECK_CACHE_DIR", str(tmp_path))
     monkeypatch.setenv("UV", "false")
-    result = cli("benchmark", "rps", "-s", "liteefg", "-s", "noregret", "--threads", 1)
+    result = cli("benchmark", "rps", "-s", "liteefg", "-s", "noregret")
     rows = [line.split() for line in result.out.splitlines()]
-    assert ["liteefg", "skipped"] in rows
+    assert rows.count(["liteefg", "skipped"]) == 1
     assert ["noregret", "skipped"] in rows
     assert "noregret cannot be installed" in result.out
     assert result.code == 3
@@ -103,6 +103,18 @@ def test_the_pilot_picks_the_rule_that_solves_with_the_least_work(monkeypatch, n
     monkeypatch.setitem(entrants.PEERS, "peer", entrants.Peer(peer, Installed, rules))
     (game,) = Benchmark([Case("rps", ("peer",))], {}, repeat=1, threads=[1]).run()
     assert [timing.solver for timing in game.timings] == ["peer:rule=quick"]
+
+
+def test_ctrl_c_keeps_the_games_that_were_measured(cli, uniform, monkeypatch, no_command):
+    def interrupt_on_kuhn(self, solver, game, settings):
+        if game.name == "kuhn":
+            raise KeyboardInterrupt
+        return game
+
+    monkeypatch.setattr(Benchmark, "_game_for", interrupt_on_kuhn)
+    result = cli("benchmark", "rps", "kuhn", "leduc", "-s", uniform, "--threads", 1, "--json")
+    assert [game["game"] for game in result.json["games"]] == ["rps"]
+    assert (result.code, result.json["interrupted"]) == (3, True)
 
 
 def test_ratios_are_of_medians_on_equal_threads_and_only_where_they_mean_something():
