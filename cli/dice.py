@@ -65,7 +65,7 @@ def command(
         if search:
             found = search_dice(count, faces, time_limit=time_limit, seed=seed, on_progress=show)
         dice = found.dice if found else dice_of_arguments(words, sheet, decimal)
-        analysis = dice and analyse_dice(dice, rolls, cycles=cycles, on_progress=show)
+        analysis = analyse_dice(dice, rolls, cycles=cycles, on_progress=show) if dice else None
     code = (
         INCONCLUSIVE
         if (found and not found.proved) or (analysis and analysis.interrupted)

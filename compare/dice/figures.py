@@ -69,7 +69,9 @@ def dice_picture(analysis: DiceAnalysis) -> Figure:
     heights = [panel.height + 0.4 for panel in parts]
     figure = new_figure(sum(heights))
     for panel, part in zip(
-        parts, figure.subfigures(len(parts), height_ratios=heights), strict=True
+        parts,
+        figure.subfigures(len(parts), squeeze=False, height_ratios=heights)[:, 0],
+        strict=True,
     ):
         part.suptitle(panel.caption, size=10)
         panel.draw(part)
@@ -167,7 +169,8 @@ def _draw_course(
     for index, (a, b) in enumerate(pairs):
         odds = [each.odds(a, b) for each in course]
         chances = [(2 * each.wins + each.ties) / (2 * each.total) for each in odds]
-        style = series_style(index) | {"markevery": 1 if len(counts) <= 30 else 0.1}
+        style = series_style(index)
+        style["markevery"] = 1 if len(counts) <= 30 else 0.1
         axes.plot(counts, chances, label=f"{label(a, 14)} over {label(b, 14)}", **style)
     if counts[-1] > 3 * _FEWEST_ROLLS:
         axes.set_xscale("log")

@@ -86,9 +86,10 @@ def _cycles(ranking: Ranking) -> Iterator[Block]:
     steady = ranking.stability
     rows: list[list[Entry]] = [
         [cycle_text(c), c.kind, " > ".join(c.weakest), number_cell(c.margin)]
-        + ([_share(steady.cycles[i])] if steady else [])
-        for i, c in enumerate(ranking.cycles)
+        for c in ranking.cycles
     ]
+    for row, share in zip(rows, steady.cycles if steady else [], strict=False):
+        row.append(_share(share))
     columns = ["cycle", "kind", "weakest link", "its margin"] + ["holds"] * bool(steady)
     yield Table(columns, rows, f"The {'strongest ' * ranking.more_cycles}cycles")
     if len(ranking.groups) > 1 or ranking.more_cycles:

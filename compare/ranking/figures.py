@@ -31,8 +31,8 @@ def draw_beats(
     axes.set_axis_off()
     box = {"boxstyle": "round,pad=0.4", "facecolor": "#f3f3f3", "edgecolor": GREY}
     nodes = {
-        name: axes.text(*point, label(name, 16), ha="center", va="center", bbox=box, zorder=1)
-        for name, point in points.items()
+        name: axes.text(x, y, label(name, 16), ha="center", va="center", bbox=box, zorder=1)
+        for name, (x, y) in points.items()
     }
     for a, b in links:
         bold = cycle is not None and (a, b) in cycle.links
@@ -50,7 +50,8 @@ def draw_beats(
         )
         axes.add_patch(arrow)
         if bold or len(placed) <= _MOST_WITH_ALL_LABELS:
-            along = 0.25 if len(placed) == 4 and not bold else 0.5
+            # Two diagonals would put their labels on one spot.
+            along = 0.3 if np.allclose(points[a], -points[b]) else 0.5
             x, y = points[a] + along * (points[b] - points[a])
             backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
             text = link_text(a, b)

@@ -141,7 +141,8 @@ def rank_contest(
     )
     totals = floats.sum(axis=1).round(12)
     tiers = [
-        sorted(t.items(), key=lambda e: (-round(e[1], 7), -totals[e[0]], e[0])) for t in found.tiers
+        sorted(t.items(), key=lambda e: (-round(float(e[1]), 7), -totals[e[0]], e[0]))
+        for t in found.tiers
     ]
     order = [entry for tier in tiers for entry, _ in tier]
     weights = [found.tiers[0].get(entry, Fraction(0)) for entry in range(len(names))]

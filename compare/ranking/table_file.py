@@ -42,7 +42,7 @@ class _Table:
             for (a, b), value in self.values.items()
             if a < b and (b, a) in self.values
         }
-        self.largest = max(map(abs, self.values.values()), default=0)
+        self.largest: Exact = max((max(v, -v) for v in self.values.values()), default=0)
         # Rates are shares of this.
         self.whole = 100 if self.largest > 2 else 1
 

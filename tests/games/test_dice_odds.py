@@ -63,7 +63,7 @@ def test_known_values(name):
     assert solve(game, "highs").value == pytest.approx(exact_values()[name], abs=1e-12)
 
 
-@pytest.mark.parametrize("solver", ["glop", "cbc", "highs", "openspiel", "cfr"])
+@pytest.mark.parametrize("solver", ["glop", "cbc", "highs", "openspiel", "cfr", "auto"])
 def test_every_backend_finds_the_blind_mix(solver):
     solution = solve("dice:classic,pick=blind", solver, gap=1e-4)
     assert solution.lower <= 0 <= solution.upper
