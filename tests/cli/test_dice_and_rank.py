@@ -19,7 +19,8 @@ def test_counts_are_printed_unreduced(cli):
 
 
 def test_fractions_of_any_length(cli):
-    pair = cli("dice", "classic", "--rolls", 3000, "--json").json["pairs"][-1]
+    dice = ("A=" + "0," * 5000 + "1", "B=" + "0," * 6000 + "1")
+    (pair,) = cli("dice", *dice, "--rolls", 400, "--json").json["pairs"]
     assert len(pair["win"]) > 4300
 
 

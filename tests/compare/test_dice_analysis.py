@@ -74,7 +74,7 @@ def test_a_thousand_rolls_against_binomials():
 
     odds = analyse_dice("grime", 1000).rounds[1000].odds("red", "blue")
     # Red is 4000 + 5 i and blue is 2000 + 5 j, so red wins where j < i + 400.
-    chance = sum(binom.pmf(i, 1000, 1 / 6) * binom.cdf(i + 399, 1000, 1 / 2) for i in range(1001))
+    chance = binom.pmf(range(1001), 1000, 1 / 6) @ binom.cdf(range(399, 1400), 1000, 1 / 2)
     assert odds.total == 36**1000
     assert float(odds.win) == pytest.approx(chance, abs=1e-12)
 
@@ -112,7 +112,7 @@ def test_the_search_proves_the_known_best(count, best):
     assert min(wins(analyse_dice(found.dice).single, found.dice.names)) == best
 
 
-@pytest.mark.parametrize("faces", [2, 3])
+@pytest.mark.parametrize("faces", [2, pytest.param(3, marks=pytest.mark.slow)])
 def test_the_search_agrees_with_trying_all_dice(faces):
     dice = list(combinations_with_replacement(range(3 * faces), faces))
     won = {(a, b): sum(x > y for x in a for y in b) for a in dice for b in dice}

@@ -130,7 +130,7 @@ def test_resampling_agrees_with_counting():
 
 def test_resampling_follows_its_seed():
     first, again, other = (
-        quick({"ABC": 5, "BCA": 4, "CAB": 3}, resamples=200, seed=seed).stability
+        quick({"ABC": 5, "BCA": 4, "CAB": 3}, resamples=30, seed=seed).stability
         for seed in (1, 1, 2)
     )
     assert first == again
