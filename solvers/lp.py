@@ -8,7 +8,7 @@
 import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 from scipy import sparse
@@ -25,6 +25,21 @@ LpBackend = Literal["glop", "cbc", "highs"]
 
 MAX_ROWS = 2_000_000
 _BYTES_PER_ROW, _BYTES_PER_TERMINAL = 600, 100
+
+
+class Matrices(Protocol):
+    """A sequence form, or a part of one."""
+
+    @property
+    def A(self) -> sparse.csr_array: ...
+    @property
+    def E(self) -> sparse.csr_array: ...
+    @property
+    def F(self) -> sparse.csr_array: ...
+    @property
+    def e(self) -> np.ndarray: ...
+    @property
+    def f(self) -> np.ndarray: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +74,12 @@ def program_solver(backend: LpBackend) -> ProgramSolver:
     return importlib.import_module(f".{backend}", __package__).solve_program
 
 
-def payoff_unit(form: SequenceForm) -> float:
+def payoff_unit(form: Matrices) -> float:
     """LP tolerances are absolute, so the payoffs are given in units of the largest entry."""
     return float(np.abs(form.A.data).max(initial=0)) or 1.0
 
 
-def sequence_form_program(form: SequenceForm, unit: float = 1.0) -> Program:
+def sequence_form_program(form: Matrices, unit: float = 1.0) -> Program:
     """The columns are `x`, then `q`. The rows are the second player's sequences, then `Ex = e`."""
     A, E, F, e, f = form.A / unit, form.E, form.F, form.e, form.f
     x_count, y_count = A.shape
