@@ -16,6 +16,13 @@ from .mistakes import mistakes_blocks
 
 _COLUMNS = ["solver", "status", "value", "gap", "claimed", "build s", "solve s", "check s", "MB"]
 _PHASES = ("build", "solve", "check")
+_MACHINE = {
+    "processor": "{}",
+    "cores": "{} cores",
+    "memory_gb": "{} GB",
+    "system": "{}",
+    "python": "Python {}",
+}
 _MOST_SERIES = 24
 _MOST_CURVE_FIGURES = 2
 
@@ -75,7 +82,7 @@ def _row(name: str, repeats: Sequence[Result]) -> list[Entry]:
 def summary_blocks(findings: Findings, game: GameResults) -> Iterator[Block]:
     named = series(findings, game)
     yield Heading(game.name, 3)
-    if len(findings.games) > 1:
+    if len(findings.games) > 1 and (len(named) > 1 or game.judgement.verdict == "disagree"):
         verdict = game.judgement.verdict
         yield Paragraph(f"{verdict.capitalize()}: {game.judgement.sentence}", TONES[verdict])
     yield Table(_COLUMNS, [_row(name, repeats) for name, repeats in named.items()])
@@ -128,6 +135,7 @@ def data_table(findings: Findings) -> Table:
         *("game", "verdict", "nodes", "solver", "version", "repeat", *plain, "exact", "iterations"),
         *(f"{phase}_seconds" for phase in _PHASES),
         *(
+            "cpu_seconds",
             "peak_memory_mb",
             "failed_claims",
             "target_gap",
@@ -148,7 +156,7 @@ def data_table(findings: Findings) -> Table:
                     *(game.name, game.judgement.verdict, nodes, run.solver, run.version),
                     *(result.repeat, *(getattr(run, key) for key in plain), exact, run.iterations),
                     *(run.seconds[phase] for phase in _PHASES),
-                    *(run.peak_memory_mb, "; ".join(map(str, run.failed_claims))),
+                    *(run.cpu_seconds, run.peak_memory_mb, "; ".join(map(str, run.failed_claims))),
                     *(settings.gap, settings.time_limit, settings.seed),
                     *(machine_text(result), result.alone),
                 ]
@@ -157,7 +165,7 @@ def data_table(findings: Findings) -> Table:
 
 
 def machine_text(result: Result) -> str:
-    if not result.machine:
-        return "unknown"
-    forms = {"cores": "{} cores", "memory_gb": "{} GB", "python": "Python {}"}
-    return ", ".join(forms.get(key, "{}").format(value) for key, value in result.machine.items())
+    facts = [
+        form.format(result.machine[key]) for key, form in _MACHINE.items() if key in result.machine
+    ]
+    return ", ".join(facts) or "unknown"

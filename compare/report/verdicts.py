@@ -25,28 +25,41 @@ def verdict_sentence(findings: Findings) -> str:
         )
     parts = {
         "agree": "cross-checked by two backends or more",
-        "one": "solved by one backend, which the referee checked",
+        "proved": "proved as exact fractions",
+        "one": "solved to the target by one backend",
         "bounded": "bounded, but short of the target",
         "none": "without an answer",
     }
     listed = "; ".join(f"{counts[key]:,} {text}" for key, text in parts.items() if counts[key])
-    lead = "no claim failed, but not every game is cross-checked."
-    return f"{lead} {of_all.capitalize()}: {listed}.{proofs}"
+    if _is_survey(findings):
+        lead = "no claim failed. Each game had one solver, and the referee measured every answer."
+    else:
+        lead = "no claim failed, but not every game is cross-checked."
+    return f"{lead} {of_all.capitalize()}: {listed}."
+
+
+def _is_survey(findings: Findings) -> bool:
+    """Many games with one solver each: they ask for values, and for no cross-check."""
+    games = findings.games
+    return len(games) > 1 and all(len(game.solvers) == 1 for game in games)
 
 
 def _standing(game: GameResults) -> str:
     if game.judgement.verdict != "inconclusive":
         return game.judgement.verdict
+    if game.judgement.exact is not None:
+        return "proved"
     if any(result.run.status == "solved" for result in game.results):
         return "one"
     return "none" if game.judgement.lower is None else "bounded"
 
 
 def verdict_blocks(findings: Findings) -> list[Block]:
-    verdict = findings.verdict
-    blocks: list[Block] = [
-        Paragraph(f"{verdict.capitalize()}: {verdict_sentence(findings)}", TONES[verdict])
-    ]
+    verdict, sentence = findings.verdict, verdict_sentence(findings)
+    blocks: list[Block] = [Paragraph(f"{verdict.capitalize()}: {sentence}", TONES[verdict])]
+    if verdict == "inconclusive" and _is_survey(findings):
+        answered = all(game.judgement.lower is not None for game in findings.games)
+        blocks = [Paragraph(sentence[0].upper() + sentence[1:], "good" if answered else "unsure")]
     planned, stored = findings.origin.runs or 0, len(findings.results)
     if stored < planned:
         text = f"The study is unfinished: {stored:,} of its {planned:,} runs are here."

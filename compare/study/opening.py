@@ -1,11 +1,13 @@
 """The one part of a strategy that a study can store: enough to draw the opening."""
 
+import contextlib
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from nashcheck.games.catalog import file_of, load_builtin
+from nashcheck.games.errors import InputError
 from nashcheck.games.public import PublicGame
 from nashcheck.games.public_tree import PublicTree
 from nashcheck.games.strategy import Profile, PublicStrategy
@@ -32,7 +34,9 @@ class Opening:
 
     def profile(self, name: str) -> Profile:
         """Strategies for the built-in game of this name that open so, and then play defaults."""
-        game = None if file_of(name) else load_builtin(name)
+        game = None
+        with contextlib.suppress(InputError):
+            game = None if file_of(name) else load_builtin(name)
         mixes = np.array(self.mixes, dtype=np.float64)
         if not (
             isinstance(game, PublicGame)
