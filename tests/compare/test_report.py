@@ -61,6 +61,14 @@ def test_the_verdict_comes_first_and_then_the_failed_claim():
     assert "off by 0.25" in claim
 
 
+def test_a_verdict_owns_up_to_what_was_not_cross_checked():
+    results = [made(run={"exact": Fraction(1, 4)}), made("h"), made("i", run=STOPPED)]
+    survey = document(results).blocks[0].text
+    assert survey.startswith("No claim failed. Each game had one solver")
+    assert "1 proved as exact fractions; 1 solved to the target by one backend; 1 bounded" in survey
+    assert document([*results, made("h", "b")]).blocks[0].text.startswith("Inconclusive")
+
+
 def test_an_unfinished_study_says_so():
     assert "1 of its 7 runs" in document([made(study=Origin(runs=7))]).blocks[1].text
 
