@@ -153,8 +153,8 @@ def exact_distribution(
         exact = near if sum(near) == 1 else exact
     if any(p < 0 for p in exact):
         raise ProbabilityError(f"the probability {float(min(exact)):g} is negative")
-    total = sum(exact)
-    if total == 0 or abs(total - 1) > rounding:
+    total = sum(exact, Fraction(0))
+    if total == 0 or max(total - 1, 1 - total) > rounding:
         shown = f"{float(total):.12g}" if abs(total - 1) > 1e-9 else number_text(total)
         raise ProbabilityError(f"the probabilities add to {shown}, not to 1")
     return [p / total for p in exact], total != 1

@@ -72,7 +72,7 @@ class _Table:
             return "counts"
         negative = sum(value < 0 for value in self.values.values())
         near = Fraction(self.whole, 50)
-        adding_up = sum(abs(total - self.whole) <= near for total in self.sums.values())
+        adding_up = sum(-near <= total - self.whole <= near for total in self.sums.values())
         halves = 2 * sum(2 * v == self.whole for v in self.diagonal.values()) > len(self.diagonal)
         if halves or (adding_up and 2 * adding_up >= len(self.sums) and self.largest != 2):
             return "rates"
@@ -124,7 +124,7 @@ class _Table:
 
     def _margins(self) -> dict[Pair, Fraction]:
         for pair, total in self.sums.items():
-            if abs(total) > _FLOAT_NOISE * self.largest:
+            if max(total, -total) > _FLOAT_NOISE * self.largest:
                 raise self._contradiction(pair, "are margins, and must add to 0")
         return {
             (a, b): Fraction(value - self.values.get((b, a), -value), 2)

@@ -78,7 +78,8 @@ class Narrowed:
         places = first.sequence[nodes, g] * height + second.sequence[nodes, h]
         places, index = np.unique(places[values != 0], return_inverse=True)
         sums = sum_by_index(index, values[values != 0], len(places))
-        payoffs = Entries(*np.divmod(places[sums != 0], height), sums[sums != 0])
+        rows, columns = np.divmod(places[sums != 0], height)
+        payoffs = Entries(rows, columns, sums[sums != 0])
         return GameProgram(first.treeplex, second.treeplex, payoffs, (first.leaky, second.leaky))
 
     def reach(self, player: int, plan: np.ndarray) -> np.ndarray:

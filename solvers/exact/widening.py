@@ -90,6 +90,7 @@ class Widening:
             if len(new.nodes):
                 selection, number = old.selection.with_moves(new)
                 self._narrowed, self._player = Narrowed(selection), 1 - player
-                self._basic = self._narrowed.basis_after(old, self._basic, number)
+                if self._basic is not None:
+                    self._basic = self._narrowed.basis_after(old, self._basic, number)
                 return True
         return False

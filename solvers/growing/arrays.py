@@ -17,7 +17,7 @@ def table(rows: int, columns: int, dtype: type) -> np.ndarray:
     return aligned_zeros(rows, padded(columns, WIDE), dtype)
 
 
-def _as_table(numbers: np.ndarray, dtype: type) -> np.ndarray:
+def as_table(numbers: np.ndarray, dtype: type) -> np.ndarray:
     result = table(math.prod(numbers.shape[:-1]), numbers.shape[-1], dtype)
     result[:, : numbers.shape[-1]] = numbers.reshape(-1, numbers.shape[-1])
     return result
@@ -50,14 +50,14 @@ def views_of(graph: PublicGraph, unit: float, dtype: type) -> tuple[View, View]:
         first, second = (np.arange(count, dtype=np.int32)[None] for count in graph.hand_count)
         classes, class_map = (first, second), np.zeros_like(class_map)
     counts = payoffs.shape[1:]
-    weights = [_as_table(each, dtype) for each in graph.weights]
+    weights = [as_table(each, dtype) for each in graph.weights]
     members = [
-        _as_table(classes[p][:, None, :] == np.arange(counts[p])[:, None], dtype) for p in (0, 1)
+        as_table(classes[p][:, None, :] == np.arange(counts[p])[:, None], dtype) for p in (0, 1)
     ]
     one, two = (
         View(
             *(p, weights[p], weights[1 - p], counts[p], counts[1 - p]),
-            *(_as_table(classes[p], np.int32), members[1 - p], _as_table(gains, dtype), class_map),
+            *(as_table(classes[p], np.int32), members[1 - p], as_table(gains, dtype), class_map),
             *(graph.first_edge, quick_endings(graph)),
         )
         for p, gains in enumerate((payoffs.transpose(0, 2, 1), -payoffs))

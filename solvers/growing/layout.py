@@ -9,7 +9,7 @@ from nashcheck.games.public_tree import PublicTree
 from nashcheck.games.strategy import PublicStrategy
 
 from . import trees
-from .arrays import shape_of, table
+from .arrays import as_table, shape_of, table
 from .regrets import carry_rows
 from .steps import LEAST_WEIGHT
 
@@ -37,8 +37,7 @@ class Layout:
 
     def mixes_of(self, strategy: PublicStrategy, dtype: type) -> np.ndarray:
         """A strategy as a table of weights. Moves outside this tree are left out."""
-        source = table(*strategy.probabilities.shape, dtype)
-        source[:, : strategy.probabilities.shape[1]] = strategy.probabilities
+        source = as_table(strategy.probabilities, dtype)
         twin = trees.twins(self.tree, strategy.tree)
         rows = np.where(twin >= 0, strategy.row[twin], -1).astype(np.int32)
         return self.rows_from(strategy.player, source, rows)

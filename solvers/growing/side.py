@@ -103,7 +103,7 @@ class Side:
         layout, view = self.layout, self.views[self.free]
         work, count = workspace(layout.tree, view), len(layout.tree)
         found = responses.Findings(
-            table(*self._regret[self.free].shape, work.values.dtype.type),
+            table(len(layout.nodes[self.free]), view.own_weights.shape[1], work.values.dtype.type),
             np.full_like(work.reach, margin),
             work.by_class.copy(),
             np.zeros(len(view.own_class), dtype=bool),

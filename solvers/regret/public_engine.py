@@ -123,15 +123,18 @@ class PublicEngine(Engine):
         rows[:, :hands] = payoffs.reshape(-1, hands)
         root_reach = aligned_zeros(1, width, dtype)
         root_reach[0, : graph.hand_count[1 - player]] = graph.weights[1 - player]
-        opposing, clashes = (np.array(each, np.uint32, order="C") for each in (opposing, clashes))
+        class_of, pairs = (np.array(each, np.uint32, order="C") for each in (opposing, clashes))
         idle = np.zeros(len(nodes), dtype=np.int32)
-        return kernel.View(player, nodes, rows, classes, opposing, clashes, root_reach, idle)
+        return kernel.View(player, nodes, rows, classes, class_of, pairs, root_reach, idle)
 
     def _stack(self, width: int, dtype: Any) -> kernel.Stack:
         depth, fan = len(self._tree.levels) + 2, int(self._tree.child_count.max())
+        node, next_child, reach_row = np.zeros((3, depth), dtype=np.int64)
         return kernel.Stack(
             fan,
-            *(np.zeros(depth, dtype=np.int64) for _ in range(3)),
+            node,
+            next_child,
+            reach_row,
             reach=aligned_zeros(depth, width, dtype),
             values=aligned_zeros(depth * fan, width, dtype),
             masses=aligned_zeros(1, max(self._game.graph.class_count) + 1, dtype),

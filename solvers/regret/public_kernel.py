@@ -127,6 +127,7 @@ def sweep(
     for h in range(0, width, LANES):
         store(reach, 0, h, load(view.root_reach, 0, h))
     depth, node, position, above, alive = 0, 0, np.int64(start), 0, True
+    down = np.int64(-1)  # the position that marks a step down
     while True:
         first, count = nodes[_at(node), FIRST_CHILD], nodes[_at(node), CHILDREN] if depth else end
         opposing, row = nodes[_at(node), KIND] == 1 - view.player, nodes[_at(node), ROW]
@@ -160,7 +161,7 @@ def sweep(
                     view.idle[_at(child)] += not reached
                     stack.node[_at(depth)], stack.next_child[_at(depth)] = node, position
                     stack.reach_row[_at(depth)] = 2 * above + alive
-                    depth, node, position, above, alive = depth + 1, child, -1, here, reached
+                    depth, node, position, above, alive = depth + 1, child, down, here, reached
                     break
             elif reached:
                 _showdown(view, stack, nodes[_at(child), ROW], here, slot, width)
@@ -168,7 +169,7 @@ def sweep(
             for h in range(0, width, LANES):
                 store(values, slot, h, zero)
         if position < 0:
-            position = 0
+            position = np.int64(0)
         elif depth == 0:
             return
         else:
