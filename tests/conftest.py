@@ -1,9 +1,18 @@
 import json
+import os
+import sys
 from dataclasses import dataclass
 
 import pytest
 
 from nashcheck.cli import main
+
+
+def pytest_configure():
+    # The tests start over a hundred interpreters. Without stored bytecode, each of them spends
+    # a second or two compiling scipy and numba again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
 
 
 @dataclass

@@ -5,11 +5,11 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
 
 import psutil
 import pytest
+from processes import is_gone, wait_until
 
 # On Kuhn poker it waits for as long as a file called "hold" exists.
 GATE = """
@@ -26,7 +26,7 @@ def solve(problem, *, gap, time_limit):
     return backend("highs")(problem, gap=gap, time_limit=time_limit)
 """
 VALUES = {"m.csv": 1 / 7, "rps": 0, "kuhn": -1 / 18, "liars-dice:1v1,sides=3,rule=normal": -1 / 9}
-TIMINGS = ("seconds", "curve", "peak_memory_mb", "finished")
+TIMINGS = ("seconds", "cpu_seconds", "curve", "peak_memory_mb", "finished")
 
 
 @pytest.fixture
@@ -54,13 +54,6 @@ def start():
         yield started
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 180
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def hold_at_kuhn(study, start, *options):
     """A running study, and the process of its run on Kuhn poker."""
     study.with_name("hold").touch()
@@ -68,13 +61,6 @@ def hold_at_kuhn(study, start, *options):
     wait_until(lambda: study.with_name("held").exists() or process.poll() is not None)
     assert process.poll() is None, process.communicate()
     return process, psutil.Process(int(study.with_name("pid").read_text()))
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def rows(study):
@@ -101,7 +87,7 @@ def test_killed_halfway_and_started_again_equals_unbroken(study, start, cli):
 
     process, solver = hold_at_kuhn(study, start)
     process.kill()
-    wait_until(lambda: has_ended(solver))
+    wait_until(lambda: is_gone(solver))
     assert len(rows(study)) == 2
     study.with_name("hold").unlink()
     again = cli("study", study, "--json").json
@@ -134,7 +120,7 @@ def test_ctrl_c_keeps_the_finished_runs_and_no_half_one(study, start, jobs):
     process.send_signal(signal.SIGINT)
     assert json.loads(process.communicate()[0])["missing"] == 4 - finished
     assert process.returncode == 3
-    assert has_ended(solver)
+    assert is_gone(solver)
     assert [(r["status"], r["alone"]) for r in rows(study)] == [("solved", jobs == 1)] * finished
 
 
@@ -180,7 +166,7 @@ def test_a_cluster_that_loses_a_worker_mid_run_ends_whole(study, start, tmp_path
             assert {link.laddr.ip for link in each.net_connections("tcp")} == {"127.0.0.1"}
         [busy] = [each for each in workers if each.pid in [p.pid for p in solver.parents()]]
         busy.kill()
-        wait_until(lambda: has_ended(solver))
+        wait_until(lambda: is_gone(solver))
         study.with_name("hold").unlink()
         output, errors = process.communicate(timeout=180)
         assert process.returncode == 0, errors
