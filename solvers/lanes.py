@@ -16,28 +16,26 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 8
-# For long rows of float32, a wide pack halves the steps.
-WIDE = 16
 
 _CACHE_LINE = 64
 _POSITION = ir.IntType(32)
 
 
-def padded(count: int, lanes: int = LANES) -> int:
-    return -(-count // lanes) * lanes
+def padded(count: int) -> int:
+    return -(-count // LANES) * LANES
 
 
 class Pack(types.Type):
-    def __init__(self, dtype: Any, lanes: int = LANES) -> None:
-        self.dtype, self.lanes = dtype, lanes
-        super().__init__(name=f"Pack({dtype}, {lanes})")
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(name=f"Pack({dtype})")
 
 
 @register_model(Pack)
 class _PackModel(models.PrimitiveModel):
     def __init__(self, manager: Any, pack: Pack) -> None:
         element = manager.lookup(pack.dtype).get_value_type()
-        super().__init__(manager, pack, ir.VectorType(element, pack.lanes))
+        super().__init__(manager, pack, ir.VectorType(element, LANES))
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, pack: Pack) -> Any:
@@ -55,35 +53,27 @@ def _shuffled(builder: Any, pack: Any, order: list[int]) -> Any:
     )
 
 
-def _loader(lanes: int) -> Any:
-    def load(typing: Any, table: Any, row: Any, column: Any) -> Any:
-        pack = Pack(table.dtype, lanes)
+@intrinsic
+def load(typing: Any, table: Any, row: Any, column: Any) -> Any:
+    pack = Pack(table.dtype)
 
-        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return builder.load(_address(context, builder, signature, arguments, pack), align=4)
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, signature, arguments, pack), align=4)
 
-        return pack(table, row, column), build
-
-    return intrinsic(load)
+    return pack(table, row, column), build
 
 
-def _spreader(lanes: int) -> Any:
-    def spread(typing: Any, table: Any, number: Any) -> Any:
-        """A pack of the table's precision with the number in every lane."""
+@intrinsic
+def spread(typing: Any, table: Any, number: Any) -> Any:
+    """A pack of the table's precision with the number in every lane."""
 
-        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            value = context.cast(builder, arguments[1], number, table.dtype)
-            empty = context.get_value_type(signature.return_type)(ir.Undefined)
-            first = builder.insert_element(empty, value, _POSITION(0))
-            return _shuffled(builder, first, [0] * lanes)
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value = context.cast(builder, arguments[1], number, table.dtype)
+        empty = context.get_value_type(signature.return_type)(ir.Undefined)
+        first = builder.insert_element(empty, value, _POSITION(0))
+        return _shuffled(builder, first, [0] * LANES)
 
-        return Pack(table.dtype, lanes)(table, number), build
-
-    return intrinsic(spread)
-
-
-load, load_wide = _loader(LANES), _loader(WIDE)
-spread, spread_wide = _spreader(LANES), _spreader(WIDE)
+    return Pack(table.dtype)(table, number), build
 
 
 @intrinsic
@@ -100,7 +90,7 @@ def pick(typing: Any, pack: Any, lanes: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         picked = arguments[0]
-        for position in map(_POSITION, range(pack.lanes)):
+        for position in map(_POSITION, range(LANES)):
             source = builder.extract_element(arguments[1], position)
             number = builder.extract_element(arguments[0], source)
             picked = builder.insert_element(picked, number, position)
@@ -112,11 +102,9 @@ def pick(typing: Any, pack: Any, lanes: Any) -> Any:
 @intrinsic
 def total(typing: Any, pack: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        sums, step = arguments[0], pack.lanes
+        sums, step = arguments[0], LANES
         while step := step // 2:
-            sums = builder.fadd(
-                sums, _shuffled(builder, sums, [i ^ step for i in range(pack.lanes)])
-            )
+            sums = builder.fadd(sums, _shuffled(builder, sums, [i ^ step for i in range(LANES)]))
         return builder.extract_element(sums, _POSITION(0))
 
     return pack.dtype(pack), build
@@ -130,22 +118,6 @@ def if_above(typing: Any, left: Any, right: Any, then: Any, otherwise: Any) -> A
         return builder.select(builder.fcmp_ordered(">", *arguments[:2]), *arguments[2:])
 
     return then(left, right, then, otherwise), build
-
-
-@intrinsic
-def lane(typing: Any, pack: Any, position: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.extract_element(*arguments)
-
-    return pack.dtype(pack, position), build
-
-
-@intrinsic
-def with_lane(typing: Any, pack: Any, position: Any, number: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.insert_element(arguments[0], arguments[2], arguments[1])
-
-    return pack(pack, position, pack.dtype), build
 
 
 @intrinsic

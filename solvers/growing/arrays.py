@@ -9,12 +9,12 @@ from nashcheck.games.definition import TERMINAL
 from nashcheck.games.public_graph import PublicGraph
 from nashcheck.games.public_tree import PublicTree
 
-from ..lanes import WIDE, aligned_zeros, padded
+from ..lanes import aligned_zeros, padded
 from .trees import is_default, quick_endings
 
 
 def table(rows: int, columns: int, dtype: type) -> np.ndarray:
-    return aligned_zeros(rows, padded(columns, WIDE), dtype)
+    return aligned_zeros(rows, padded(columns), dtype)
 
 
 def as_table(numbers: np.ndarray, dtype: type) -> np.ndarray:

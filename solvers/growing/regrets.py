@@ -3,9 +3,7 @@
 import numpy as np
 
 from ..jit import step, walk
-from ..lanes import WIDE, store
-from ..lanes import load_wide as load
-from ..lanes import spread_wide as spread
+from ..lanes import LANES, load, spread, store
 from .arrays import Shape, View, Workspace
 from .steps import (
     LEAST_WEIGHT,
@@ -23,7 +21,7 @@ def _update(shape: Shape, regret: np.ndarray, values: np.ndarray, node: int) -> 
     first, slot = shape.first_child[node], shape.slot[node]
     count, below, row = shape.first_child[node + 1] - first, shape.slot[first], shape.row[first]
     default, zero = row + shape.default[node], spread(regret, 0)
-    for h in range(0, regret.shape[1], WIDE):
+    for h in range(0, regret.shape[1], LANES):
         weighted = weight = zero
         for i in range(count):
             weight = weight + load(regret, row + i, h)
@@ -63,7 +61,7 @@ def sweep(
             if work.reach_row[depth] == depth:
                 played[node] += weight * mass
                 row, factor = shape.row[node], spread(values, weight)
-                for h in range(0, other_average.shape[1], WIDE):
+                for h in range(0, other_average.shape[1], LANES):
                     summed = load(other_average, row, h) + factor * load(work.reach, depth, h)
                     store(other_average, row, h, summed)
             if shape.ending[node] < 0:
@@ -89,7 +87,7 @@ def carry_rows(
     """`target = max(factor * source[rows], floors)`, where the row -1 holds zeros."""
     for i in range(len(rows)):
         floor = spread(target, floors[i])
-        for h in range(0, target.shape[1], WIDE):
+        for h in range(0, target.shape[1], LANES):
             if rows[i] < 0:
                 store(target, i, h, floor)
             else:

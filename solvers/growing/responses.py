@@ -9,9 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import step, walk
-from ..lanes import WIDE, if_above, store, total
-from ..lanes import load_wide as load
-from ..lanes import spread_wide as spread
+from ..lanes import LANES, if_above, load, spread, store, total
 from .arrays import Shape, View, Workspace
 from .steps import (
     add_children,
@@ -59,7 +57,7 @@ def _compare_outside_moves(
             weigh_classes(view, work, class_map, depth)
             fill_row(by_class, class_map, by_class.shape[1], -_HUGE)
         value_classes(view, work, ending, spare)
-        for c in range(0, view.payoffs.shape[1], WIDE):
+        for c in range(0, view.payoffs.shape[1], LANES):
             value, best = load(by_class, spare, c), load(by_class, class_map, c)
             better = if_above(value, best, spread(by_class, move), load(best_move, class_map, c))
             store(best_move, class_map, c, better)
@@ -74,7 +72,7 @@ def _choose(
     values, slot, first = work.values, shape.slot[node], shape.first_child[node]
     count = shape.first_child[node + 1] - first if shape.ending[node] < 0 else 0
     below, row = shape.slot[first], shape.row[first]
-    for h in range(0, found.loss.shape[1], WIDE):
+    for h in range(0, found.loss.shape[1], LANES):
         best = load(values, below if count else slot, h)
         for i in range(1, count):
             best = max(best, load(values, below + i, h))
@@ -122,7 +120,7 @@ def _follow(shape: Shape, view: View, found: Findings, node: int, depth: int) ->
         copy_row(margin, depth - 1, margin, depth, width)
         return True
     left = zero = spread(margin, 0)
-    for h in range(0, width, WIDE):
+    for h in range(0, width, LANES):
         kept = max(load(margin, depth - 1, h) - load(found.loss, shape.row[node], h), zero)
         store(margin, depth, h, kept)
         left = left + kept
@@ -140,7 +138,7 @@ def _rate_moves(
     if leaf:
         showdown(view, work, shape.ending[node], depth, 0)
     _compare_outside_moves(shape, view, work, found, node, depth)
-    for h in range(0, loss.shape[1], WIDE):
+    for h in range(0, loss.shape[1], LANES):
         margin, weight = load(found.margin, depth, h), load(view.own_weights, 0, h)
         best, move = spread(values, -_HUGE), zero
         for class_map in range(len(found.open_maps)):
@@ -162,7 +160,7 @@ def _rate_moves(
         if total(gain) > 0:
             store(pack, 0, 0, gain)
             store(pack, 1, 0, move)
-            for lane in range(WIDE):
+            for lane in range(LANES):
                 if pack[0, lane] > 0:
                     found.gains[int(pack[1, lane])] += pack[0, lane]
 

@@ -13,7 +13,7 @@ from nashcheck.games.errors import TooLargeError
 from nashcheck.games.public import PublicGame
 
 from ..interface import Answer, GaveUp, Problem
-from ..lanes import WIDE, padded
+from ..lanes import padded
 from ..lp import LpBackend, LpError
 from ..record import TIME_LIMIT
 from .best import Best
@@ -92,7 +92,7 @@ class GrowingRun:
             Growth(Kuhn(), dtype, math.inf).round(self._pool, 2, self._ended.is_set)
 
     def _started(self, dtype: type) -> Growth:
-        row_bytes = padded(max(self._game.graph.hand_count), WIDE) * np.dtype(dtype).itemsize
+        row_bytes = padded(max(self._game.graph.hand_count)) * np.dtype(dtype).itemsize
         most_nodes = self._spare_bytes / (_BYTES_PER_NODE + _ROWS_PER_NODE * row_bytes)
         with self._clock.phase("build"):
             if math.isinf(self._best.gap):

@@ -9,9 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..jit import step
-from ..lanes import WIDE, if_above, pick, store, total
-from ..lanes import load_wide as load
-from ..lanes import spread_wide as spread
+from ..lanes import LANES, if_above, load, pick, spread, store, total
 from .arrays import Shape, View, Workspace
 
 # A smaller reach counts as 0, which keeps the processor off its slow path for tiny floats.
@@ -22,13 +20,13 @@ LEAST_WEIGHT = 1e-22
 
 @step
 def copy_row(source: np.ndarray, row: int, target: np.ndarray, to: int, width: int) -> None:
-    for h in range(0, width, WIDE):
+    for h in range(0, width, LANES):
         store(target, to, h, load(source, row, h))
 
 
 @step
 def fill_row(target: np.ndarray, row: int, width: int, number: float) -> None:
-    for h in range(0, width, WIDE):
+    for h in range(0, width, LANES):
         store(target, row, h, spread(target, number))
 
 
@@ -40,7 +38,7 @@ def enter(
     if shape.kind[node] == 1 - view.player:
         first, above = shape.first_child[node], work.reach_row[depth]
         row, count = shape.row[first], shape.first_child[node + 1] - first
-        for h in range(0, weights.shape[1], WIDE):
+        for h in range(0, weights.shape[1], LANES):
             weight = load(weights, row, h)
             for i in range(1, count):
                 weight = weight + load(weights, row + i, h)
@@ -58,7 +56,7 @@ def descend(
     work.reach_row[depth] = depth
     reach, row = work.reach, shape.row[node]
     mass = zero = spread(reach, 0)
-    for h in range(0, weights.shape[1], WIDE):
+    for h in range(0, weights.shape[1], LANES):
         passed = load(work.share, depth - 1, h) * load(weights, row, h)
         passed = if_above(passed, spread(reach, LEAST_REACH), passed, zero)
         store(reach, depth, h, passed)
@@ -74,7 +72,7 @@ def weigh_classes(view: View, work: Workspace, class_map: int, depth: int) -> No
     for c in range(0, view.other_classes, 2):
         following = min(c + 1, view.other_classes - 1)
         mass = next_mass = spread(reach, 0)
-        for h in range(0, members.shape[1], WIDE):
+        for h in range(0, members.shape[1], LANES):
             held = load(reach, row, h)
             mass = mass + held * load(members, first + c, h)
             next_mass = next_mass + held * load(members, first + following, h)
@@ -85,7 +83,7 @@ def weigh_classes(view: View, work: Workspace, class_map: int, depth: int) -> No
 def value_classes(view: View, work: Workspace, ending: int, row: int) -> None:
     """Sets a row of `by_class` to an ending's values, once its classes are weighed."""
     payoffs, class_map = view.payoffs, view.class_map[ending]
-    for own in range(0, payoffs.shape[1], WIDE):
+    for own in range(0, payoffs.shape[1], LANES):
         value = spread(payoffs, 0)
         for c in range(view.other_classes):
             mass = spread(payoffs, work.masses[class_map, c])
@@ -98,9 +96,9 @@ def by_hand(
     view: View, work: Workspace, by_class: np.ndarray, row: int, class_map: int, h: int
 ) -> Any:
     """A pack of hands' entries in a row over classes."""
-    if view.own_classes <= WIDE:
+    if view.own_classes <= LANES:
         return pick(load(by_class, row, 0), load(view.own_class, class_map, h))
-    for lane in range(WIDE):
+    for lane in range(LANES):
         work.pack[0, lane] = by_class[row, view.own_class[class_map, h + lane]]
     return load(work.pack, 0, 0)
 
@@ -110,7 +108,7 @@ def showdown(view: View, work: Workspace, ending: int, depth: int, slot: int) ->
     class_map, spare = view.class_map[ending], len(work.by_class) - 1
     weigh_classes(view, work, class_map, depth)
     value_classes(view, work, ending, spare)
-    for h in range(0, view.own_weights.shape[1], WIDE):
+    for h in range(0, view.own_weights.shape[1], LANES):
         store(work.values, slot, h, by_hand(view, work, work.by_class, spare, class_map, h))
 
 
@@ -118,7 +116,7 @@ def showdown(view: View, work: Workspace, ending: int, depth: int, slot: int) ->
 def add_children(shape: Shape, values: np.ndarray, node: int, width: int) -> None:
     first = shape.first_child[node]
     count, below, slot = shape.first_child[node + 1] - first, shape.slot[first], shape.slot[node]
-    for h in range(0, width, WIDE):
+    for h in range(0, width, LANES):
         value = load(values, below, h)
         for i in range(1, count):
             value = value + load(values, below + i, h)
