@@ -5,23 +5,25 @@ import re
 from itertools import groupby
 
 from nashcheck.games.errors import FormatError
-from nashcheck.games.formats.numerals import is_number
+from nashcheck.games.formats.numerals import Exact, is_number, parse_number
 from nashcheck.games.formats.records import heading
 from nashcheck.games.formats.sheet import Sheet
 from nashcheck.games.formats.text import quoted
 
 from .contest import Ballot, Contest, contest_of_ballots
-from .match_columns import COUNT_TITLE, ORDINALS, RANK_TITLE
+from .match_columns import COUNT_TITLE, GOALS, ORDINALS, RANK_TITLE
 from .match_file import count_at
 from .table_file import DECIMAL_HINT
 
-Ballots = list[tuple[str, Ballot, int]]
+Ballots = list[tuple[str, Ballot, Exact]]
 
 _VOTER = re.compile(
     r"(voter|ballot|respondent|judge)( id| no| name| number)?|id|#|name|timestamp|unnamed 0"
 )
-_COUNT_FIRST = re.compile(r"([0-9]{1,15})(?:\s*[:*\u00d7]\s*|\s*x\s+|\s+(?![\s>=]))(.+)", re.S)
-_COUNT_LAST = re.compile(r"(.+?)(?:\s*[:*\u00d7]\s*|\s+x\s*)([0-9]{1,15})", re.S)
+_VOTERS = r"([0-9]{1,3}(?:\.[0-9]{1,6})? ?%|0\.[0-9]{1,9}|[0-9]{1,15})"
+_COUNT_FIRST = re.compile(_VOTERS + r"(?:\s*[:*\u00d7]\s*|\s*x\s+|\s+(?![\s>=]))(.+)", re.S)
+_COUNT_LAST = re.compile(r"(.+?)(?:\s*[:*\u00d7]\s*|\s+x\s*)" + _VOTERS, re.S)
+_RANK = re.compile(r"([1-9][0-9]{0,2})(?:[.,]0*|(?:st|nd|rd|th)(?: choice| place)?)?", re.I)
 _LETTERS = re.compile(r"[A-Z]{2,26}|[a-z]{2,26}")
 _ABOVE = re.compile(r"[>\u227b]+")
 
@@ -61,7 +63,7 @@ def read_ballots(sheet: Sheet, rows: list[int], forced: bool) -> Contest | None:
         numeric = [c for c in columns if _is_numeric(sheet, rows, c)]
         counts = numeric if numeric in (columns[:1], columns[-1:]) else []
         columns = [c for c in columns if c not in counts]
-        if len(columns) > 1 and not any(_counted(cells[r][columns[0]])[1] > 1 for r in rows):
+        if len(columns) > 1 and not any(_counted(cells[r][columns[0]])[1] != 1 for r in rows):
             # Words that no other row has are titles that are not known.
             below = {cells[r][c] for r in rows[1:] for c in columns}
             if not forced and below.isdisjoint(filter(None, (cells[rows[0]][c] for c in columns))):
@@ -70,7 +72,8 @@ def read_ballots(sheet: Sheet, rows: list[int], forced: bool) -> Contest | None:
     ballots = _written(sheet, rows, columns, counts)
     named = [name for _, ballot, _ in ballots for group in ballot for name in group]
     written_out = any(_ABOVE.search(cells[r][c]) for r in rows for c in columns)
-    unlike = len(named) == len(ballots) or (not written_out and any(map(is_number, set(named))))
+    figures = any(is_number(name) or GOALS.fullmatch(name) for name in set(named))
+    unlike = len(named) == len(ballots) or (figures and not written_out)
     return None if unlike and not forced else contest_of_ballots(sheet.name, ballots, notes)
 
 
@@ -91,7 +94,7 @@ def _holds_ranks(sheet: Sheet, rows: list[int], columns: list[int]) -> bool:
     named = [c for c in columns if head[c] and not re.fullmatch(COUNT_TITLE, heading(head[c]))]
     named = [c for c in named if not _VOTER.fullmatch(heading(head[c]))]
     texts = [row[c] for row in body for c in named if row[c]]
-    ranks = sum(bool(re.fullmatch(r"[1-9][0-9]{0,2}([.,]0*)?", text)) for text in texts)
+    ranks = sum(bool(_RANK.fullmatch(text)) for text in texts)
     return (
         len(named) > 1 and 4 * ranks > 3 * len(texts) and not any(is_number(head[c]) for c in named)
     )
@@ -100,11 +103,14 @@ def _holds_ranks(sheet: Sheet, rows: list[int], columns: list[int]) -> bool:
 def _ranks(
     sheet: Sheet, head: int, rows: list[int], columns: list[int], counts: list[int]
 ) -> Ballots:
-    names = sheet.rows[head]
+    # A form's grid question heads each column with the question, and the entry in brackets.
+    names = [re.sub(r"^[^\[]* \[(.+)\]$", r"\1", title) for title in sheet.rows[head]]
+    if len({names[c] for c in columns}) < len(columns):
+        names = sheet.rows[head]
     # An entry that nobody ranks is still an entry.
     ballots: Ballots = [(sheet.place(head), (tuple(names[c] for c in columns),), 0)]
     for r in rows:
-        given = sorted((sheet.number(r, c, DECIMAL_HINT), c) for c in columns if sheet.rows[r][c])
+        given = sorted((_rank_at(sheet, r, c), c) for c in columns if sheet.rows[r][c])
         for rank, c in given:
             if not 1 <= rank <= len(columns) or not names[c]:
                 raise FormatError(
@@ -113,8 +119,20 @@ def _ranks(
                 )
         groups = groupby(given, key=lambda each: each[0])
         ballot = tuple(tuple(names[c] for _, c in group) for _, group in groups)
-        ballots.append((sheet.place(r), ballot, count_at(sheet, r, counts[0]) if counts else 1))
+        ballots.append((sheet.place(r), ballot, _voters_at(sheet, r, counts[0]) if counts else 1))
     return ballots
+
+
+def _rank_at(sheet: Sheet, row: int, column: int) -> Exact:
+    rank = _RANK.fullmatch(sheet.rows[row][column])
+    return int(rank[1]) if rank else sheet.number(row, column, DECIMAL_HINT)
+
+
+def _voters_at(sheet: Sheet, row: int, column: int) -> Exact:
+    """Their number, or their share such as 40% or 0.4."""
+    if re.fullmatch(r"[0-9.,]+ ?%|0[.,][0-9]+", sheet.rows[row][column]):
+        return sheet.number(row, column, DECIMAL_HINT)
+    return count_at(sheet, row, column)
 
 
 def _written(sheet: Sheet, rows: list[int], columns: list[int], counts: list[int]) -> Ballots:
@@ -125,7 +143,7 @@ def _written(sheet: Sheet, rows: list[int], columns: list[int], counts: list[int
             raise FormatError(f"{sheet.place(r)}: the ballot is empty")
         spaced = sheet.delimiter == " " or any(map(_ABOVE.search, parts))
         line = (" " if sheet.delimiter == " " else ", " if spaced else " > ").join(parts)
-        lines.append((line, count_at(sheet, r, counts[0])) if counts else _counted(line))
+        lines.append((line, _voters_at(sheet, r, counts[0])) if counts else _counted(line))
     rankings = {ranking for ranking, _ in lines}
     if any(map(_ABOVE.search, rankings)):
         mark = _ABOVE.pattern
@@ -144,11 +162,11 @@ def _written(sheet: Sheet, rows: list[int], columns: list[int], counts: list[int
     return ballots
 
 
-def _counted(line: str) -> tuple[str, int]:
+def _counted(line: str) -> tuple[str, Exact]:
     if first := _COUNT_FIRST.fullmatch(line):
-        return first[2], int(first[1])
+        return first[2], parse_number(first[1])
     if last := _COUNT_LAST.fullmatch(line) or re.fullmatch(r"([A-Z]+) +([0-9]{1,15})", line):
-        return last[1], int(last[2])
+        return last[1], parse_number(last[2])
     return line, 1
 
 

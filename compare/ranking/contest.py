@@ -1,5 +1,6 @@
 """Entries compared in pairs, whatever form the results came in."""
 
+import math
 import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -139,9 +140,10 @@ def contest_of_counts(
 
 
 def contest_of_ballots(
-    name: str, ballots: Sequence[tuple[str, Ballot, int]], notes: Iterable[str] = ()
+    name: str, ballots: Sequence[tuple[str, Ballot, int | Fraction]], notes: Iterable[str] = ()
 ) -> Contest:
-    """Each ballot comes as its place, its ranking and its number of voters."""
+    """Each ballot comes as its place, its ranking, and its number or its share of the voters."""
+    scale = math.lcm(*{voters.denominator for _, _, voters in ballots})
     names = Names(name)
     counts: Counter[tuple[tuple[int, int], ...]] = Counter()
     for where, ballot, voters in ballots:
@@ -150,7 +152,7 @@ def contest_of_ballots(
             if names.position(entry) in places:
                 raise InputError(f"{where}: the ballot ranks {entry!r} twice")
             places[names.position(entry)] = place
-        counts[tuple(sorted(places.items()))] += voters
+        counts[tuple(sorted(places.items()))] += int(voters * scale)
     check_size(name, size := len(names.listed))
     _check_total(name, counts.total())
     if len(counts) * size**2 > _MOST_BALLOT_WORK:
@@ -169,7 +171,10 @@ def contest_of_ballots(
     margins = [[Fraction(lead, counted.total) for lead in row] for row in leads]
     ranked_once = (table[voters_of > 0] < size).any(axis=0)
     met = np.logical_or.outer(ranked_once, ranked_once) & ~np.eye(size, dtype=bool)
-    return Contest(name, "ballots", names.listed, margins, met, True, counted, tuple(notes))
+    if scale > 1:
+        notes.append("Shares do not tell how many voted, so stability is not measured.")
+    resampled = counted if scale == 1 else None
+    return Contest(name, "ballots", names.listed, margins, met, True, resampled, tuple(notes))
 
 
 def _check_total(name: str, total: int | Fraction) -> None:

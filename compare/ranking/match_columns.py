@@ -1,6 +1,7 @@
 """Which column of a list of matches holds what, and what a result means."""
 
 import re
+from collections.abc import Collection
 from fractions import Fraction
 
 from nashcheck.games.errors import FormatError, NumberError
@@ -36,17 +37,18 @@ _TITLES = {
     "losses": rf"{_WINS} (?:{_SIDES[1]})|(?:{_SIDES[1]}) {_WINS}|losses|lost|l",
     "draws": r"draws?|drawn|ties?|tied|d|winner tie",
     "count": COUNT_TITLE,
+    "rates": r"((a|1) )?(win ?)?(rate|ratio|pct|percent(age)?|prob(ability)?|chance)( (a|1))?",
+    "margins": r"margin|advantage|payoff",
 }
 DRAW = re.compile(r"draw|drawn|tie|tied|d|t|x|tie bothbad|even")
 _WORDS = (
     (rf"{_SIDES[0]}|w|win|won|h|true|yes", 1),
     (rf"{_SIDES[1]}|l|loss|lose|lost|false|no", -1),
 )
-_GOALS = re.compile(r"([0-9.,/½]+) ?[-:\u2013] ?([0-9.,/½]+)")
+GOALS = re.compile(r"([0-9.,/½]+) ?[-:\u2013] ?([0-9.,/½]+)")
 
 
-def roles_by_title(sheet: Sheet, rows: list[int], notes: list[str]) -> dict[str, int] | None:
-    titles = sheet.rows[rows[0]]
+def titled_roles(titles: list[str]) -> dict[str, int]:
     roles: dict[str, int] = {}
     for column, title in enumerate(map(heading, titles)):
         fitting = (role for role, words in _TITLES.items() if re.fullmatch(words, title))
@@ -59,6 +61,18 @@ def roles_by_title(sheet: Sheet, rows: list[int], notes: list[str]) -> dict[str,
             ):
                 roles["score a"], role = roles.pop(role), "score b"
             roles.setdefault(role, column)
+    return roles
+
+
+def unused_columns(titles: list[str], used: Collection[int]) -> list[str]:
+    """A note that names them, if there are any."""
+    unused = [title for column, title in enumerate(titles) if title and column not in used]
+    return [f"Columns left out: {quoted(', '.join(unused))}."] if unused else []
+
+
+def roles_by_title(sheet: Sheet, rows: list[int], notes: list[str]) -> dict[str, int] | None:
+    titles = sheet.rows[rows[0]]
+    roles = titled_roles(titles)
     if {"winner", "loser"} <= roles.keys():
         kept = {"a": roles["winner"], "b": roles["loser"]}
         kept |= {
@@ -82,8 +96,7 @@ def roles_by_title(sheet: Sheet, rows: list[int], notes: list[str]) -> dict[str,
             kept["result"] = kept.pop("winner")
     else:
         return None
-    if unused := [title for c, title in enumerate(titles) if title and c not in kept.values()]:
-        notes.append(f"Columns left out: {quoted(', '.join(unused))}.")
+    notes += unused_columns(titles, kept.values())
     return kept
 
 
@@ -93,8 +106,13 @@ def roles_by_content(
     columns = [c for c in range(len(sheet.rows[0])) if any(sheet.rows[r][c] for r in rows)]
     texts = [[sheet.rows[r][c] for r in rows] for c in columns]
     shape = "".join("9" if all(map(is_number, column)) else "a" for column in texts)
+    head = [column[0] for column in texts]
+    # Names that no other row has may be titles.
+    apart = len(rows) > 2 and all(set(head[:2]).isdisjoint(column[1:]) for column in texts)
     if not forced and (
-        any(">" in text for column in texts for text in column)
+        (apart and {"a", "b"} <= titled_roles(head).keys() and len(head[0]) > 1)
+        or (shape == "aa" and any(map(GOALS.fullmatch, texts[1])))
+        or any(">" in text for column in texts for text in column)
         or shape.count("a") < 2
         or any(RANK_TITLE.fullmatch(heading(column[0])) for column in texts)
     ):
@@ -127,8 +145,19 @@ def roles_by_content(
     if shape not in meanings:
         return None
     roles, meaning = meanings[shape]
+    if apart and shape == "aa":
+        notes.append(f"{sheet.place(rows[0])} is read as a match. As a header, write winner,loser.")
+    if shape == "aa9" and roles == "a b count" and not all(map(_is_count, set(texts[2]))):
+        raise FormatError(
+            f"{sheet.place(rows[0])}: the numbers are not all counts of wins. If they are win "
+            "rates or margins, say which with --kind rates or --kind margins."
+        )
     notes.append(f"There is no header that is known, so each row is read as {meaning}.")
     return dict(zip((role.replace("_", " ") for role in roles.split()), columns, strict=True))
+
+
+def _is_count(text: str) -> bool:
+    return not re.match(r"[-\u2212]|0?[.,][0-9]*[1-9]|.*%", text)
 
 
 def result_sign(text: str, a: str, b: str, loss: Fraction | int) -> int | None:
@@ -139,7 +168,7 @@ def result_sign(text: str, a: str, b: str, loss: Fraction | int) -> int | None:
     if DRAW.fullmatch(word := heading(text)) or text == "=":
         return 0
     try:
-        if goals := _GOALS.fullmatch(text):
+        if goals := GOALS.fullmatch(text):
             lead = parse_number(goals[1]) - parse_number(goals[2])
             return (lead > 0) - (lead < 0)
         if is_number(text):

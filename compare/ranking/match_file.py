@@ -12,18 +12,12 @@ from nashcheck.games.formats.text import quoted
 
 from .contest import Contest, Names, contest_of_counts, name_key
 from .match_columns import DRAW, result_sign, roles_by_content, roles_by_title
+from .match_lines import parse_match
 from .table_file import DECIMAL_HINT
 
-_SENTENCE = re.compile(
-    r"([^<>=]+?)\s*(>|=|<|\b(?:beats?|defeats|defeated|draws|drew|ties)\b)\s*([^<>=]+)"
-)
 # A count is whole, so its mark parts the thousands, unless only zeros follow.
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,](?!000)[0-9]{3}")
 _UNPLAYED = ("", "*", "-", "na", "n/a")
-
-
-def is_match(cell: str) -> bool:
-    return bool(_SENTENCE.fullmatch(cell))
 
 
 def count_at(sheet: Sheet, row: int, column: int) -> int:
@@ -63,18 +57,23 @@ class _Tally:
         return contest_of_counts(self.sheet.name, "matches", names, self.wins, self.draws, notes)
 
 
+def read_match_lines(sheet: Sheet, rows: list[int]) -> Contest | None:
+    """None unless every row is a match written out."""
+    matches = []
+    for row in rows:
+        cells = [cell for cell in sheet.rows[row] if cell]
+        if not (match := parse_match([" ".join(cells)] if sheet.delimiter == " " else cells)):
+            return None
+        matches.append(match)
+    tally = _Tally(sheet, Names(sheet.name))
+    for row, match in zip(rows, matches, strict=True):
+        tally.add_result(row, *match)
+    return tally.contest()
+
+
 def read_matches(sheet: Sheet, rows: list[int], forced: bool) -> Contest | None:
     """None where the sheet is not such a list."""
     tally = _Tally(sheet, Names(sheet.name))
-    lines = (" ".join(filter(None, sheet.rows[r])) for r in rows)
-    one_cell = sheet.delimiter == " " or all(sum(map(bool, sheet.rows[r])) == 1 for r in rows)
-    if one_cell and all(sentences := [_SENTENCE.fullmatch(line) for line in lines]):
-        parts = [sentence.groups() for sentence in sentences if sentence]
-        if not any(re.match(r"[0-9]+\s*[:x*]|[0-9]+ ", a) for a, _, _ in parts):
-            for row, (a, verb, b) in zip(rows, parts, strict=True):
-                drawn = verb in ("=", "draws", "drew", "ties")
-                tally.add_result(row, a, b, 0 if drawn else -1 if verb == "<" else 1)
-            return tally.contest()
     if roles := roles_by_title(sheet, rows, tally.notes):
         rows = rows[1:]
     elif not (roles := roles_by_content(sheet, rows, forced, tally.notes)):

@@ -1,7 +1,7 @@
 """From a file, a built-in game or Python data to a contest."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, get_args
@@ -17,14 +17,16 @@ from nashcheck.games.names import unknown
 
 from .ballot_file import is_ballot, read_ballots
 from .contest import Contest, Kind
-from .match_file import is_match, read_matches
-from .table_file import read_table
-from .table_layout import find_table
+from .match_file import read_match_lines, read_matches
+from .match_lines import is_match
+from .pair_list import read_pair_list
+from .preflib_file import read_preflib
+from .schedule_file import read_schedule
+from .table_file import read_square
 
-_TABLES = ("rates", "margins", "counts")
 _FORMS = (
-    "a square table with the same names along its top and its side; matches, under a header "
-    "such as winner,loser or a,b,score_a,score_b; or ballots such as 3: A > B > C"
+    "a square table with the same names along its top and its side; pairs, under a header such "
+    "as winner,loser or a,b,score_a,score_b or a,b,win_rate; or ballots such as 3: A > B > C"
 )
 
 
@@ -47,21 +49,27 @@ def load_contest(
 
 
 def _contest(sheet: Sheet, kind: Kind | None) -> Contest:
+    if kind in (None, "ballots") and (contest := read_preflib(sheet)):
+        return contest
     notes: list[str] = []
     rows = record_rows(sheet, lambda cell: is_ballot(cell) or is_match(cell), notes)
-    contest = None
-    if kind in (None, *_TABLES) and (table := find_table(sheet, rows, forced=kind is not None)):
-        contest = read_table(sheet, table, kind)
-    if contest is None and kind in (None, "matches"):
-        contest = read_matches(sheet, rows, forced=kind is not None)
-    if contest is None and kind in (None, "ballots"):
-        contest = read_ballots(sheet, rows, forced=kind is not None)
-    if contest is None:
-        raise FormatError(
-            f"{sheet.place(rows[0])}: this does not start {kind or 'results'} that can be "
-            f"ranked. Give {_FORMS}."
-        )
-    return replace(contest, notes=(*notes, *contest.notes))
+    forced = kind is not None
+    # The more distinct a layout is, the earlier it is tried.
+    readers: list[tuple[Sequence[Kind], Callable[[], Contest | None]]] = [
+        (["matches"], lambda: read_match_lines(sheet, rows)),
+        (["rates", "margins", "counts"], lambda: read_square(sheet, rows, kind)),
+        (["ballots"], lambda: read_schedule(sheet, rows)),
+        (["matches"], lambda: read_matches(sheet, rows, forced)),
+        (["rates", "margins"], lambda: read_pair_list(sheet, rows, kind)),
+        (["ballots"], lambda: read_ballots(sheet, rows, forced)),
+    ]
+    for kinds, read in readers:
+        if kind in (None, *kinds) and (contest := read()):
+            return replace(contest, notes=(*notes, *contest.notes))
+    raise FormatError(
+        f"{sheet.place(rows[0])}: this does not start {kind or 'results'} that can be ranked. "
+        f"Give {_FORMS}."
+    )
 
 
 def _sheet_of_data(source: Any, names: Sequence[str] | None) -> Sheet:

@@ -10,10 +10,16 @@ from nashcheck.games.formats.sheet import Sheet
 from nashcheck.games.numbers import number_text
 
 from .contest import Contest, Kind, check_size, contest_of_counts
-from .table_layout import BLANK, RECORD, Pair, TablePlace
+from .table_layout import BLANK, RECORD, RESULT_WORDS, Pair, TablePlace, find_table
 
 DECIMAL_HINT = "Say which with --decimal point or --decimal comma."
 _FLOAT_NOISE = Fraction(1, 10**6)
+
+
+def read_square(sheet: Sheet, rows: list[int], kind: Kind | None) -> Contest | None:
+    """None where the sheet holds no square table."""
+    table = find_table(sheet, rows, forced=kind is not None)
+    return read_table(sheet, table, kind) if table else None
 
 
 def read_table(sheet: Sheet, table: TablePlace, kind: Kind | None) -> Contest:
@@ -27,14 +33,15 @@ class _Table:
         self.values: dict[Pair, Exact] = {}
         self.records: dict[Pair, int] = {}
         known: dict[str, Exact] = {}
-        for a, r in enumerate(table.rows):
-            for b, c in enumerate(table.columns):
-                if (text := sheet.rows[r][c]) in known:
-                    self.values[a, b] = known[text]
-                elif record := RECORD.fullmatch(text):
-                    self.values[a, b], self.records[b, a] = int(record[1]), int(record[2])
-                elif not BLANK.fullmatch(text):
-                    self.values[a, b] = known[text] = sheet.number(r, c, DECIMAL_HINT)
+        for (a, b), (r, c) in table.spots.items():
+            if (text := sheet.rows[r][c]) in known:
+                self.values[a, b] = known[text]
+            elif record := RECORD.fullmatch(text):
+                self.values[a, b], self.records[b, a] = int(record[1]), int(record[2])
+            elif text.lower() in RESULT_WORDS:
+                self.values[a, b] = RESULT_WORDS[text.lower()]
+            elif not BLANK.fullmatch(text):
+                self.values[a, b] = known[text] = sheet.number(r, c, DECIMAL_HINT)
         size = len(table.names)
         self.diagonal = {a: self.values.pop((a, a)) for a in range(size) if (a, a) in self.values}
         self.sums = {
@@ -142,14 +149,14 @@ class _Table:
         return contest_of_counts(self.sheet.name, "counts", self.table.names, wins, {}, notes)
 
     def _place(self, pair: Pair) -> str:
-        return self.sheet.place(self.table.rows[pair[0]], self.table.columns[pair[1]])
+        return self.sheet.place(*self.table.spots[pair])
 
     def _contradiction(self, pair: Pair, fault: str, advice: str = "") -> InputError:
-        table = self.table
+        names, spots = self.table.names, self.table.spots
         first, second = (
-            f"{table.names[a]} against {table.names[b]} is "
-            f"{self.sheet.rows[table.rows[a]][table.columns[b]]} ({self._place((a, b))})"
+            f"{names[a]} against {names[b]} is {self.sheet.rows[r][c]} ({self._place((a, b))})"
             for a, b in (pair, pair[::-1])
+            for r, c in [spots[a, b]]
         )
         return InputError(
             f"the table contradicts itself: {first} and {second}, which {fault}.{advice}"

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 
 from nashcheck.games.errors import FormatError, InputError
-from nashcheck.games.formats.numerals import is_number
+from nashcheck.games.formats.numerals import Exact, is_number
 from nashcheck.games.formats.records import heading
 from nashcheck.games.formats.sheet import Sheet
 from nashcheck.games.formats.text import quoted
@@ -14,6 +16,11 @@ from .contest import name_key
 
 BLANK = re.compile(r"[-\u2010-\u2015x\u00d7*.?/\\]*|n/?a|#n/a|nan|null|none", re.I)
 RECORD = re.compile(r"([0-9]{1,12}) ?[-:\u2013] ?([0-9]{1,12})")
+RESULT_WORDS: dict[str, Exact] = {
+    **dict.fromkeys(("w", "win", "won"), 1),
+    **dict.fromkeys(("d", "draw", "t", "tie"), Fraction(1, 2)),
+    **dict.fromkeys(("l", "loss", "lost"), 0),
+}
 _SUMMARY = re.compile(r"(grand )?total|sum|mean|average|avg|overall|score|points|rank|wins|elo")
 
 Pair = tuple[int, int]
@@ -21,12 +28,16 @@ Pair = tuple[int, int]
 
 @dataclass(frozen=True)
 class TablePlace:
-    """For each entry, its name and its row and column in the sheet."""
+    """The entries' names, and for each pair of entries its row and column in the sheet."""
 
     names: list[str]
-    rows: list[int]
-    columns: list[int]
+    spots: dict[Pair, Pair]
     notes: list[str]
+
+
+def _square(names: list[str], rows: list[int], columns: list[int], notes: list[str]) -> TablePlace:
+    spots = {(a, b): (r, c) for a, r in enumerate(rows) for b, c in enumerate(columns)}
+    return TablePlace(names, spots, notes)
 
 
 def find_table(sheet: Sheet, rows: list[int], forced: bool) -> TablePlace | None:
@@ -43,18 +54,22 @@ def find_table(sheet: Sheet, rows: list[int], forced: bool) -> TablePlace | None
     bare_top, bare_side = (all(map(_is_value, line)) for line in (across, down[1:]))
     if len(rows) == len(columns) and bare_top and bare_side:
         numbers = [str(entry + 1) for entry in range(len(rows))]
-        return TablePlace(numbers, rows, columns, ["The table has no names: they are numbers."])
+        return _square(numbers, rows, columns, ["The table has no names: they are numbers."])
     headed = len(body) == len(columns) and bare_side and _are_names(across)
     # Ballots as ranks under names can be square too, but their diagonal is never one even value.
     if headed and (forced or _even_diagonal(sheet, body, columns)):
-        return _distinct(sheet, [(rows[0], c) for c in columns], body, columns)
-    if len(rows) == len(right) and _holds_numbers(sheet, rows, right) and _are_names(down):
-        return _distinct(sheet, [(r, columns[0]) for r in rows], rows, right)
+        return _square(_distinct(sheet, [(rows[0], c) for c in columns]), body, columns, [])
+    if len(rows) == len(right) and _mostly(_is_result, sheet, rows, right) and _are_names(down):
+        return _square(_distinct(sheet, [(r, columns[0]) for r in rows]), rows, right, [])
     return None
 
 
 def _is_result(text: str) -> bool:
     return is_number(text) or bool(RECORD.fullmatch(text))
+
+
+def _is_result_or_word(text: str) -> bool:
+    return _is_result(text) or text.lower() in RESULT_WORDS
 
 
 def _is_value(text: str) -> bool:
@@ -70,14 +85,13 @@ def _are_names(texts: list[str]) -> bool:
     return all(text and not is_number(text) and ">" not in text for text in texts)
 
 
-def _holds_numbers(sheet: Sheet, rows: list[int], columns: list[int]) -> bool:
+def _mostly(fits: Callable[[str], bool], sheet: Sheet, rows: list[int], columns: list[int]) -> bool:
     texts = Counter(sheet.rows[r][c] for r in rows for c in columns)
     given = {text: count for text, count in texts.items() if not BLANK.fullmatch(text)}
-    numbers = sum(n for text, n in given.items() if _is_result(text))
-    return 3 * numbers > 2 * sum(given.values())
+    return 3 * sum(count for text, count in given.items() if fits(text)) > 2 * sum(given.values())
 
 
-def _distinct(sheet: Sheet, labels: list[Pair], rows: list[int], columns: list[int]) -> TablePlace:
+def _distinct(sheet: Sheet, labels: list[Pair]) -> list[str]:
     seen: dict[str, Pair] = {}
     for spot in labels:
         name = sheet.rows[spot[0]][spot[1]]
@@ -88,7 +102,7 @@ def _distinct(sheet: Sheet, labels: list[Pair], rows: list[int], columns: list[i
                 f"{sheet.place(*spot)}: the name {quoted(name)} is repeated from "
                 f"{sheet.place(*first)}"
             )
-    return TablePlace([" ".join(sheet.rows[r][c].split()) for r, c in labels], rows, columns, [])
+    return [" ".join(sheet.rows[r][c].split()) for r, c in labels]
 
 
 def _labelled(
@@ -111,7 +125,7 @@ def _labelled(
                 notes.append(f"{sheet.place(*place(line))}: {quoted(key)} is no entry: left out.")
                 del labels[line]
     for c, key in list(across.items()):
-        if key not in down.values() and not any(_is_result(cells[r][c]) for r in down):
+        if key not in down.values() and not any(_is_result_or_word(cells[r][c]) for r in down):
             notes.append(f"{sheet.place(top, c)}: {quoted(key)} holds no results: left out.")
             del across[c]
     counting = [[str(i + start) for i in range(len(down))] for start in (0, 1)]
@@ -119,9 +133,9 @@ def _labelled(
         across = dict(zip(across, down.values(), strict=True))
     shared = (set(down.values()) & set(across.values())) - {""}
     rows, used = list(down), list(across)
-    if len(shared) < 2 or 2 * len(shared) < len(rows) or not _holds_numbers(sheet, rows, used):
+    if len(shared) < max(2, len(rows) / 2) or not _mostly(_is_result_or_word, sheet, rows, used):
         return None
-    names = _distinct(sheet, [(r, side) for r in rows], rows, used).names
+    names = _distinct(sheet, [(r, side) for r in rows])
     column_of: dict[str, int] = {}
     for c, key in across.items():
         if key not in down.values() or column_of.setdefault(key, c) != c:
@@ -130,4 +144,4 @@ def _labelled(
     for r, name in zip(rows, names, strict=True):
         if down[r] not in column_of:
             raise FormatError(f"{sheet.place(r, side)}: the row {quoted(name)} has no column")
-    return TablePlace(names, rows, [column_of[down[r]] for r in rows], notes)
+    return _square(names, rows, [column_of[down[r]] for r in rows], notes)

@@ -41,6 +41,12 @@ PAIRS = {
     "C,B,model_b\nC,B,tie (bothbad)\nA,C,C\n",
     "bare names": "A,B,A\nB,A,draw\nC,B,B\nC,B,draw\nA,C,C\n",
     "bare chess": "A,B,1-0\nB,A,1-1\nC,B,0-1\nC,B,2-2\nA,C,0-1\n",
+    "scores between": "A,2-1,B\nB,1-1,A\nC,0-1,B\nC,2:2,B\nA,0-1,C\n",
+    "score lines": "A 2-1 B\nB 1 - 1 A\nC 0-1 B\nC ½-½ B\nA 0-1 C\n",
+    "fixtures": "A vs B,2-1\nB vs. A,1-1\nC v B,0-1\nC - B,2:2\nA vs C,0-1\n",
+    "listed rates": "Player A,Player B,Win rate,note\nA,B,75%,\nB,C,0.75,\nC,A,1,\nA,C,0,again\n",
+    "listed margins": "a,b,margin\nA,B,0.5\nC,B,-0.5\nC,A,1\n",
+    "sentences with scores": "A beats B 2-1\nA drew B 1:1\nB beat C (3-0)\nB = C\nC beats A 1-0\n",
     "sentences": "A beats B\nA draws B\nB > C\nB = C\nA < C\n",
 }
 # In each of these two voters rank A, B, C and one ranks B, C, A.
@@ -66,6 +72,12 @@ BALLOTS = {
     "with a total": 'count,ballot\n"2,400",A > B > C\n"1,200",B > C > A\n"3,600",Total\n',
     "cut short": "2: A > B\n1: B > C\n",
     "one column": "ranking\nA > B > C\nA > B > C\nB > C > A\n",
+    "schedule": "2 voters,1 voter\nA,B\nB,C\nC,A\n",
+    "labelled schedule": "Voters,2,1\n1st choice,A,B\n2nd choice,B,C\n3rd choice,C,A\n",
+    "form": "Timestamp,Rank [A],Rank [B],Rank [C]\nMon,1st,2nd,3rd\nTue,1st,2nd,3rd\n"
+    "Wed,3rd,1st,2nd\n",
+    "preflib": "# TITLE: one, two\n# ALTERNATIVE NAME 1: A\n# ALTERNATIVE NAME 2: B\n"
+    "# ALTERNATIVE NAME 3: C\n2: 1,2,3\n1: 2,3,1\n",
     "spaces": "A B C\nA B C\nB C A\n",
 }
 
@@ -102,6 +114,39 @@ def test_equal_ranks_and_long_names(tmp_path):
         ("Ann Lee", "Cy"): F(1, 2),
         ("Cy", "Bo"): F(1, 4),
     }
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["75%: A > B\n25%: B > A\n", "0.75,A>B\n0.25,B>A\n", "A > B: 75 %\nB > A: 25 %\n"],
+)
+def test_shares_of_voters_are_not_resampled(tmp_path, text):
+    contest = read(tmp_path, text)
+    assert (wins(contest), contest.counted) == ({("A", "B"): F(1, 2)}, None)
+
+
+@pytest.mark.parametrize("text", ["A > B: 3\nB > A: 1\n", "A > B * 3\nB > A\n", "3 A > B\nB > A\n"])
+def test_counted_ballots_of_two_are_no_matches(tmp_path, text):
+    assert wins(read(tmp_path, text)) == {("A", "B"): F(1, 2)}
+
+
+def test_preflib_ties(tmp_path):
+    contest = read(tmp_path, "3: 1,{2,3}\n1: 3,1,2\n")
+    assert wins(contest) == {("1", "2"): 1, ("1", "3"): F(1, 2), ("3", "2"): F(1, 4)}
+
+
+def test_a_table_of_wins_and_losses_in_letters(tmp_path):
+    contest = read(tmp_path, ",A,B,C\nA,,W,D\nB,L,,W\nC,D,L,\n")
+    assert wins(contest) == {("A", "B"): 1, ("B", "C"): 1}
+
+
+def test_a_bare_list_of_pairs_is_what_its_kind_says(tmp_path):
+    assert wins(read(tmp_path, "A,B,0.75\nB,C,0.75\nA,C,0\n", kind="rates")) == CYCLE
+    assert wins(read(tmp_path, "A,B,0.5\nB,C,0.5\nA,C,-1\n", kind="margins")) == CYCLE
+
+
+def test_a_first_match_that_may_be_a_header_is_named(tmp_path):
+    assert "line 1 is read as a match" in read(tmp_path, "Sieger;Zweiter\nA;B\nB;C\n").notes[0]
 
 
 def test_a_workbook(tmp_path):
@@ -146,6 +191,13 @@ def test_empty_cells_never_met(tmp_path):
         ("2: A > B > C\n1: A > > C\n", "line 2.*name is missing"),
         ("0: A > B > C\n", "no results"),
         ("when,us,them\nMay,A,B\nJune,B,C\n", "line 1.*Give a square table"),
+        ("home,away\nA,B\nB,C\n", "line 1.*Give a square table"),
+        ("May,A,2-1,B\nMay,B,0-3,C\n", "line 1.*Give a square table"),
+        ("A gegen B,1-0\nB gegen C,0-1\n", "line 1.*Give a square table"),
+        ("A - 3-1 0-2\nB 1-3 - 6-2\nC 2-0 2-6 -\n", "line 1.*Give a square table"),
+        ("A,B,0.6\nB,C,0.7\n", "--kind rates"),
+        ("a,b,rate\nA,B,0.6\nB,A,0.6\n", "contradicts.*line 2, column 3.*line 3, column 3"),
+        ("a,b,rate\nA,B,0.6\nA,B,0.7\n", "line 3.*repeated from .*line 2"),
         ("1,2,3\n4,5,6\n", "line 1.*Give a square table"),
     ],
 )
