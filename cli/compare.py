@@ -10,8 +10,15 @@ from nashcheck.solvers.settings import Settings
 
 from .exit_codes import OF_VERDICT
 from .mistakes_view import print_mistakes
-from .options import command_line, exact_option, json_option, refine_option, settings_options
-from .output import print_json, say, say_verdict
+from .options import (
+    command_line,
+    exact_option,
+    json_option,
+    refine_option,
+    report_option,
+    settings_options,
+)
+from .output import print_json, say, say_verdict, say_written
 from .progress import progress_text, status
 from .runs_view import print_game_comparison
 
@@ -27,7 +34,7 @@ from .runs_view import print_game_comparison
 )
 @click.option("--repeat", type=click.IntRange(min=1), default=1, help="Runs of each, for timing.")
 @click.option("--mistakes", is_flag=True, help="Also measure each strategy against mistakes.")
-@click.option("--report", metavar="FILE", help="Write a report: .html, .md, .csv or .tex.")
+@report_option
 @exact_option
 @refine_option
 @settings_options(COMPARE_GAP, COMPARE_TIME_LIMIT)
@@ -62,6 +69,8 @@ def command(
             print_json(comparison.to_json())
         else:
             _print(comparison)
+    if not as_json:
+        say_written(report)
     return OF_VERDICT[comparison.verdict]
 
 
@@ -76,5 +85,19 @@ def _print(comparison: Comparison) -> None:
     if (count := len(comparison.games)) > 1:
         alike = sum(game.verdict == comparison.verdict for game in comparison.games)
         say()
-        games = f"all {count} games" if alike == count else f"{alike} of {count} games"
+        _print_shortfalls(comparison)
+        every = "both games" if count == 2 else f"all {count} games"
+        games = every if alike == count else f"{alike} of {count} games"
         say(f"Verdict on {games}: {comparison.verdict}", "bold")
+
+
+def _print_shortfalls(comparison: Comparison) -> None:
+    """Two backends are enough to agree, so the last verdict alone would hide a third's failure."""
+    games_of: dict[tuple[str, str], set[str]] = {}
+    for game in comparison.games:
+        for run in game.runs:
+            if run.status != "solved":
+                games_of.setdefault((run.solver, run.status), set()).add(game.game)
+    for (solver, ending), games in games_of.items():
+        where = next(iter(games)) if len(games) == 1 else f"{len(games)} games"
+        say(f"{solver} {'was skipped' if ending == 'skipped' else ending} on {where}.", "yellow")

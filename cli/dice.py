@@ -14,7 +14,7 @@ from nashcheck.games.formats.sheet import DecimalMark
 from .document_view import print_document
 from .exit_codes import HOLDS, INCONCLUSIVE
 from .options import SECONDS
-from .output import print_json, say, warn
+from .output import print_json, say, say_written, warn
 from .pairwise_options import pairwise_options
 from .progress import status
 
@@ -94,6 +94,8 @@ def command(
             from nashcheck.compare.heat_map import write_picture
 
             write_picture(dice_picture(analysis), picture)
+    if not as_json:
+        say_written(report, picture)
     return code
 
 

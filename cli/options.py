@@ -39,6 +39,13 @@ MEGABYTES = Quantity(
 )
 COUNT = Quantity("count", {"": 1, "k": 1e3, "m": 1e6}, "2000000, 2e6 or 2M")
 
+
+def _one_solver(context: click.Context, parameter: click.Parameter, names: tuple[str, ...]) -> str:
+    if len(names) > 1:
+        raise click.BadParameter("give one solver here; `nashcheck compare` takes several")
+    return names[0]
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 exact_option = click.option("--exact", is_flag=True, help="Prove the value as a fraction.")
 refine_option = click.option(
@@ -46,8 +53,16 @@ refine_option = click.option(
     type=click.Choice(get_args(Refinement)),
     help="Give strategies that punish the opponent's mistakes.",
 )
+report_option = click.option(
+    "--report", metavar="FILE", help="Write a report: .html, .md, .csv or .tex."
+)
 solver_option = click.option(
-    "-s", "--solver", default="auto", show_default=True, help="A solver from `nashcheck list`."
+    "-s",
+    "--solver",
+    multiple=True,  # or click would quietly keep the last of several
+    default=["auto"],
+    callback=_one_solver,
+    help="A solver from `nashcheck list`.  [default: auto]",
 )
 max_nodes_option = click.option(
     "--max-nodes",
@@ -58,11 +73,19 @@ max_nodes_option = click.option(
 )
 
 
-def settings_options(gap: float = SOLVE_GAP, time_limit: float | None = None) -> Decorator:
+def settings_options(
+    gap: float = SOLVE_GAP,
+    time_limit: float | None = None,
+    *,
+    unset_time_limit: str = "none",
+    unset_seed: str = "0",
+) -> Decorator:
     """Adds --gap, --time-limit, --memory-limit, --seed and --max-nodes to a command.
 
     The command gets them as one `settings`, along with --exact and --refine if it has those.
+    The `unset_` texts tell the help what the command does where that flag is not given.
     """
+    usual_time = unset_time_limit if time_limit is None else f"{time_limit:g}"
     options = (
         click.option(
             "--gap",
@@ -74,14 +97,16 @@ def settings_options(gap: float = SOLVE_GAP, time_limit: float | None = None) ->
             "--time-limit",
             type=SECONDS,
             default=time_limit,
-            help=f"For each run, as in 30, 5m or 2h.  [default: {time_limit or 'none'}]",
+            help=f"For each run, as in 30, 5m or 2h.  [default: {usual_time}]",
         ),
         click.option(
             "--memory-limit",
             type=MEGABYTES,
             help="For each run, as in 500 or 8GB.  [default: most of what is free]",
         ),
-        click.option("--seed", type=int, default=0, help="For whatever is random.  [default: 0]"),
+        click.option(
+            "--seed", type=int, default=0, help=f"For whatever is random.  [default: {unset_seed}]"
+        ),
         max_nodes_option,
     )
 

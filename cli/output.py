@@ -43,6 +43,11 @@ def warn(text: str) -> None:
     console(stderr=True).print(Text(f"note: {printable(text)}", "yellow"), soft_wrap=True)
 
 
+def say_written(*paths: str | None) -> None:
+    for path in filter(None, paths):
+        say(f"Wrote {path}")
+
+
 def say_verdict(verdict: str, sentence: str) -> None:
     word = (verdict, f"bold {VERDICT_STYLES[verdict]}")
     console().print(Text.assemble(word, f": {printable(sentence)}"), soft_wrap=True)

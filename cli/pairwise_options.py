@@ -8,7 +8,7 @@ import click
 from nashcheck.compare.ranking.cycles import CYCLES, MAX_CYCLES
 from nashcheck.games.formats.sheet import DecimalMark
 
-from .options import json_option
+from .options import json_option, report_option
 
 _OPTIONS = (
     click.option(
@@ -24,7 +24,7 @@ _OPTIONS = (
         type=click.Choice(get_args(DecimalMark)),
         help="A file's decimal mark, where 1,234 leaves it open.",
     ),
-    click.option("--report", metavar="FILE", help="Write a report: .html, .md, .csv or .tex."),
+    report_option,
     json_option,
 )
 

@@ -10,7 +10,7 @@ from .exit_codes import HOLDS, INCONCLUSIVE
 from .options import refine_option, settings_options, solver_option
 from .output import say
 from .play_table import Table
-from .solved import Source, figures_text, no_cache_option, was_given
+from .solved import UNSET_TIME_LIMIT, Source, figures_text, no_cache_option, was_given
 
 _SEATS = {"1": (0,), "2": (1,), "both": (0, 1)}
 _STRATEGIES = {
@@ -32,7 +32,7 @@ _STRATEGIES = {
 @solver_option
 @refine_option
 @no_cache_option
-@settings_options()
+@settings_options(unset_time_limit=UNSET_TIME_LIMIT, unset_seed="a fresh one")
 def command(
     name: str, seat: str, rounds: int | None, solver: str, no_cache: bool, settings: Settings
 ) -> int:

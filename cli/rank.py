@@ -17,7 +17,7 @@ from nashcheck.solvers.settings import Settings
 from .document_view import print_document
 from .exit_codes import OF_VERDICT
 from .options import settings_options
-from .output import print_json, say, say_verdict, warn
+from .output import print_json, say, say_verdict, say_written, warn
 from .pairwise_options import pairwise_options
 from .progress import status
 
@@ -74,4 +74,6 @@ def command(
     if report:
         with status("writing the report"):
             ranking.report(report)
+        if not as_json:
+            say_written(report)
     return OF_VERDICT[ranking.check.verdict]

@@ -15,7 +15,7 @@ from nashcheck.games import InputError
 
 from .exit_codes import HOLDS, REFUTED
 from .options import json_option
-from .output import print_json, print_table, say, say_verdict
+from .output import print_json, print_table, say, say_verdict, say_written
 from .progress import status
 
 
@@ -67,6 +67,5 @@ def command(results: str, outputs: tuple[str, ...], against: str | None, as_json
             say(changes_sentence(old, findings, changes), "bold")
         elif not stored.solution:
             say_verdict(findings.verdict, verdict_sentence(findings))
-        for output in outputs:
-            say(f"Wrote {output}")
+        say_written(*outputs)
     return REFUTED if moved(changes) else HOLDS

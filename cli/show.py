@@ -23,9 +23,9 @@ from nashcheck.solvers.settings import Settings
 
 from .exit_codes import HOLDS, INCONCLUSIVE
 from .options import exact_option, json_option, refine_option, settings_options, solver_option
-from .output import print_json, say, warn
+from .output import print_json, say, say_written, warn
 from .progress import status
-from .solved import Source, figures_text, no_cache_option, was_given
+from .solved import UNSET_TIME_LIMIT, Source, figures_text, no_cache_option, was_given
 from .strategy_view import print_move_table, print_outline
 
 _EXAMPLES = """\b
@@ -55,7 +55,7 @@ _FIGURES = ("value", "lower", "upper", "gap", "exploitability", "exact", "refine
 @exact_option
 @refine_option
 @no_cache_option
-@settings_options()
+@settings_options(unset_time_limit=UNSET_TIME_LIMIT)
 @json_option
 def command(
     name: str,
@@ -123,6 +123,7 @@ def command(
             _print_tree(game, seat, history, each)
         if not outlines:
             say("Add --hand for one hand's whole plan, or --after for the reply to bids.", "dim")
+        say_written(picture)
     return INCONCLUSIVE if source.fell_short else HOLDS
 
 

@@ -13,7 +13,7 @@ from nashcheck.solvers.settings import Settings
 
 from .exit_codes import HOLDS, INCONCLUSIVE
 from .options import exact_option, json_option, refine_option, settings_options, solver_option
-from .output import print_json, warn
+from .output import print_json, say_written, warn
 from .progress import run_job, status
 from .runs_view import print_run
 
@@ -52,6 +52,8 @@ def command(
         raise InputError(workers.save_error)
     if save and run.gap is None:
         warn(f"there is no answer, so {save} was not written")
+    elif not as_json:
+        say_written(save)
     return HOLDS if run.status == "solved" else INCONCLUSIVE
 
 

@@ -24,6 +24,7 @@ from .progress import run_job, status
 
 # Without --time-limit, a game that takes longer is shown as far as it got.
 SOLVE_SECONDS = 60.0
+UNSET_TIME_LIMIT = f"{SOLVE_SECONDS:g}; none for a refinement or a proof"
 # What `play` tries unasked: the refinement, its time limit, and the most LP rows that it gets.
 _QUICK: tuple[tuple[Refinement, float, float], ...] = (
     ("quasi-perfect", 10, 3_000),

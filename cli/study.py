@@ -15,8 +15,8 @@ from nashcheck.compare.study.running import Listener, Outcome, run_study, stored
 from nashcheck.games.game import count_text
 
 from .exit_codes import HOLDS, INCONCLUSIVE, REFUTED
-from .options import json_option
-from .output import print_json, print_table, say, say_verdict, warn
+from .options import json_option, report_option
+from .output import print_json, print_table, say, say_verdict, say_written, warn
 from .progress import progress_text, status
 
 
@@ -25,7 +25,7 @@ from .progress import progress_text, status
 @click.option("--dry-run", is_flag=True, help="List the runs with their sizes, and run nothing.")
 @click.option("--jobs", type=click.IntRange(1, 1024), help="Runs side by side.  [default: 1]")
 @click.option("--scheduler", metavar="ADDRESS", help="Send the runs to this Dask scheduler.")
-@click.option("--report", metavar="FILE", help="Write a report: .html, .md, .csv or .tex.")
+@report_option
 @json_option
 def command(
     file: str,
@@ -60,6 +60,8 @@ def command(
 
         with status("writing the report"):
             write_document(results_document(findings), report)
+        if not as_json:
+            say_written(report)
     if findings.verdict == "disagree":
         return REFUTED
     return INCONCLUSIVE if outcome.missing else HOLDS

@@ -39,6 +39,16 @@ def test_compare_repeats_and_prints_one_object(cli):
     assert set(runs[0]) >= RUN_KEYS
 
 
+def test_the_summary_names_what_fell_short_and_what_was_written(cli, tmp_path):
+    solvers = ("-s", "glop", "-s", "highs", "-s", "glop:max_rows=10")
+    outcome = cli("compare", "rps", "kuhn", *solvers, "--report", tmp_path / "runs.csv")
+    assert outcome.out.splitlines()[-3:] == [
+        "glop:max_rows=10 was skipped on kuhn.",
+        "Verdict on both games: agree",
+        f"Wrote {tmp_path / 'runs.csv'}",
+    ]
+
+
 def test_solve_saves(cli, tmp_path):
     printed = cli("solve", "kuhn", "--save", tmp_path / "kuhn.solution", "--json").json
     saved = load_solution(tmp_path / "kuhn.solution")
@@ -71,6 +81,7 @@ def test_info_and_list(cli):
         ("solve kuhn -s glpo", "Did you mean 'glop'"),
         ("solve kuhn -s cfr:rul=cfr", "Did you mean 'rule'"),
         ("solve kuhn -s cfr:rule=dcrf", "Did you mean 'dcfr'"),
+        ("solve kuhn -s glop -s cbc", "one solver"),
         ("solve kuhn --gapp 1", "Did you mean"),
         ("slove kuhn", "Did you mean 'solve'"),
         ("solve kuhn --gap nan", "gap"),
