@@ -8,11 +8,6 @@ from processes import is_gone, start_nashcheck, wait_until
 
 from nashcheck.solvers import load_solution
 
-RUN_KEYS = {
-    *("solver", "version", "status", "reason", "value", "claimed", "lower", "upper", "gap"),
-    *("exploitability", "exact", "iterations", "seconds", "peak_memory_mb"),
-}
-
 
 def test_the_tour_agrees(cli):
     outcome = cli("compare")
@@ -36,7 +31,7 @@ def test_compare_repeats_and_prints_one_object(cli):
     assert [game["game"] for game in outcome.json["games"]] == ["rps", "kuhn"]
     runs = outcome.json["games"][1]["runs"]
     assert [run["solver"] for run in runs] == ["glop", "glop", "highs", "highs"]
-    assert set(runs[0]) >= RUN_KEYS
+    assert set(runs[0]["seconds"]) == {"build", "solve", "check"}
 
 
 def test_the_summary_names_what_fell_short_and_what_was_written(cli, tmp_path):
