@@ -1,5 +1,6 @@
 """Dice from a CSV or `.xlsx` file: a die in each row, in each column, or a face in each row."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -17,6 +18,7 @@ Spot = tuple[int, int]
 _DIE = re.compile(r"(die|dice)( name)?|names?|label|colou?r")
 _FACE = re.compile(r"((faces?|sides?|values?|pips|f|s|v) ?)\d*|\d+( ?(st|nd|rd|th))?( face| side)?")
 _COUNT = re.compile(r"counts?|times|copies|weight|frequency|n")
+_CHANCE = re.compile(r"prob(ability)?|chance|p")
 _INDEX = re.compile(r"|#|no|nr|id|index|unnamed 0|(face|side)s?( no| number| #)?")
 _SUMMARY = re.compile(r"(grand )?total|sum|mean|average|avg|median|notes?|comments?|remarks?")
 _NAMED = re.compile(r"([^=:]+)[=:](.*)", re.S)
@@ -45,6 +47,10 @@ def _is_typed(text: str) -> bool:
     """Whether a cell is a name and the start of its faces, as in `A=1`."""
     named = _NAMED.fullmatch(text)
     return bool(named and is_number((split_faces(named[2]) or [""])[0].split(" ")[0]))
+
+
+def _is_weight(title: str) -> bool:
+    return bool(_COUNT.fullmatch(title) or _CHANCE.fullmatch(title))
 
 
 def _mostly(flags: Sequence[bool]) -> bool:
@@ -112,6 +118,8 @@ class _Layout:
         used = list(range(named, len(titles)))
         if self._is_header(lines[0], titles, named):
             faces = [i for i in used if _FACE.fullmatch(titles[i])]
+            # Beside numbered faces, a column such as "sides" tells how many there are.
+            faces = [i for i in faces if re.search("[0-9]", titles[i])] or faces
             for i in list(used):
                 if _SUMMARY.fullmatch(titles[i]) or (faces and titles[i] and i not in faces):
                     self._leave_out(lines[0][i])
@@ -143,7 +151,7 @@ class _Layout:
 
     def _has_a_face_a_row(self, titles: list[str]) -> bool:
         names = [self.text(line[0]) for line in self.grid]
-        if len(titles) == 3 and _FACE.fullmatch(titles[1]) and _COUNT.fullmatch(titles[2]):
+        if len(titles) == 3 and _FACE.fullmatch(titles[1]) and _is_weight(titles[2]):
             return True
         if len(set(names)) == len(names) or not self._are_names([line[0] for line in self.grid]):
             return False
@@ -152,20 +160,36 @@ class _Layout:
         return len(titles) == 2 and not any(_is_list(self.text(line[1])) for line in self.grid)
 
     def _gathered(self, titles: list[str]) -> list[GivenDie]:
-        counted = len(titles) == 3 and _COUNT.fullmatch(titles[2])
+        counted = len(titles) == 3 and _is_weight(titles[2])
+        lines = self.grid[not is_number(self.text(self.grid[0][1])) :]
+        sides = self._fewest_sides(lines) if counted and _CHANCE.fullmatch(titles[2]) else {}
         dice: dict[str, GivenDie] = {}
-        for line in self.grid[not is_number(self.text(self.grid[0][1])) :]:
+        for line in lines:
             name, place = self.text(line[0]), self.sheet.place(*line[0])
             if not name:
                 raise FormatError(f"{place}: the die's name is missing")
-            copies = self.sheet.number(*line[2], _HINT) if counted else 1
-            if not isinstance(copies, int) or copies < 0:
+            copies = self.sheet.number(*line[2], _HINT) * sides.get(name, 1) if counted else 1
+            if copies.denominator != 1 or copies < 0:
                 raise NumberError(f"{self.sheet.place(*line[2])}: a count must be a whole number")
             faces = dice.setdefault(name, GivenDie(name, [], place)).faces
             if len(faces) + copies > MAX_FACES:
                 raise too_many_faces(place)
-            faces += [self.sheet.number(*line[1 if counted else -1], _HINT)] * copies
+            faces += [self.sheet.number(*line[1 if counted else -1], _HINT)] * int(copies)
         return list(dice.values())
+
+    def _fewest_sides(self, lines: list[list[Spot]]) -> dict[str, int]:
+        """For each die, how many equally likely faces give the chances in the third column."""
+        chances: dict[str, list[Exact]] = {}
+        for line in lines:
+            chances.setdefault(self.text(line[0]), []).append(self.sheet.number(*line[2], _HINT))
+        for line in {self.text(line[0]): line for line in lines}.values():
+            own = chances[self.text(line[0])]
+            if sum(own) != 1 or min(own) < 0:
+                raise NumberError(
+                    f"{self.sheet.place(*line[2])}: the chances of {quoted(self.text(line[0]))} "
+                    "must be 0 or more and add to exactly 1. Write them as fractions, such as 1/6."
+                )
+        return {name: math.lcm(*(p.denominator for p in own)) for name, own in chances.items()}
 
     def _typed(self, line: list[Spot]) -> GivenDie:
         name, _, first = self.text(line[0]).replace(":", "=").partition("=")

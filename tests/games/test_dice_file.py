@@ -15,6 +15,9 @@ LAYOUTS = {
     "pandas rows": ",0,1,2\nA,2,4,9.0\nB,1,6,8.0\nC,3,5,\n",
     "pandas index": ",die,f1,f2,f3\n0,A,2,4,9\n1,B,1,6,8\n2,C,3,5,\n",
     "other columns": "die,f1,f2,f3,mean,price\nA,2,4,9,5,1\nB,1,6,8,5,2\nC,3,5,,4,3\n",
+    "a count of sides": "die,sides,f1,f2,f3\nA,3,2,4,9\nB,3,1,6,8\nC,2,3,5,\n",
+    "chances": "die,value,probability\nA,2,1/3\nA,4,1/3\nA,9,1/3\nB,1,1/3\nB,6,1/3\nB,8,1/3\n"
+    "C,3,0.5\nC,5,50%\n",
     "names last": "f1,f2,f3,die\n2,4,9,A\n1,6,8,B\n3,5,,C\n",
     "columns": "A,B,C\n2,1,3\n4,6,5\n9,8,\n",
     "numbered columns": "face,A,B,C\n1,2,1,3\n2,4,6,5\n3,9,8,\nTotal,15,15,8\n",
@@ -73,6 +76,7 @@ def test_typed(source):
         ("A,1,,2\nB,3,4,5\n", "line 1, column 3: a number is missing"),
         ("A,B\n1,2\nx,3\n4,5\n", "line 3, column 1: 'x'"),
         ("A,B,C\n1,,2\n3,,4\n", "column 2.*'B' has no faces"),
+        ("die,face,chance\nA,1,0.33\nA,2,0.66\nB,1,1\n", "line 3, column 3.*add to exactly 1"),
         ("A,1,2\n", "at least two dice"),
         ("die,face,count\nA,1,1e9\nB,1,1\n", "at most 10,000 faces"),
     ],
