@@ -11,8 +11,11 @@ import numpy as np
 from . import lp
 from .clock import Clock
 from .interface import Answer, Problem
+from .lp_attempts import first_sound
 
-_OPTIONS = ("-primalTolerance", "1e-9", "-dualTolerance", "1e-9", "-initialSolve")
+_SETTINGS = ("", "-scaling off", "-scaling off -presolve off")
+_TOLERANCES = "-primalTolerance 1e-9 -dualTolerance 1e-9"
+_ACTIONS = "-initialSolve -solution status.txt -saveSolution doubles.bin"
 
 
 def solve(
@@ -35,28 +38,48 @@ def solve_program(program: lp.Program, clock: Clock) -> lp.Optimum | None:
         with clock.phase("build"):
             model, program_rows = _model(pulp, program)
             written = model.writeMPS(str(folder / "model.mps"))
-        command = [pulp.PULP_CBC_CMD.pulp_cbc_path, "model.mps", *_OPTIONS]
-        try:
-            subprocess.run(
-                [*command, "-solution", "status.txt", "-saveSolution", "doubles.bin"],
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                check=True,
-                timeout=clock.left if math.isfinite(clock.limit) else None,
-            )
-        except subprocess.TimeoutExpired:
-            return None
-        with (folder / "status.txt").open() as file:
-            if not (status := file.readline().strip()).startswith("Optimal"):
-                raise lp.LpError(f"CBC ended with {status!r}")
-        # Two counts; then the objective, the rows' values and duals, and the columns' values.
-        rows, columns = np.fromfile(folder / "doubles.bin", dtype=np.int32, count=2)
-        doubles = np.fromfile(folder / "doubles.bin", offset=8)
-    primal = np.clip(0.0, program.lower, program.upper)
-    primal[[int(variable.name[1:]) for variable in written]] = doubles[1 + 2 * rows :][:columns]
-    dual = -np.bincount(program_rows, doubles[1 + rows : 1 + 2 * rows], len(program.row_lower))
-    return lp.Optimum(-doubles[0], primal, dual)
+
+        def attempt(settings: str) -> lp.Optimum | None:
+            arguments = f"model.mps {_TOLERANCES} {settings} {_ACTIONS}".split()
+            if not _run([pulp.PULP_CBC_CMD.pulp_cbc_path, *arguments], folder, clock):
+                return None
+            objective, row_duals, column_values = _read(folder)
+            primal = np.clip(0.0, program.lower, program.upper)
+            primal[[int(variable.name[1:]) for variable in written]] = column_values
+            dual = np.bincount(program_rows, row_duals, len(program.row_lower))
+            return lp.Optimum(-objective, primal, -dual)
+
+        return first_sound(program, "CBC", _SETTINGS, attempt)
+
+
+def _run(command: list[str], folder: Path, clock: Clock) -> bool:
+    """False if time ran out."""
+    try:
+        ended = subprocess.run(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=clock.left if math.isfinite(clock.limit) else None,
+        )
+    except subprocess.TimeoutExpired:
+        return False
+    except (FileNotFoundError, PermissionError) as error:
+        raise ImportError(f"PuLP's CBC cannot be started: {error.strerror}") from None
+    if ended.returncode:
+        raise lp.LpError(f"CBC ended with the exit code {ended.returncode}")
+    return True
+
+
+def _read(folder: Path) -> tuple[float, np.ndarray, np.ndarray]:
+    """The objective, the rows' duals and the columns' values."""
+    with (folder / "status.txt").open() as file:
+        if not (status := file.readline().strip()).startswith("Optimal"):
+            raise lp.LpError(f"CBC ended with {status!r}")
+    # Two counts; then the objective, the rows' values and duals, and the columns' values.
+    rows, columns = np.fromfile(folder / "doubles.bin", dtype=np.int32, count=2)
+    doubles = np.fromfile(folder / "doubles.bin", offset=8)
+    return doubles[0], doubles[1 + rows : 1 + 2 * rows], doubles[1 + 2 * rows :][:columns]
 
 
 def _model(pulp: Any, program: lp.Program) -> tuple[Any, list[int]]:

@@ -5,10 +5,11 @@ import math
 from . import lp
 from .clock import Clock
 from .interface import Answer, Problem
+from .lp_attempts import first_sound
 
-# Glop reports numerical trouble only as ABNORMAL. These are tried in turn until one serves.
 _SETTINGS = (
     "",
+    "minimum_acceptable_pivot:1e-10",  # for payoffs that differ only in their seventh digit
     "use_dual_simplex:true",
     "use_preprocessing:false",
     "use_preprocessing:false use_scaling:false",
@@ -16,6 +17,8 @@ _SETTINGS = (
 )
 # The default tolerances let an "optimal" answer miss by more than the claims may.
 _TOLERANCES = "primal_feasibility_tolerance:1e-10 dual_feasibility_tolerance:1e-10"
+# Glop can cycle for ever. A sound run takes a few pivots for each row and column.
+_PIVOTS_PER_LINE = 100
 
 
 def solve(
@@ -39,17 +42,21 @@ def solve_program(program: lp.Program, clock: Clock) -> lp.Optimum | None:
             program.matrix,
         )
         model.set_maximize(True)
-    for settings in _SETTINGS:
-        solver = helper.ModelSolverHelper("glop")
-        solver.set_solver_specific_parameters(f"{_TOLERANCES} {settings}")
-        if math.isfinite(clock.limit):
-            solver.set_time_limit_in_seconds(clock.left)
+    most_pivots = f"max_number_of_iterations:{_PIVOTS_PER_LINE * sum(program.matrix.shape)}"
+
+    def attempt(settings: str) -> lp.Optimum | None:
+        solver, allowed = helper.ModelSolverHelper("glop"), clock.left
+        solver.set_solver_specific_parameters(f"{_TOLERANCES} {most_pivots} {settings}")
+        if math.isfinite(allowed):
+            solver.set_time_limit_in_seconds(allowed)
         solver.solve(model)
         status = solver.status().name
         if status == "OPTIMAL":
-            note = f"Glop ended abnormally, then served with {settings}" if settings else None
             primal, dual = solver.variable_values(), solver.dual_values()
-            return lp.Optimum(solver.objective_value(), primal, dual, note)
-        if clock.left == 0 or (status in ("NOT_SOLVED", "FEASIBLE") and math.isfinite(clock.limit)):
+            return lp.Optimum(solver.objective_value(), primal, dual)
+        # Glop does not tell which limit stopped it, and it stops a little before time is up.
+        if clock.left == 0 or (status in ("NOT_SOLVED", "FEASIBLE") and clock.left < allowed / 2):
             return None
-    raise lp.LpError(f"Glop ended with {status} under each of {len(_SETTINGS)} settings")
+        raise lp.LpError(f"Glop ended with {status}")
+
+    return first_sound(program, "Glop", _SETTINGS, attempt)

@@ -9,9 +9,12 @@ import numpy as np
 from . import lp
 from .clock import Clock
 from .interface import Answer, GaveUp, Problem
+from .lp_attempts import first_sound
 from .record import TIME_LIMIT
 
 Method = Literal["simplex", "ipm"]
+
+_SETTINGS = ("", "simplex_scale_strategy=0", "presolve=off", "solver=ipm")
 
 
 def solve(
@@ -52,10 +55,16 @@ def solve_program(
 ) -> lp.Optimum | None:
     with clock.phase("setup"):
         import highspy  # noqa: F401
-    with clock.phase("build"):
-        highs = loaded(program)
-    highs.setOptionValue("solver", method)
-    return _optimum(highs) if run(highs, clock) else None
+
+    def attempt(setting: str) -> lp.Optimum | None:
+        with clock.phase("build"):
+            highs = loaded(program)
+        highs.setOptionValue("solver", method)
+        if setting:
+            highs.setOptionValue(*setting.split("="))
+        return _optimum(highs) if run(highs, clock) else None
+
+    return first_sound(program, "HiGHS", _SETTINGS, attempt)
 
 
 def optimal_vertex(

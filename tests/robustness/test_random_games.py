@@ -18,6 +18,8 @@ from nashcheck.solvers import solve
 TARGETS = {"glop": 1e-7, "cbc": 1e-7, "highs": 1e-7, "auto": 1e-7, "cfr": 1e-4, "openspiel": 1e-2}
 MOST_PURE_STRATEGIES = 32
 
+pytestmark = pytest.mark.filterwarnings("ignore:any strategy meets")
+
 
 def batches(quick, total, size):
     starts = range(0, total, size)
@@ -69,13 +71,18 @@ def faults_by_seed(kind, seeds, targets):
     return {seed: each for seed, each in found.items() if each}
 
 
-@pytest.mark.filterwarnings("ignore:any strategy meets")
 @pytest.mark.parametrize("seeds", batches(quick=40, total=10_000, size=500), ids=str)
 def test_trees(seeds):
     assert faults_by_seed(AwkwardGame, seeds, TARGETS) == {}
 
 
-@pytest.mark.filterwarnings("ignore:any strategy meets")
 @pytest.mark.parametrize("seeds", batches(quick=10, total=500, size=100), ids=str)
 def test_public_games(seeds):
     assert faults_by_seed(AwkwardPublicGame, seeds, TARGETS | {"grow": 1e-6}) == {}
+
+
+def test_games_that_once_tripped_an_lp_solver():
+    """HiGHS failed, Glop and CBC called a poor vertex optimal, and Glop cycled."""
+    lps = {backend: TARGETS[backend] for backend in ("glop", "cbc", "highs")}
+    assert faults_by_seed(AwkwardGame, [680, 1089, 1656, 3427], lps) == {}
+    assert faults_by_seed(AwkwardPublicGame, [43], lps) == {}
