@@ -36,11 +36,11 @@ def printable(text: str) -> str:
 
 
 def say(text: str = "", style: str = "") -> None:
-    console().print(Text(printable(text), style), soft_wrap=True)
+    _print_prose(console(), Text(printable(text), style))
 
 
 def warn(text: str) -> None:
-    console(stderr=True).print(Text(f"note: {printable(text)}", "yellow"), soft_wrap=True)
+    _print_prose(console(stderr=True), Text(f"note: {printable(text)}", "yellow"))
 
 
 def say_written(*paths: str | None) -> None:
@@ -50,7 +50,12 @@ def say_written(*paths: str | None) -> None:
 
 def say_verdict(verdict: str, sentence: str) -> None:
     word = (verdict, f"bold {VERDICT_STYLES[verdict]}")
-    console().print(Text.assemble(word, f": {printable(sentence)}"), soft_wrap=True)
+    _print_prose(console(), Text.assemble(word, f": {printable(sentence)}"))
+
+
+def _print_prose(stream: Console, text: Text) -> None:
+    """A terminal would break a line in the middle of a number, so there we break it at a space."""
+    stream.print(text, soft_wrap=not stream.file.isatty())
 
 
 def print_table(

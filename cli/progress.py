@@ -43,11 +43,11 @@ def status(text: str = "") -> Iterator[Callable[[str], None]]:
 
 def progress_text(progress: Progress) -> str:
     job, run = progress.job, progress.run
-    text = (
-        f"{job.solver.name} on {job.game.name}: {_DOING[progress.phase]}, {progress.seconds:.0f} s"
-    )
+    who = f"{job.solver.name} on {job.game.name}"
+    text = f"{who}: {_DOING[progress.phase]}, {progress.seconds:.0f} s"
     if run.lower is None or run.upper is None or run.gap is None:
-        return text
+        # The run's clock stands still meanwhile, and a first use compiles for half a minute.
+        return f"{who}: loading (slow the first time)" if progress.phase == "setup" else text
     return f"{text}, value in {interval_text(run.lower, run.upper)}, gap {gap_text(run.gap)}"
 
 

@@ -1,7 +1,9 @@
+import os
 import signal
 import subprocess
 import sys
 
+import pexpect
 import psutil
 import pytest
 from processes import is_gone, start_nashcheck, wait_until
@@ -133,6 +135,18 @@ def test_nothing_is_left_behind(tmp_path, monkeypatch, how):
         assert "stubborn.py:solve: interrupted" in out
         assert "9.2e-01" in out
         assert "only glop reached the target" in out
+
+
+def test_a_terminal_gets_progress_and_lines_that_break_between_words():
+    arguments = ["-P", "-m", "nashcheck.cli", "compare", "kuhn", "-s", "glop"]
+    environment = {**os.environ, "TERM": "xterm", "COLUMNS": "70"}
+    terminal = pexpect.spawn(sys.executable, arguments, env=environment, encoding="utf-8")
+    terminal.expect(pexpect.EOF, timeout=120)
+    terminal.close()
+    assert "glop on kuhn: " in terminal.before
+    sentence = terminal.before.rpartition("inconclusive")[2]
+    assert "-0.05555555556" in sentence.split()
+    assert len(sentence.splitlines()) > 1
 
 
 def test_a_closed_pipe_is_no_error_message():
