@@ -21,8 +21,7 @@ from nashcheck.games.numbers import fraction_text
 
 from ..comparison import JSON_FORMAT
 from ..ranking.cycles import CYCLES, Cycle, check_cycle_limit, layers, strongest_cycles
-from ..ranking.lottery import Weight, lotteries
-from ..ranking.ranking import cycle_json, lottery_json
+from ..ranking.lottery import Weight, lotteries, lottery_json
 
 CycleState = Literal["holds", "reversed", "broken"]
 
@@ -137,7 +136,7 @@ class Round:
         return strongest_cycles(self.names, self._margins, self._most_cycles)
 
     def to_json(self) -> dict[str, Any]:
-        cycles = [cycle_json(cycle) for cycle in self.cycles]
+        cycles = [cycle.to_json() for cycle in self.cycles]
         for each, cycle in zip(cycles, self.cycles, strict=True):
             each["weakest"]["win"] = fraction_text(self.odds(*cycle.weakest).win)
         return {

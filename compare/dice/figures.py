@@ -59,7 +59,7 @@ def _outcomes_panel(analysis: DiceAnalysis, each: Round) -> Panel | None:
     except TooLargeError:
         return None
     height = 2.2 * math.ceil(len(tables) / _TABLES_ACROSS)
-    caption = f"Outcomes of {rolls_text(each.rolls)}: the dark area is the row's win chance."
+    caption = f"Outcomes of {rolls_text(each.rolls)}: the blue area is the row's win chance."
     return Panel("outcomes", caption, height, lambda figure: _draw_tables(figure, tables, each))
 
 

@@ -10,10 +10,9 @@ from nashcheck.games.formats.records import heading
 from nashcheck.games.formats.sheet import Sheet
 from nashcheck.games.formats.text import quoted
 
+from .cell_numbers import count_at, number_at
 from .contest import Ballot, Contest, contest_of_ballots
 from .match_columns import COUNT_TITLE, GOALS, ORDINALS, RANK_TITLE
-from .match_file import count_at
-from .table_file import DECIMAL_HINT
 
 Ballots = list[tuple[str, Ballot, Exact]]
 
@@ -125,13 +124,13 @@ def _ranks(
 
 def _rank_at(sheet: Sheet, row: int, column: int) -> Exact:
     rank = _RANK.fullmatch(sheet.rows[row][column])
-    return int(rank[1]) if rank else sheet.number(row, column, DECIMAL_HINT)
+    return int(rank[1]) if rank else number_at(sheet, row, column)
 
 
 def _voters_at(sheet: Sheet, row: int, column: int) -> Exact:
     """Their number, or their share such as 40% or 0.4."""
     if re.fullmatch(r"[0-9.,]+ ?%|0[.,][0-9]+", sheet.rows[row][column]):
-        return sheet.number(row, column, DECIMAL_HINT)
+        return number_at(sheet, row, column)
     return count_at(sheet, row, column)
 
 

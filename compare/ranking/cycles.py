@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from typing import Literal
+from typing import Any, Literal
 
 import networkx as nx
 import numpy as np
@@ -13,6 +13,7 @@ from gmpy2 import mpq
 from scipy.sparse.csgraph import connected_components
 
 from nashcheck.games.errors import InputError
+from nashcheck.games.numbers import fraction_text
 
 # The row's chance of winning less its chance of losing. A pair that never met has 0.
 Margins = Sequence[Sequence[Fraction]]
@@ -37,6 +38,11 @@ class Cycle:
     @property
     def links(self) -> list[tuple[str, str]]:
         return list(zip(self.members, (*self.members[1:], self.members[0]), strict=True))
+
+    def to_json(self) -> dict[str, Any]:
+        (a, b), margin = self.weakest, fraction_text(self.margin)
+        weakest = {"a": a, "b": b, "margin": margin}
+        return {"members": list(self.members), "kind": self.kind, "weakest": weakest}
 
     def __str__(self) -> str:
         return " > ".join((*self.members, self.members[0]))

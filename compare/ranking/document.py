@@ -1,10 +1,10 @@
 """A ranking as a document, for the terminal and for reports."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
+from ..report.cells import TONES
 from ..report.document import (
     Block,
     Bullets,
@@ -33,13 +33,13 @@ def ranking_document(ranking: Ranking, pictures: bool) -> Document:
     if pictures:
         blocks += [Heading("Who beats whom"), *_pictures(ranking)]
         if check := ranking.check:
-            tone: Any = {"agree": "good", "disagree": "bad"}.get(check.verdict, "unsure")
-            blocks += [Heading("Cross-check"), Paragraph(f"{check.verdict}: {check.reason}", tone)]
+            verdict = Paragraph(f"{check.verdict}: {check.reason}", TONES[check.verdict])
+            blocks += [Heading("Cross-check"), verdict]
         if ranking.never_met:
             blocks.append(Table(["a", "b"], ranking.never_met, "Pairs that never met", folded=True))
         if contest.notes:
             blocks += [Heading("How the results were read"), Bullets(contest.notes)]
-    return Document(f"Ranking of {contest.name}", blocks, data=entries)
+    return Document(f"Ranking of {contest.name}", blocks, data=_unrounded(entries))
 
 
 def _findings(ranking: Ranking) -> Iterator[Block]:
@@ -78,6 +78,12 @@ def _entries(ranking: Ranking) -> Table:
                 rows[-1] += [_share(steady.top_tier[name]), _share(steady.beats_next.get(name))]
     columns = ["tier", "entry", "weight in tier", "Nash rating", "beats", "loses to"]
     return Table(columns + ["in tier 1", "beats next"] * bool(steady), rows, "The order")
+
+
+def _unrounded(table: Table) -> Table:
+    """Floats, since a spreadsheet would take 1/4 for a date."""
+    rows = [[e.number if isinstance(e, Cell) else e for e in row] for row in table.rows]
+    return Table(table.columns, rows)
 
 
 def _cycles(ranking: Ranking) -> Iterator[Block]:

@@ -1,5 +1,6 @@
 """The maximal lottery of greatest entropy, its tiers, and the ratings that follow from it."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,14 +13,15 @@ from scipy.optimize import minimize
 from scipy.special import xlogy
 
 from nashcheck.games.errors import NumberError
+from nashcheck.games.numbers import fraction_text
+from nashcheck.solvers.interface import GaveUp
 
 from .cycles import Margins, signs
-from .support import exact_widest_lottery, smith_set, widest_lottery
+from .widest import EXACT_SECONDS, exact_widest_lottery, smith_set, widest_lottery
 
 # A fraction where it is proved, else a float.
 Weight = Fraction | float
 
-_MOST_FOR_EXACT_LP = 60
 _SIMPLE = 10_000
 
 
@@ -66,6 +68,15 @@ def lotteries(
     return Lotteries(tiers, [Fraction(0) if r == 0 else r for r in ratings], unique)
 
 
+def lottery_json(lottery: dict[str, Weight], unique: bool) -> dict[str, Any]:
+    exact = all(isinstance(p, Fraction) for p in lottery.values())
+    return {
+        "lottery": {name: float(p) for name, p in lottery.items()},
+        "exact_lottery": {name: fraction_text(p) for name, p in lottery.items()} if exact else None,
+        "unique": unique,
+    }
+
+
 def cyclic_share(margins: np.ndarray, met: np.ndarray) -> float:
     """The share of the squared margins that no ratings explain, over the pairs that met.
 
@@ -94,13 +105,14 @@ class _Game:
             return dict(even), len(entries) == 1
         guess = widest_lottery(self.floats[np.ix_(entries, entries)])
         proved = None if guess is None else self._proved(entries, [*map(Fraction, guess)])
-        if proved is None and len(entries) <= _MOST_FOR_EXACT_LP:
+        if proved is None:
             among = [[self.margins[a][b] for b in entries] for a in entries]
-            proved = self._proved(entries, exact_widest_lottery(among))
+            with contextlib.suppress(GaveUp):
+                proved = self._proved(entries, exact_widest_lottery(among))
         if proved is None:
             raise NumberError(
                 f"the margins among {len(entries)} entries are too near to having several "
-                "maximal lotteries for floats to settle it. Round them to fewer digits."
+                f"maximal lotteries to settle it in {EXACT_SECONDS} s. Round them to fewer digits."
             )
         inside, freedom = proved
         if not freedom:

@@ -4,31 +4,18 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from nashcheck.games.errors import FormatError, InputError, NumberError
+from nashcheck.games.errors import FormatError, InputError
 from nashcheck.games.formats.numerals import is_number
 from nashcheck.games.formats.records import heading
 from nashcheck.games.formats.sheet import Sheet
 from nashcheck.games.formats.text import quoted
 
+from .cell_numbers import count_at, number_at
 from .contest import Contest, Names, contest_of_counts, name_key
 from .match_columns import DRAW, result_sign, roles_by_content, roles_by_title
 from .match_lines import parse_match
-from .table_file import DECIMAL_HINT
 
-# A count is whole, so its mark parts the thousands, unless only zeros follow.
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,](?!000)[0-9]{3}")
 _UNPLAYED = ("", "*", "-", "na", "n/a")
-
-
-def count_at(sheet: Sheet, row: int, column: int) -> int:
-    if _THOUSANDS.fullmatch(text := sheet.rows[row][column]):
-        return int(text[:-4] + text[-3:])
-    count = sheet.number(row, column, DECIMAL_HINT)
-    if not isinstance(count, int) or count < 0:
-        raise NumberError(
-            f"{sheet.place(row, column)}: a count is a whole number, not {quoted(text)}"
-        )
-    return count
 
 
 @dataclass
@@ -139,9 +126,7 @@ class _Results:
 
     def _sign(self, row: int, a: str, b: str) -> int:
         if "score a" in self.roles:
-            mine, theirs = (
-                self.sheet.number(row, self.roles[f"score {s}"], DECIMAL_HINT) for s in "ab"
-            )
+            mine, theirs = (number_at(self.sheet, row, self.roles[f"score {s}"]) for s in "ab")
             return (mine > theirs) - (mine < theirs)
         if "result" not in self.roles:
             return 1

@@ -18,7 +18,7 @@ from ..comparison import JSON_FORMAT
 from .contest import Contest, Kind
 from .cross_check import SOLVERS, CrossCheck, cross_check
 from .cycles import CYCLES, Cycle, check_cycle_limit, layers, signs, strongest_cycles
-from .lottery import Weight, cyclic_share, lotteries
+from .lottery import Weight, cyclic_share, lotteries, lottery_json
 from .sources import load_contest
 from .stability import MAX_RESAMPLES, RESAMPLES, Stability, stability
 
@@ -68,7 +68,7 @@ class Ranking:
             "never_met": [list(pair) for pair in self.never_met],
             "winner": self.winner,
             "order": self.order,
-            "cycles": [cycle_json(cycle) for cycle in self.cycles],
+            "cycles": [cycle.to_json() for cycle in self.cycles],
             "more_cycles": self.more_cycles,
             "groups": self.groups,
             **lottery_json(self.lottery, self.unique),
@@ -83,20 +83,6 @@ class Ranking:
     def __repr__(self) -> str:
         found = f"{self.winner} wins" if self.winner else "no Condorcet winner"
         return f"<Ranking of {len(self.order)} entries: {found}>"
-
-
-def cycle_json(cycle: Cycle) -> dict[str, Any]:
-    weakest = {"a": cycle.weakest[0], "b": cycle.weakest[1], "margin": fraction_text(cycle.margin)}
-    return {"members": list(cycle.members), "kind": cycle.kind, "weakest": weakest}
-
-
-def lottery_json(lottery: dict[str, Weight], unique: bool) -> dict[str, Any]:
-    exact = all(isinstance(p, Fraction) for p in lottery.values())
-    return {
-        "lottery": {name: float(p) for name, p in lottery.items()},
-        "exact_lottery": {name: fraction_text(p) for name, p in lottery.items()} if exact else None,
-        "unique": unique,
-    }
 
 
 def rank(

@@ -8,7 +8,7 @@ import numpy as np
 
 from .contest import Contest
 from .cycles import Cycle, signs, unbeaten_in_turn
-from .support import smith_set, widest_lottery
+from .widest import smith_set, widest_lottery
 
 RESAMPLES = 1000
 MAX_RESAMPLES = 1_000_000

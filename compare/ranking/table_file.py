@@ -9,10 +9,10 @@ from nashcheck.games.formats.numerals import Exact
 from nashcheck.games.formats.sheet import Sheet
 from nashcheck.games.numbers import number_text
 
+from .cell_numbers import number_at
 from .contest import Contest, Kind, check_size, contest_of_counts
 from .table_layout import BLANK, RECORD, RESULT_WORDS, Pair, TablePlace, find_table
 
-DECIMAL_HINT = "Say which with --decimal point or --decimal comma."
 _FLOAT_NOISE = Fraction(1, 10**6)
 
 
@@ -41,7 +41,7 @@ class _Table:
             elif text.lower() in RESULT_WORDS:
                 self.values[a, b] = RESULT_WORDS[text.lower()]
             elif not BLANK.fullmatch(text):
-                self.values[a, b] = known[text] = sheet.number(r, c, DECIMAL_HINT)
+                self.values[a, b] = known[text] = number_at(sheet, r, c)
         size = len(table.names)
         self.diagonal = {a: self.values.pop((a, a)) for a in range(size) if (a, a) in self.values}
         self.sums = {

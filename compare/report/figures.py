@@ -17,8 +17,8 @@ from ..digits import gap_text
 from ..study.result import Result
 from .findings import grouped
 from .style import COLOURS, GREY, label, new_axes, new_figure, series_style, tidy
+from .timing import FINEST_SECONDS
 
-_FINEST_SECONDS = 1e-4
 _LEGEND_ROW_INCHES = 0.22
 _MOST_IN_LEGEND = 24
 
@@ -70,7 +70,7 @@ def gap_figure(curves: Mapping[str, Result], solvers: Sequence[str], target: boo
     for number, (name, result) in enumerate(curves.items()):
         solver, curve = result.run.solver, result.run.curve
         style = series_style(solvers.index(solver) if by_solver and solver in solvers else number)
-        seconds = [max(point.seconds, _FINEST_SECONDS) for point in curve]
+        seconds = [max(point.seconds, FINEST_SECONDS) for point in curve]
         best = list(itertools.accumulate((max(p.upper - p.lower, foot) for p in curve), min))
         marked = [*range(0, len(curve) - 1, max(1, len(curve) // 8)), len(curve) - 1]
         axes.plot(seconds, best, label=label(name, 28), markevery=marked, **style)
@@ -115,7 +115,7 @@ def size_figure(results: Sequence[Result], solvers: Sequence[str]) -> Figure:
         style = series_style(solvers.index(solver))
         style.update(linestyle="none", fillstyle="none")
         time.plot(
-            nodes, [max(s, _FINEST_SECONDS) for s in seconds], label=label(solver, 28), **style
+            nodes, [max(s, FINEST_SECONDS) for s in seconds], label=label(solver, 28), **style
         )
         memory.plot(nodes, peaks, **style)
     _logarithmic(time, "nodes", "seconds")

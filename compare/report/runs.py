@@ -7,7 +7,7 @@ from functools import partial
 from nashcheck.games.numbers import fraction_text
 
 from ..digits import value_text
-from ..study.result import Result
+from ..study.result import PHASES, Result
 from .cells import TONES, gap_cell, seconds_cell, value_cell, word_cell
 from .document import Block, Bullets, Cell, Entry, Heading, Paragraph, Picture, Table
 from .figures import bounds_figure, gap_figure
@@ -15,7 +15,6 @@ from .findings import Findings, GameResults, grouped
 from .mistakes import mistakes_blocks
 
 _COLUMNS = ["solver", "status", "value", "gap", "claimed", "build s", "solve s", "check s", "MB"]
-_PHASES = ("build", "solve", "check")
 _MACHINE = {
     "processor": "{}",
     "cores": "{} cores",
@@ -74,7 +73,7 @@ def _row(name: str, repeats: Sequence[Result]) -> list[Entry]:
         value_cell(run.lower, run.upper, run.exact),
         gap_cell(run),
         claimed,
-        *(seconds_cell([result.run.seconds[phase] for result in repeats]) for phase in _PHASES),
+        *(seconds_cell([result.run.seconds[phase] for result in repeats]) for phase in PHASES),
         round(memory) or None,
     ]
 
@@ -133,7 +132,7 @@ def data_table(findings: Findings) -> Table:
     plain = ("status", "reason", "value", "claimed", "lower", "upper", "gap", "exploitability")
     columns = [
         *("game", "verdict", "nodes", "solver", "version", "repeat", *plain, "exact", "iterations"),
-        *(f"{phase}_seconds" for phase in _PHASES),
+        *(f"{phase}_seconds" for phase in PHASES),
         *(
             "cpu_seconds",
             "peak_memory_mb",
@@ -155,7 +154,7 @@ def data_table(findings: Findings) -> Table:
                 [
                     *(game.name, game.judgement.verdict, nodes, run.solver, run.version),
                     *(result.repeat, *(getattr(run, key) for key in plain), exact, run.iterations),
-                    *(run.seconds[phase] for phase in _PHASES),
+                    *(run.seconds[phase] for phase in PHASES),
                     *(run.cpu_seconds, run.peak_memory_mb, "; ".join(map(str, run.failed_claims))),
                     *(settings.gap, settings.time_limit, settings.seed),
                     *(machine_text(result), result.alone),

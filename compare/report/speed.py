@@ -10,15 +10,15 @@ from .document import Block, Cell, Entry, Heading, Paragraph, Picture, Table
 from .figures import profile_figure, size_figure
 from .findings import Findings, grouped
 from .text import counted
-from .timing import SHIFT_SECONDS, Contest, contests
+from .timing import SHIFT_SECONDS, Race, races
 
 _MOST_FIGURES = 4
 _MOST_OPEN_ROWS = 30
 
 
 def speed_blocks(findings: Findings) -> list[Block]:
-    everything = contests(findings)
-    several = len({contest.conditions for contest in everything}) > 1
+    everything = races(findings)
+    several = len({race.conditions for race in everything}) > 1
     text = (
         "Times are wall-clock seconds of building and solving, up to the first answer that the "
         "referee finds on target. Imports, compilation and the referee's checks are not counted."
@@ -28,34 +28,34 @@ def speed_blocks(findings: Findings) -> list[Block]:
     if any(not result.alone for result in findings.results):
         text += " Runs marked as shared ran side by side with others, so their times are rough."
     blocks: list[Block] = []
-    ranked = [contest for contest in everything if len(contest.solvers) > 1]
-    for number, contest in enumerate(ranked):
-        where = f" ({contest.conditions})" if several or not contest.results[0].alone else ""
-        blocks.append(Heading(f"To {contest.target}{where}", 3))
-        blocks += _contest_blocks(contest, findings.solvers, drawn=number < _MOST_FIGURES)
+    ranked = [race for race in everything if len(race.solvers) > 1]
+    for number, race in enumerate(ranked):
+        where = f" ({race.conditions})" if several or not race.results[0].alone else ""
+        blocks.append(Heading(f"To {race.target}{where}", 3))
+        blocks += _race_blocks(race, findings.solvers, drawn=number < _MOST_FIGURES)
     blocks += list(_size_blocks(findings, everything, several))[: 1 + _MOST_FIGURES]
     return [Heading("Speed"), Paragraph(text), *blocks] if blocks else []
 
 
-def _contest_blocks(contest: Contest, solvers: list[str], drawn: bool) -> Iterator[Block]:
-    count = len(contest.common_games)
+def _race_blocks(race: Race, solvers: list[str], drawn: bool) -> Iterator[Block]:
+    count = len(race.common_games)
     if count > 1:
-        yield _ranking(contest)
+        yield _ranking(race)
     if count > 2 and drawn:
         caption = (
             f"Performance profile: the share of the {count:,} games on which a solver took at "
             "most so many times the fastest solver's time. Higher is better."
         )
-        yield Picture(partial(profile_figure, contest.ratios(), solvers), "profile", caption)
-    rows: list[list[Entry]] = [[game, *_times(contest, game)] for game in contest.games]
+        yield Picture(partial(profile_figure, race.ratios(), solvers), "profile", caption)
+    rows: list[list[Entry]] = [[game, *_times(race, game)] for game in race.games]
     caption = "Seconds to the target: the median, with the range of any repeats. The best is bold."
-    yield Table(["game", *contest.solvers], rows, caption, folded=len(rows) > _MOST_OPEN_ROWS)
+    yield Table(["game", *race.solvers], rows, caption, folded=len(rows) > _MOST_OPEN_ROWS)
 
 
-def _ranking(contest: Contest) -> Table:
-    games = contest.common_games
-    means = {solver: contest.mean(solver) for solver in contest.solvers}
-    ratios, best = contest.ratios(), min(means.values())
+def _ranking(race: Race) -> Table:
+    games = race.common_games
+    means = {solver: race.mean(solver) for solver in race.solvers}
+    ratios, best = race.ratios(), min(means.values())
     rows: list[list[Entry]] = [
         [
             solver,
@@ -73,13 +73,13 @@ def _ranking(contest: Contest) -> Table:
     return Table(["solver", "mean s", "times the best", "solved", "fastest on"], rows, caption)
 
 
-def _times(contest: Contest, game: str) -> Iterator[Cell | None]:
-    given = [solver for solver in contest.solvers if (game, solver) in contest.repeats]
-    best = min(contest.time_to_target(game, solver) for solver in given)
-    for solver in contest.solvers:
-        repeats = contest.repeats.get((game, solver), [])
+def _times(race: Race, game: str) -> Iterator[Cell | None]:
+    given = [solver for solver in race.solvers if (game, solver) in race.repeats]
+    best = min(race.time_to_target(game, solver) for solver in given)
+    for solver in race.solvers:
+        repeats = race.repeats.get((game, solver), [])
         solved = [result.seconds for result in repeats if result.run.status == "solved"]
-        fastest = bool(solved) and contest.time_to_target(game, solver) == best < math.inf
+        fastest = bool(solved) and race.time_to_target(game, solver) == best < math.inf
         if cell := seconds_cell(solved, strong=fastest and len(given) > 1):
             missed = len(repeats) - len(solved)
             yield Cell(cell.text + f", {missed} missed" * bool(missed), cell.number, cell.strong)
@@ -90,7 +90,7 @@ def _times(contest: Contest, game: str) -> Iterator[Cell | None]:
             yield None
 
 
-def _size_blocks(findings: Findings, everything: list[Contest], several: bool) -> Iterator[Block]:
+def _size_blocks(findings: Findings, everything: list[Race], several: bool) -> Iterator[Block]:
     first = True
     by_target = grouped(everything, lambda each: (each.conditions, each.target.split(", ")[0]))
     for (conditions, target), members in by_target.items():

@@ -11,7 +11,8 @@ from .findings import Findings, grouped
 
 # Added to every time before the geometric mean, so that the noise of tiny runs does not rule it.
 SHIFT_SECONDS = 0.1
-_FINEST_SECONDS = 1e-4
+# Shorter times count as this, in ratios and on logarithmic axes.
+FINEST_SECONDS = 1e-4
 
 
 def shifted_geometric_mean(seconds: Sequence[float]) -> float:
@@ -19,7 +20,7 @@ def shifted_geometric_mean(seconds: Sequence[float]) -> float:
 
 
 @dataclass(frozen=True)
-class Contest:
+class Race:
     """Runs to one target under the same conditions."""
 
     conditions: str
@@ -67,7 +68,7 @@ class Contest:
         """For a performance profile (Dolan and Moré, 2002): each time over the game's best."""
         ratios: dict[str, list[float]] = {solver: [] for solver in self.solvers}
         for game in self.common_games:
-            times = [max(self.time_to_target(game, s), _FINEST_SECONDS) for s in self.solvers]
+            times = [max(self.time_to_target(game, s), FINEST_SECONDS) for s in self.solvers]
             for solver, time in zip(self.solvers, times, strict=True):
                 ratios[solver].append(time / min(times) if time < math.inf else math.inf)
         return ratios
@@ -86,9 +87,9 @@ def limits_text(result: Result) -> str:
     return " and ".join(filter(None, parts)) or "no limit"
 
 
-def contests(findings: Findings) -> list[Contest]:
+def races(findings: Findings) -> list[Race]:
     groups = grouped(
         findings.results,
         lambda r: (findings.conditions(r), f"{target_text(r)}, within {limits_text(r)}"),
     )
-    return [Contest(*key, results) for key, results in groups.items()]
+    return [Race(*key, results) for key, results in groups.items()]

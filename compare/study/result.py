@@ -14,7 +14,7 @@ from .opening import Opening
 FORMAT = "nashcheck-results"
 VERSION = 1
 
-_PHASES = ("build", "solve", "check")
+PHASES = ("build", "solve", "check")
 _NUMBERS = ("value", "claimed", "lower", "upper", "gap", "iterations", "peak_memory_mb")
 
 
@@ -90,7 +90,7 @@ class Result:
         """Raises a `ValueError` unless each part is of its kind, as a file may hold anything."""
         run, study = self.run, self.study
         numbers = [self.nodes, study.runs, *(getattr(run, name) for name in _NUMBERS)]
-        numbers += [run.cpu_seconds, *(run.seconds[phase] for phase in _PHASES)]
+        numbers += [run.cpu_seconds, *(run.seconds[phase] for phase in PHASES)]
         texts = [self.game, self.key, self.fingerprint, run.solver, study.title, study.description]
         texts += [text or "" for text in (run.reason, run.note, run.version, study.command)]
         texts += [*self.notes, *self.versions.values()]

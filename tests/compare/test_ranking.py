@@ -13,7 +13,7 @@ from nashcheck.compare.ranking.cross_check import cross_check
 from nashcheck.compare.ranking.cycles import strongest_cycles
 from nashcheck.compare.ranking.lottery import lotteries
 from nashcheck.compare.ranking.ranking import rank
-from nashcheck.compare.ranking.support import exact_widest_lottery
+from nashcheck.compare.ranking.widest import exact_widest_lottery, widest_lottery
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.settings import Settings
 
@@ -92,6 +92,22 @@ def test_margins_too_far_apart_for_floats():
     margins = [[F(0), F(1), -tiny], [F(-1), F(0), tiny], [tiny, -tiny, F(0)]]
     total = 1 + 2 * tiny
     assert lotteries(margins).tiers == [{0: tiny / total, 1: tiny / total, 2: 1 / total}]
+
+
+@seeded
+@given(tables())
+def test_fractions_and_floats_find_the_same_widest_lottery(margins):
+    exact = exact_widest_lottery(margins)
+    earnings = np.array(exact) @ np.array(margins)
+    assert sum(exact) == 1
+    assert min(earnings) >= 0
+    assert min(earnings + exact) > 0
+    assert [p > 0 for p in exact] == list(widest_lottery(np.array(margins, dtype=float)) > 0)
+
+
+def test_a_csv_report_holds_no_fraction_that_a_spreadsheet_takes_for_a_date(tmp_path):
+    rank({"ABC": 1, "BCA": 1, "CAB": 1}, solvers=[], resamples=0).report(tmp_path / "order.csv")
+    assert (tmp_path / "order.csv").read_text().splitlines()[1] == f"1,A,{1 / 3},0.0,1,1"
 
 
 @seeded

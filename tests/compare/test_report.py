@@ -18,7 +18,7 @@ from nashcheck.compare.mistakes import measure_mistakes
 from nashcheck.compare.report.document import Paragraph, Table
 from nashcheck.compare.report.findings import Findings
 from nashcheck.compare.report.results_page import results_document
-from nashcheck.compare.report.timing import contests
+from nashcheck.compare.report.timing import races
 from nashcheck.compare.study.result import Origin
 from nashcheck.games import load_game
 from nashcheck.games.strategy import uniform_profile
@@ -94,10 +94,10 @@ def test_means_charge_failures_the_limit_and_profiles_never_count_them():
     results = [made("g", "a", seconds=each) for each in (0.9, 0.3, 50)]
     results += [made("h", "a", seconds=3.9), made("g", "b", seconds=1.8)]
     results += [made("h", "b", seconds=0.01, run=STOPPED), made("only a", "a", seconds=55)]
-    [contest] = contests(Findings.of_results(results))
-    assert contest.mean("a") == pytest.approx(math.sqrt(1.0 * 4.0) - 0.1)
-    assert contest.mean("b") == pytest.approx(math.sqrt(1.9 * 60.1) - 0.1)
-    assert contest.ratios() == {"a": [1, 1], "b": [pytest.approx(2), math.inf]}
+    [race] = races(Findings.of_results(results))
+    assert race.mean("a") == pytest.approx(math.sqrt(1.0 * 4.0) - 0.1)
+    assert race.mean("b") == pytest.approx(math.sqrt(1.9 * 60.1) - 0.1)
+    assert race.ratios() == {"a": [1, 1], "b": [pytest.approx(2), math.inf]}
     [times] = tables(results, "Seconds to the target")
     assert times[:2] == [["g", "0.900 (0.300\N{EN DASH}50.0)", "1.80"], ["h", "3.90", "stopped"]]
 

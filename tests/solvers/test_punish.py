@@ -1,13 +1,12 @@
-from fractions import Fraction
-
 import numpy as np
 import pytest
+from guess_the_ace import GuessTheAce
 from random_games import RandomGame, infosets_of, payoff, pure_policies
 from scipy.optimize import linprog
 from sparse_strategies import sparse_strategy
 
 from nashcheck.compare.mistakes import measure_mistakes
-from nashcheck.games import Decision, Terminal, load_game
+from nashcheck.games import load_game
 from nashcheck.games.referee import guarantee, measure
 from nashcheck.solvers import solve
 from nashcheck.solvers.clock import Clock
@@ -89,28 +88,11 @@ def test_grafting_never_weakens_a_sparse_strategy(name, grafting):
         assert after["dominated_moves"] < before["dominated_moves"]
 
 
-class GuessTheAce:
-    """Player 1 may stop at 0, or let player 2 guess a card for a prize."""
-
-    start = "start"
-
-    def __init__(self, guesses):
-        self.guesses = guesses
-
-    def node(self, state):
-        if state == "start":
-            return Decision(0, "", {"stop": 0, "play": "guess"})
-        if state == "guess":
-            return Decision(1, "", dict(self.guesses))
-        return Terminal(state)
-
-
 @pytest.mark.parametrize("order", [1, -1])
 def test_guess_the_ace(order):
-    guesses = [("ace", Fraction(-1, 52)), ("not the ace", Fraction(-51, 52))]
-    solution = solve(GuessTheAce(guesses[::order]), refine="punish")
+    solution = solve(GuessTheAce(("ace", "not")[::order]), refine="punish")
     assert (solution.status, solution.run.refine) == ("solved", "punish")
-    assert solution.policy(1, "")["not the ace"] == pytest.approx(1)
+    assert solution.policy(1, "")["not"] == pytest.approx(1)
 
 
 def test_it_gives_up_with_a_reason(grafting):

@@ -3,11 +3,12 @@
 from fractions import Fraction
 
 import pytest
+from guess_the_ace import GuessTheAce
 from known import exact_values, needs_shared
 from quasi_perfection import is_quasi_perfect
 from random_games import RandomGame, infosets_of
 
-from nashcheck.games import Chance, Decision, LiarsDice, Terminal, load_game
+from nashcheck.games import Decision, LiarsDice, Terminal, load_game
 from nashcheck.solvers.clock import Clock
 from nashcheck.solvers.driver import solve
 from nashcheck.solvers.interface import GaveUp, Problem
@@ -19,27 +20,6 @@ def refined(game, **options):
     assert (solution.status, solution.run.refine) == ("solved", "quasi-perfect")
     assert solution.exact is not None
     return solution
-
-
-class GuessTheAce:
-    """Player 1 may offer a prize for guessing whether the top card is the ace of spades."""
-
-    start = "deal"
-
-    def __init__(self, guesses):
-        self.guesses = guesses
-
-    def node(self, state):
-        match state:
-            case "deal":
-                return Chance([(Fraction(1, 52), ("ace",)), (Fraction(51, 52), ("not",))])
-            case (card,):
-                return Decision(0, "", {"stop": "stopped", "offer": (card, "offered")})
-            case (card, "offered"):
-                return Decision(1, "", {guess: (card, guess) for guess in self.guesses})
-            case (card, guess):
-                return Terminal(-1000 * (card == guess))
-        return Terminal(0)
 
 
 @pytest.mark.parametrize("exact", [False, True])

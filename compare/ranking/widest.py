@@ -1,4 +1,4 @@
-"""Which entries some maximal lottery plays.
+"""The widest maximal lottery, which plays every entry that any of them plays.
 
 By Tucker's theorem an antisymmetric M has a lottery p with pM >= 0 and p + pM > 0. Its support
 holds that of every other, and one linear program finds it: the greatest t with p + pM >= t.
@@ -10,9 +10,14 @@ import numpy as np
 from scipy.optimize import linprog
 from scipy.sparse.csgraph import connected_components
 
-from nashcheck.games.numbers import exact_array, to_fraction
+from nashcheck.games.numbers import to_fraction
+from nashcheck.solvers.clock import Clock
+from nashcheck.solvers.exact.rational import Matrix, Vector
+from nashcheck.solvers.exact.simplex import NONNEGATIVE, Simplex
 
 from .cycles import Margins
+
+EXACT_SECONDS = 30
 
 
 def smith_set(signs: np.ndarray) -> np.ndarray:
@@ -41,21 +46,17 @@ def widest_lottery(margins: np.ndarray) -> np.ndarray | None:
 
 
 def exact_widest_lottery(margins: Margins) -> list[Fraction]:
-    """The same in fractions, by Bland's rule, for margins too far apart in size for floats."""
+    """The same in fractions, for margins too far apart in size for floats. It may give up."""
     size = len(margins)
-    rows = np.vstack((_rows(np.array(margins, dtype=object)), [*[1] * size, 0], [*[0] * size, -1]))
-    table = exact_array(np.column_stack((rows, [*[0] * (2 * size), 1, 0])))
-    free, basic = list(range(size + 1)), list(range(size + 1, 3 * size + 2))
-    while improving := [c for c in range(size + 1) if table[-1, c] < 0]:
-        c = min(improving, key=free.__getitem__)
-        limiting = np.flatnonzero(table[:-1, c] > 0)
-        r = min((table[r, -1] / table[r, c], basic[r], r) for r in limiting)[2]
-        pivot, row, column = table[r, c], table[r] / table[r, c], table[:, c].copy()
-        table -= np.outer(column, row)
-        table[r], table[:, c], table[r, c] = row, -column / pivot, 1 / pivot
-        free[c], basic[r] = basic[r], free[c]
-    values = dict(zip(basic, table[:-1, -1], strict=True))
-    return [to_fraction(values.get(entry, 0)) for entry in range(size)]
+    table = np.vstack((_rows(np.array(margins, dtype=object)), [*[1] * size, 0]))
+    (rows, columns), variables = np.nonzero(table), sum(table.shape)
+    matrix = Matrix(table.shape, rows, columns, Vector.of(table[rows, columns]))
+    vertex = Simplex(matrix, Clock(EXACT_SECONDS)).maximise(
+        right_side=Vector.unit(len(table), 2 * size),
+        cost=Vector.unit(variables, size),
+        kinds=np.full(variables, NONNEGATIVE),
+    )
+    return [*map(to_fraction, vertex.values[:size].fractions())]
 
 
 def _rows(margins: np.ndarray) -> np.ndarray:
