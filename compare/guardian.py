@@ -1,32 +1,83 @@
-"""Ends a worker, its children and its temporary folder when standard input closes.
+"""A small process that ends workers and removes temporary files, even if we are killed outright.
 
-Run as `guardian.py PID FOLDER`, with the parent holding the other end of the pipe. The pipe also
-closes when the parent is killed outright, so nothing is left behind even then. A thread in the
+It is told what to clear on its standard input, and does so when that pipe closes. A thread in the
 worker could not do this: a solver's native code may never release the interpreter.
+This file also runs as a script, with nothing but the standard library.
 """
 
 import contextlib
+import glob
+import json
 import os
+import secrets
 import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Iterator
+from pathlib import Path
 
 
-def guard(worker: int, folder: str) -> None:
-    sys.stdin.buffer.read()
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/T", "/F", "/PID", str(worker)], capture_output=True)
-    else:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(worker, signal.SIGKILL)
-    for _ in range(20):
-        shutil.rmtree(folder, ignore_errors=True)
-        if not os.path.exists(folder):
-            break
-        time.sleep(0.05)
+class Guardian:
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-I", "-S", __file__],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self._charges: list[int | str] = []
+
+    def guard(self, charge: int | str) -> None:
+        """A number is a process that leads a session, and text is a pattern of paths."""
+        assert self._process.stdin
+        if charge not in self._charges:
+            self._charges.append(charge)
+            with contextlib.suppress(OSError):
+                self._process.stdin.write(f"{json.dumps(charge)}\n".encode())
+
+    def new_folder(self) -> Path:
+        folder = Path(tempfile.gettempdir(), f"nashcheck-{secrets.token_hex(8)}")
+        # It is guarded before it exists, so that no moment is left for a kill to strand it.
+        self.guard(glob.escape(str(folder)))
+        folder.mkdir(mode=0o700)
+        return folder
+
+    def close(self) -> None:
+        """Clear everything now."""
+        self._process.communicate()
+        if self._process.returncode:  # somebody killed it
+            _clear(self._charges)
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder that outlives neither the block nor this process."""
+    with contextlib.closing(Guardian()) as guardian:
+        yield guardian.new_folder()
+
+
+def _clear(charges: list[int | str]) -> None:
+    for leader in (charge for charge in charges if isinstance(charge, int)):
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/T", "/F", "/PID", str(leader)], capture_output=True)
+        else:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(leader, signal.SIGKILL)
+    patterns = [charge for charge in charges if isinstance(charge, str)]
+    # A dying process may still hold a file, or be making one.
+    for attempt in range(20):
+        if not (paths := [path for pattern in patterns for path in glob.glob(pattern)]):
+            return
+        time.sleep(0.05 * (attempt > 0))
+        for path in paths:
+            with contextlib.suppress(OSError):
+                (shutil.rmtree if os.path.isdir(path) else os.unlink)(path)
 
 
 if __name__ == "__main__":
-    guard(int(sys.argv[1]), sys.argv[2])
+    _clear([json.loads(line) for line in sys.stdin.buffer if line.endswith(b"\n")])

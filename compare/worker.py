@@ -5,11 +5,9 @@ import json
 import os
 import pickle
 import queue
-import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 from pathlib import Path
 from typing import Any
@@ -17,7 +15,9 @@ from typing import Any
 import cloudpickle
 
 from nashcheck.games.errors import InputError
+from nashcheck.games.files import drafts_pattern
 
+from .guardian import Guardian
 from .job import Job
 
 # The worker gets our import path first, so that it finds nashcheck wherever we did. `-P` keeps
@@ -31,35 +31,15 @@ _LOG_TAIL = 2000
 
 class Worker:
     def __init__(self) -> None:
-        self._folder = Path(tempfile.mkdtemp(prefix="nashcheck-"))
-        self._log = self._folder / "worker.log"
-        environment = os.environ | dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(self._folder))
-        with self._log.open("wb") as log:
-            # In a session of its own it does not hear the terminal's Ctrl-C: we tell it.
-            self._process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-X",
-                    "faulthandler",
-                    "-c",
-                    _START,
-                    json.dumps(_import_path()),
-                ],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                env=environment,
-                start_new_session=True,
-            )
-        guardian = Path(__file__).with_name("guardian.py")
-        self._guardian = subprocess.Popen(
-            [sys.executable, "-I", "-S", guardian, str(self.pid), self._folder],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        self._guardian = Guardian()
+        try:
+            folder = self._guardian.new_folder()
+            self._log = folder / "worker.log"
+            self._process = _started(folder, self._log)
+            self._guardian.guard(self.pid)
+        except BaseException:
+            self._guardian.close()
+            raise
         self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[tuple[str, Any] | None] = queue.SimpleQueue()
         # What it held after its first job: its libraries, and nothing of a game.
@@ -82,6 +62,8 @@ class Worker:
             raise InputError(
                 f"{job.solver.name} on {job.game.name} cannot be sent to a worker process: {error}"
             ) from error
+        if job.save:
+            self._guardian.guard(drafts_pattern(job.save, self.pid))
         self._outbox.put(("job", (_import_path(), os.getcwd(), pickled)))
 
     def ask_to_stop(self) -> None:
@@ -110,10 +92,9 @@ class Worker:
 
     def close(self) -> None:
         self._outbox.put(None)
-        self._guardian.communicate()
+        self._guardian.close()
         self._process.kill()
         self._process.wait()
-        shutil.rmtree(self._folder, ignore_errors=True)
 
     def _read(self) -> None:
         assert self._process.stdout
@@ -129,6 +110,19 @@ class Worker:
             for message in iter(self._outbox.get, None):
                 pickle.dump(message, pipe)
                 pipe.flush()
+
+
+def _started(folder: Path, log: Path) -> subprocess.Popen[bytes]:
+    with log.open("wb") as errors:
+        # In a session of its own it does not hear the terminal's Ctrl-C: we tell it.
+        return subprocess.Popen(
+            [sys.executable, "-P", "-X", "faulthandler", "-c", _START, json.dumps(_import_path())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            env=os.environ | dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder)),
+            start_new_session=True,
+        )
 
 
 def _import_path() -> list[str]:

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, Self
 
-from nashcheck.games.files import remove_drafts
 from nashcheck.games.packing import unpack_strategy
 from nashcheck.solvers.record import INTERRUPTED, MEMORY_LIMIT, TIME_LIMIT, Run, Status
 from nashcheck.solvers.solution import Solution
@@ -69,8 +68,6 @@ class Workers:
             finally:
                 if self._idle.get(job.solver.family) is not worker:
                     worker.close()
-                    if job.save:
-                        remove_drafts(job.save)
         self.save_error = watch.save_error
         return watch.solution
 
@@ -161,8 +158,9 @@ class _Watch:
         return limit + max(_GRACE_SECONDS, limit if self._phase == "check" else 0)
 
     def _finish(self, run: Run, packed: list[dict[str, Any]] | None) -> None:
-        if self._stopping and run.reason == INTERRUPTED:
-            run = replace(run, reason=self._stopping[0])
+        # A library that is interrupted while it loads may raise anything in place of Ctrl-C.
+        if self._stopping and (run.reason == INTERRUPTED or run.status in ("failed", "skipped")):
+            run = replace(run, status="stopped", reason=self._stopping[0])
         run = replace(run, peak_memory_mb=round(max(self._peak_mb, run.peak_memory_mb or 0), 1))
         game = self._job.game
         profile = None

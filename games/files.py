@@ -31,7 +31,7 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
     if target.exists() and not target.is_file():
         raise InputError(f"cannot write {path}: it is not an ordinary file")
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+    draft = Path(f"{_draft_start(target)}{os.getpid()}-{secrets.token_hex(4)}.part")
     try:
         with draft.open("xb") as file:
             yield file
@@ -49,8 +49,17 @@ def write_text(path: PathLike, text: str) -> None:
         file.write(text.encode("utf-8", errors="replace"))
 
 
+def drafts_pattern(path: PathLike, writer: int | str = "[0-9]*") -> str:
+    """What a process, by default any, leaves beside `path` if it is killed while writing it."""
+    return f"{glob.escape(_draft_start(path))}{writer}-{'[0-9a-f]' * 8}.part"
+
+
 def remove_drafts(path: PathLike) -> None:
-    """Clear away what a process that was killed while writing `path` left beside it."""
+    for draft in glob.glob(drafts_pattern(path)):
+        Path(draft).unlink(missing_ok=True)
+
+
+def _draft_start(path: PathLike) -> str:
     target = Path(os.path.realpath(path))
-    for draft in target.parent.glob(f".{glob.escape(target.name[:100])}.{'[0-9a-f]' * 8}.part"):
-        draft.unlink(missing_ok=True)
+    # A name may have 255 bytes, and a character four.
+    return str(target.with_name(f".{target.name[:50]}."))
