@@ -41,7 +41,7 @@ OTHER_GAMES = {
     "FILE.py:Name,key=value": "Your own class, instance or factory. This runs the file.",
 }
 
-_PYTHON = re.compile(r"(.*?\.py)(?::(\w*)(?:[,:](.*))?)?", re.I | re.S)
+_PYTHON = re.compile(r"(.*?\.py)(?::(\w*))?(?:[,:](.*))?", re.I | re.S)
 _WITH_OPTIONS = re.compile(r"(.*?\.\w+),\s*(\w+\s*=.*)", re.S)
 
 
@@ -116,9 +116,11 @@ def _file_in(name: str) -> str | None:
 
 def _split_file(name: str) -> tuple[str, str | None, str]:
     """The path, the attribute if it is a Python file, and the options."""
+    if os.path.isfile(name) and not name.lower().endswith(".py"):
+        return name, None, ""
     if python := _PYTHON.fullmatch(name):
         return python[1], python[2] or "", python[3] or ""
-    if not os.path.isfile(name) and (parts := _WITH_OPTIONS.fullmatch(name)):
+    if parts := _WITH_OPTIONS.fullmatch(name):
         return parts[1], None, parts[2]
     return name, None, ""
 
@@ -167,7 +169,8 @@ def _load_object(source: Any, name: str | None, options: str, max_nodes: int) ->
 
 
 def _made(factory: Callable, name: str, options: str) -> Any:
-    arguments = _arguments(factory, name, options) if options else {}
+    owner = name.removesuffix(options).rstrip(":,")
+    arguments = _arguments(factory, owner, options) if options else {}
     try:
         return factory(**arguments)
     except InputError:

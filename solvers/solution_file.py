@@ -4,6 +4,7 @@ import json
 import lzma
 import math
 import os
+import stat
 import struct
 import tokenize
 import zipfile
@@ -69,6 +70,8 @@ def is_solution_file(path: PathLike) -> bool:
 
 def read_solution(path: PathLike) -> tuple[Game, Run, Profile]:
     try:
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            raise FormatError("a saved solution must be an ordinary file")
         with zipfile.ZipFile(path) as archive:
             return _read(archive)
     except InputError as error:

@@ -10,7 +10,7 @@ from ..errors import FormatError, InfosetActionsError, ProbabilityError
 from ..game import MAX_NODES
 from ..numbers import exact_distribution, number_text
 from ..tree import Tree
-from ..tree_builder import TreeBuilder, labels_text
+from ..tree_builder import TreeBuilder, labels_text, too_many_nodes
 from .matrix import action_labels, unequal_sums
 from .numerals import Exact
 from .rounding import rounding_of
@@ -22,6 +22,7 @@ Content = TypeVar("Content")
 
 _CHANCE = 0  # Gambit's number for the chance player
 _MOST_REMEMBERED = 100_000
+_LONG_LIST = 10_000
 # One match takes a whole node. Only where that fails is a node read word by word, to say why.
 _NODE = re.compile(
     rf"""{SPACE} (?P<kind> (?P<leaf>t) | (?P<chance>c) | p ) {SPACE} {STRING} {SPACE}
@@ -46,12 +47,15 @@ class _Moves(NamedTuple):
 
 def read_efg(text: str, name: str, max_nodes: int = MAX_NODES) -> Tree:
     """The game in a file's text. An infoset is named by its number."""
+    # Programs write a node a line, so most files that are too large can be refused at a glance.
+    if sum(text.count(f'\n{kind} "') for kind in "cpt") > max_nodes + 1:
+        raise too_many_nodes(name, max_nodes)
     return _Reader(text, name, max_nodes).tree()
 
 
 class _Reader:
     def __init__(self, text: str, name: str, max_nodes: int) -> None:
-        self.scanner = Scanner(text, name)
+        self.scanner = Scanner(text, name, max_nodes)
         self.builder = TreeBuilder(name, max_nodes)
         self.header = self.scanner.header("EFG", "2")
         # What each number stands for, with the position at which that was first said.
@@ -206,6 +210,8 @@ class _Reader:
             return None
         if (content := known.get(raw)) is None:
             self.scanner.start, self.scanner.position = node.start(part), node.start(part) + 1
+            if len(raw) > _LONG_LIST:
+                self.scanner.check_list()
             content = read()
             if len(known) < _MOST_REMEMBERED:
                 known[raw] = content

@@ -7,6 +7,7 @@ from typing import Literal
 
 from ..errors import FormatError
 from .numerals import values_of
+from .records import is_units
 from .sheet import Sheet
 from .text import quoted
 
@@ -108,9 +109,7 @@ class Layout:
         if not self.cells[first][self.columns[0]]:
             candidates = [r for r in candidates if self._filled(r) >= width]
         # A row of units may stand between the labels and the payoffs.
-        named = [
-            r for r in candidates if not self.cells[r][self.columns[-1]].startswith(tuple("(["))
-        ]
+        named = [r for r in candidates if not is_units([self.cells[r][c] for c in self.columns])]
         if not candidates:
             return
         self.header = (named or candidates)[-1]

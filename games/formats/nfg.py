@@ -15,7 +15,7 @@ Payoffs = tuple[Exact, ...]
 
 
 def read_nfg(text: str, name: str, max_nodes: int = MAX_NODES) -> Tree:
-    scanner = Scanner(text, name)
+    scanner = Scanner(text, name, max_nodes)
     header = scanner.header("NFG", "1")
     counts, labels = _strategies(scanner, header.players)
     if (profiles := math.prod(counts)) > max_nodes:

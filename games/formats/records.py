@@ -38,13 +38,18 @@ def record_rows(sheet: Sheet, is_record: Callable[[str], bool], notes: list[str]
     rows = [r for r in kept if first <= r <= last and (r == first or not _repeats(sheet, r, first))]
     if len(rows) > 2 and _groups_columns(*(cells[r] for r in rows[:3])):
         del rows[0]
-    if len(rows) > 2 and all(map(_UNIT.fullmatch, cells[rows[1]])):
+    if len(rows) > 2 and is_units(cells[rows[1]]):
         del rows[1]
     if len(rows) > 2 and any(map(_TOTAL.fullmatch, filled[rows[-1]][:2])):
         del rows[-1]
     for r in sorted(set(kept) - set(rows)):
         notes.append(f"{sheet.place(r)} ({quoted(filled[r][0])}) is not data: left out.")
     return rows
+
+
+def is_units(cells: list[str]) -> bool:
+    """Whether these cells under a header give units, such as `(kg)`, `%` or `-`."""
+    return all(map(_UNIT.fullmatch, cells))
 
 
 def _groups_columns(row: list[str], titles: list[str], record: list[str]) -> bool:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple, TypeVar
 
 from ..errors import FormatError, InputError, NumberError, PlayerCountError
+from ..tree_builder import too_many_nodes
 from .numerals import Exact, plain_number
 from .text import quoted
 
@@ -17,6 +18,8 @@ LIST = rf'\{{(?:[^{{}}"]++|{STRING})*+\}}'
 _BARE = r'[^\s,{}"]++'
 _TOKEN = re.compile(rf"{SPACE}({STRING}|{_BARE}|.|)", re.S)
 _STRING, _WORD, _COUNT = (re.compile(f"{SPACE}({each})", re.S) for each in (STRING, _BARE, COUNT))
+_LIST = re.compile(LIST, re.S)
+_ROOM_FOR_PLAYERS = 100
 _BEFORE_QUOTE = re.compile(r'(?<!\\)(\\++)("|\Z)')
 
 
@@ -28,8 +31,8 @@ class Header(NamedTuple):
 class Scanner:
     """Each method takes what it is named for, or raises an error with the line and column."""
 
-    def __init__(self, text: str, name: str) -> None:
-        self.text, self.name = text, name
+    def __init__(self, text: str, name: str, max_nodes: int) -> None:
+        self.text, self.name, self._max_nodes = text, name, max_nodes
         self.position = 0
         # Where the last thing taken starts.
         self.start = 0
@@ -74,10 +77,18 @@ class Scanner:
 
     def strings(self, what: str) -> list[str]:
         self.expect("{", f"'{{' before the {what} names")
+        self.check_list()
         found = []
         while not self.accept("}"):
             found.append(self.string(f"the next {what}'s name in quotes, or '}}'"))
         return found
+
+    def check_list(self) -> None:
+        """Refuse the list just opened, unread, if it names more than the game may have nodes."""
+        if listed := _LIST.match(self.text, self.start):
+            quotes, escaped = (self.text.count(mark, *listed.span()) for mark in ('"', '\\"'))
+            if quotes - escaped > 2 * self._max_nodes + _ROOM_FOR_PLAYERS:
+                raise too_many_nodes(self.name, self._max_nodes)
 
     def payoffs(self, players: int) -> tuple[Exact, ...]:
         """The numbers up to and with the closing brace, one for each player."""

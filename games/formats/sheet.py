@@ -13,7 +13,7 @@ from ..errors import FormatError, NumberError, TooLargeError
 from ..files import PathLike
 from .numerals import AmbiguousNumberError, Exact, decimal_marks, is_number, parse_number
 from .text import decode, read_bytes
-from .workbook import StoredNumber, column_letters, is_workbook, workbook_rows
+from .workbook import Limits, StoredNumber, column_letters, is_workbook, workbook_rows
 
 DecimalMark = Literal["point", "comma"]
 NumberedRows = Iterable[tuple[int, list[str]]]
@@ -100,7 +100,8 @@ def read_sheet(
         if sheet is not None:
             raise FormatError(f"{path} is not a workbook, so it has no sheets to choose from")
         return sheet_of_text(decode(data, str(path)), str(path), decimal, max_cells, hint)
-    rows = workbook_rows(data, str(path), sheet, 2 * max_bytes)
+    limits = Limits(2 * max_bytes, max_cells + _SMALL_FILE, hint)
+    rows = workbook_rows(data, str(path), sheet, limits)
     return _trimmed(str(path), rows, None, decimal, max_cells, hint)
 
 
@@ -115,9 +116,17 @@ def sheet_of_text(
         delimiter, text = declared[1], text[declared.end() - 1 :]
     else:
         delimiter = _delimiter(text[:_SAMPLE_CHARACTERS])
-    if delimiter != " " and text.count(delimiter) > 2 * max_cells + _SMALL_FILE:
+    if _rough_cell_count(text, delimiter) > max_cells + _SMALL_FILE:
         raise _too_many_cells(name, max_cells, hint)
     return _trimmed(name, _split(text, delimiter, name), delimiter, decimal, max_cells, hint)
+
+
+def _rough_cell_count(text: str, delimiter: str) -> int:
+    """Found without taking memory. Half the delimiters may stand for no cell, as in padding."""
+    if delimiter != " ":
+        return max(text.count(delimiter) // 2, text.count("\n"))
+    starts = range(0, len(text), _SMALL_FILE)
+    return max(sum(len(text[at : at + _SMALL_FILE].split()) for at in starts), text.count("\n"))
 
 
 def _split(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import FormatError, InputError, TooLargeError
 from ..names import unknown
@@ -18,6 +18,21 @@ _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _LAST_ROW = 1 << 20
 _ROWS_SAMPLED = 200
+_CHUNK = 1 << 20
+# Cells that are empty, but formatted or left of one that is, cost time too.
+_CELLS_PER_VALUE = 3
+
+
+class Limits(NamedTuple):
+    bytes: int  # once unpacked
+    values: int
+    hint: str  # on how to raise them
+
+    def refusal(self, name: str) -> TooLargeError:
+        limits = f"{self.values:,} cells or {self.bytes:,} bytes"
+        return TooLargeError(
+            f"{name} unpacks to more than the limit of {limits}. {self.hint}".strip()
+        )
 
 
 class StoredNumber(str):
@@ -35,7 +50,7 @@ def column_letters(number: int) -> str:
 
 
 def workbook_rows(
-    data: bytes, name: str, sheet: str | None, max_bytes: int
+    data: bytes, name: str, sheet: str | None, limits: Limits
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row with its number. A formula gives the result that was saved with it."""
     if data.startswith(_OLD_EXCEL):
@@ -43,15 +58,15 @@ def workbook_rows(
     import openpyxl
 
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > max_bytes:
-                raise TooLargeError(f"{name} unpacks to more than the limit of {max_bytes:,} bytes")
+        _check_size(data, name, limits)
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             chosen = _chosen(book.worksheets, name, sheet)
-            empty = False
+            empty, cells = False, 0
             for number, row in enumerate(_rows(chosen), start=1):
                 empty = empty or "" in row or not row
+                if (cells := cells + len(row)) > _CELLS_PER_VALUE * limits.values:
+                    raise limits.refusal(name)
                 yield number, row
             if empty:
                 formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True)
@@ -60,6 +75,20 @@ def workbook_rows(
         raise
     except Exception as error:  # openpyxl lets through whatever its XML and zip readers raise
         raise FormatError(f"{name} is not a readable .xlsx workbook: {error}") from None
+
+
+def _check_size(data: bytes, name: str, limits: Limits) -> None:
+    """Counting tags is far faster than parsing them, and takes no memory."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.bytes:
+            raise limits.refusal(name)
+        for member in (each for each in archive.namelist() if "worksheets/" in each):
+            values = tags = 0
+            with archive.open(member) as file:
+                while chunk := file.read(_CHUNK):
+                    values, tags = values + chunk.count(b"<v>"), tags + chunk.count(b"<c")
+                    if values > limits.values or tags > _CELLS_PER_VALUE * limits.values:
+                        raise limits.refusal(name)
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:

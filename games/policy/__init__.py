@@ -4,31 +4,28 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any
 
-from ..errors import PolicyError
-from ..formats.sheet import read_sheet, sheet_of_text
+from ..errors import PolicyError, TooLargeError
+from ..formats.sheet import MAX_CELLS, read_sheet, sheet_of_text
 from ..formats.text import decode, read_bytes
 from ..formats.workbook import is_workbook
 from ..game import MAX_NODES, Game
 from .fitting import Policy, fit
 from .json_policy import listing_of_data, listing_of_json, write_json
+from .listing import Listing
 from .openspiel import listing_of_openspiel
 from .table_policy import listing_of_sheet, write_csv
 
 __all__ = ["WRITERS", "Policy", "load_policy"]
 
 WRITERS = {".json": write_json, ".csv": write_csv}
+# Room for a table with a column for every action, or for names with many commas.
+_SMALL_POLICY, _CELLS_PER_SEQUENCE = 1_000_000, 200
 
 
 def load_policy(game: Game, source: Any, max_nodes: int = MAX_NODES) -> Policy:
     """A policy from a file, from the data of a JSON file, or from OpenSpiel."""
     if isinstance(source, str | PathLike):
-        name, data = str(source), read_bytes(source)
-        if is_workbook(data):
-            listing = listing_of_sheet(read_sheet(source))
-        elif _is_json(name, text := decode(data, name)):
-            listing = listing_of_json(text, name)
-        else:
-            listing = listing_of_sheet(sheet_of_text(text, name))
+        listing = _listing_of_file(source, game)
     elif hasattr(source, "action_probabilities"):
         listing = listing_of_openspiel(game, source)
     elif isinstance(source, Mapping | Sequence):
@@ -39,6 +36,19 @@ def load_policy(game: Game, source: Any, max_nodes: int = MAX_NODES) -> Policy:
             f"or an OpenSpiel policy, not {type(source).__name__}"
         )
     return fit(game, listing, max_nodes)
+
+
+def _listing_of_file(path: str | PathLike, game: Game) -> Listing:
+    name, data = str(path), read_bytes(path)
+    most = _SMALL_POLICY + _CELLS_PER_SEQUENCE * sum(game.size.sequences)
+    hint = f"That is far more than a policy of {game.name} needs." * (most < MAX_CELLS)
+    if is_workbook(data):
+        return listing_of_sheet(read_sheet(path, max_cells=min(most, MAX_CELLS), hint=hint))
+    if not _is_json(name, text := decode(data, name)):
+        return listing_of_sheet(sheet_of_text(text, name, None, min(most, MAX_CELLS), hint))
+    if text.count(",") > most:
+        raise TooLargeError(f"{name} has more than the limit of {most:,} entries. {hint}".strip())
+    return listing_of_json(text, name)
 
 
 def _is_json(name: str, text: str) -> bool:

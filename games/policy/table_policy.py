@@ -9,6 +9,7 @@ from ..definition import Number
 from ..errors import FormatError, NumberError, PolicyError
 from ..files import PathLike, atomic_write
 from ..formats.numerals import is_number
+from ..formats.records import is_units
 from ..formats.sheet import Sheet
 from ..formats.text import quoted
 from ..strategy import Strategy
@@ -23,7 +24,7 @@ _COLUMNS = {
 }
 # The infoset and action of the row that gives a player's missing infosets the default move.
 _SPARSE = ("*", "default")
-_PLAYER = re.compile(r"(?:(player|p)\W*)?([012])(?:[.,]0+)?")
+_PLAYER = re.compile(r"(?:(player|p)\W*)?([012])(?:[.,]0+)?(?:e[-+]?0+)?")
 _NEEDS_GUARD = re.compile(r"[\s=@']|[-+](?![0-9.]+$)")
 _HEADER_ROWS = 30
 
@@ -106,6 +107,8 @@ class _Table:
             for row in range(self._header + 1, len(rows))
             if rows[row] != header and not rows[row][0].startswith(("# ", "//"))
         ]
+        if body and header and is_units(rows[body[0]]):
+            del body[0]
         while body and self._is_remark(rows[body[-1]]):
             place = self._sheet.place(body.pop())
             listing.notes.append(f"{place} is not part of the policy: left out.")
