@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from gmpy2 import mpq
 
+from .builtin.liars_dice import LiarsDice
 from .catalog import load_builtin
 from .definition import CHANCE, TERMINAL
 from .errors import FormatError, PolicyError
 from .game import Game
+from .house_rule import StoredHouseRule, house_rule_as_data
 from .numbers import (
     Numbers,
     checked_number,
@@ -37,6 +39,8 @@ def pack_game(game: Game) -> tuple[dict[str, Any], Arrays]:
         "notes": list(game.notes),
         "constant_sum": fraction_text(game.constant_sum),
     }
+    if isinstance(game, LiarsDice) and (house_rule := house_rule_as_data(game)):
+        return {**header, "form": "house-rule", **house_rule}, {}
     if isinstance(game, PublicGame):
         return {**header, "form": "public", **public_game_as_data(game)}, {}
     assert isinstance(game, Tree)
@@ -57,7 +61,8 @@ def unpack_game(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> 
         if not game.builtin:
             raise FormatError(f"the game {game.name} is stored by name, and is not built in")
     else:
-        game = DataPublicGame(header) if header["form"] == "public" else _tree(header, arrays)
+        from_header = {"public": DataPublicGame, "house-rule": StoredHouseRule}.get(header["form"])
+        game = from_header(header) if from_header else _tree(header, arrays)
         game.name, game.rules = str(header["name"]), str(header["rules"])
         game.notes = tuple(map(str, header["notes"]))
         game.constant_sum = checked_number(fraction_from_text(header["constant_sum"]), "the sum")

@@ -1,9 +1,13 @@
-"""Ordinary spellings of files and names that were once misread or refused."""
+"""Ordinary files and names that were once misread or refused."""
+
+from pathlib import Path
 
 import pytest
 
-from nashcheck.games import InputError, load_game
+from nashcheck.compare import verify
+from nashcheck.games import InputError, LiarsDice, load_game
 from nashcheck.games.policy import load_policy
+from nashcheck.solvers import load_solution, solve
 
 COIN = """
 from nashcheck.games import Terminal
@@ -39,3 +43,39 @@ def test_a_files_only_game_takes_options_unnamed(tmp_path, ending):
     assert load_game(f"{tmp_path / 'coin.py'}{ending}").payoff_range == (7, 7)
     with pytest.raises(InputError, match=r"option of \S*coin.py(:Coin)? 'price'"):
         load_game(f"{tmp_path / 'coin.py'}{ending.replace('prize', 'price')}")
+
+
+class TopFaceCountsTwice(LiarsDice):
+    def worth(self, hand, face):
+        return hand.count(face) * (2 if face == self.sides else 1)
+
+    def bids(self):
+        return super().bids()[1:]
+
+
+class NoOpeningChoice(LiarsDice):
+    def public_node(self, state):
+        return super().public_node((1, 0, False) if state == self.root else state)
+
+
+def test_a_stored_house_rule_is_still_liars_dice(tmp_path):
+    game = TopFaceCountsTwice((2, 1), sides=3)
+    solve(game, "glop").save(tmp_path / "saved")
+    stored = load_solution(tmp_path / "saved")
+    assert (stored.game.name, stored.game.dice) == (game.name, (2, 1))
+    assert stored.game.worth((3, 3), 3) == 4
+    assert list(stored.policy(0, "3,1|"))[:2] == ["1x2", "1x3"]
+    assert verify(tmp_path / "saved").verdict == "holds"
+
+
+def test_a_rule_that_changes_the_moves_is_stored_state_by_state(tmp_path):
+    solve(game := NoOpeningChoice(sides=2), "glop").save(tmp_path / "saved")
+    stored = load_solution(tmp_path / "saved").game
+    assert not isinstance(stored, LiarsDice)
+    assert stored.fingerprint == game.fingerprint
+
+
+def test_a_house_rule_of_version_1_still_reads():
+    stored = load_solution(Path(__file__).parents[1] / "samples" / "dice-rule-v1.solution")
+    assert stored.game.fingerprint == TopFaceCountsTwice(sides=3).fingerprint
+    assert verify(stored).verdict == "holds"
