@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -66,6 +66,9 @@ def locked(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
     try:
         yield
     finally:
+        # While it is still held: filelock starts again if the file that it won has been unlinked.
+        with suppress(OSError):
+            os.unlink(lock.lock_file)
         lock.release()
 
 

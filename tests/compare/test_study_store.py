@@ -1,4 +1,6 @@
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 
@@ -84,3 +86,18 @@ def test_a_crash_stands_but_a_kill_from_outside_is_run_again(tmp_path):
     failed = [made(key=k, run={"status": "failed", "reason": r}) for k, r in reasons.items()]
     path = write_results(tmp_path / "r.jsonl", failed)
     assert list(store.reconcile(path, ["a", "b"], STUDY)) == ["a"]
+
+
+def test_the_lock_admits_one_at_a_time_and_leaves_no_file(tmp_path):
+    inside = []
+
+    def enter(number):
+        with store.locked(tmp_path / "s.jsonl", on_wait=lambda: None):
+            inside.append(number)
+            time.sleep(0.01)
+            assert inside == [number]
+            inside.clear()
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(enter, range(40)))
+    assert list(tmp_path.iterdir()) == []
