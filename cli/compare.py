@@ -5,11 +5,13 @@ from dataclasses import replace
 import click
 
 from nashcheck.compare.comparison import Comparison
+from nashcheck.compare.report.document import Document, check_report_path
+from nashcheck.compare.report.mistakes import mistakes_blocks
 from nashcheck.compare.running import COMPARE_GAP, COMPARE_TIME_LIMIT, TOUR, Plan
 from nashcheck.solvers.settings import Settings
 
+from .document_view import print_document
 from .exit_codes import OF_VERDICT
-from .mistakes_view import print_mistakes
 from .options import (
     command_line,
     exact_option,
@@ -53,8 +55,6 @@ def command(
     With no GAME, a short tour of Liar's Dice and Kuhn poker.
     """
     if report:
-        from nashcheck.compare.report.document import check_report_path
-
         check_report_path(report)
     with status("loading") as show:
         plan = Plan.of(games or TOUR, solvers or None, settings, repeat, mistakes)
@@ -80,7 +80,9 @@ def _print(comparison: Comparison) -> None:
             say()
         print_game_comparison(game)
         if game.mistakes:
-            print_mistakes(game.mistakes)
+            say()
+            print_document(Document("", mistakes_blocks(game.mistakes)))
+            say()
         say_verdict(game.verdict, game.judgement.sentence)
     if (count := len(comparison.games)) > 1:
         alike = sum(game.verdict == comparison.verdict for game in comparison.games)

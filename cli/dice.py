@@ -91,7 +91,7 @@ def command(
             write_document(dice_document(analysis, True, tables, found), report)
         if picture:
             from nashcheck.compare.dice.figures import dice_picture
-            from nashcheck.compare.heat_map import write_picture
+            from nashcheck.compare.report.picture_file import write_picture
 
             write_picture(dice_picture(analysis), picture)
     if not as_json:
@@ -111,6 +111,6 @@ def _check_arguments(
     if report:
         check_report_path(report)
     if picture:
-        from nashcheck.compare.heat_map import check_picture_path
+        from nashcheck.compare.report.picture_file import check_picture_path
 
         check_picture_path(picture)

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from nashcheck.compare.report.document import Document, Heading, Paragraph, Table
+from nashcheck.compare.report.document import Bullets, Document, Heading, Paragraph, Table
 
 from .output import print_table, printable, say
 
@@ -18,6 +18,9 @@ def print_document(document: Document) -> None:
             say(block.text, "bold")
         elif isinstance(block, Paragraph):
             say(block.text, _STYLES[block.tone])
+        elif isinstance(block, Bullets):
+            for item in block.items:
+                say(item, "dim")
         elif isinstance(block, Table):
             if block.caption:
                 say(block.caption, "bold")

@@ -108,7 +108,8 @@ def command(
     if hand is not None and not any(each.choices for each in outlines.values()):
         raise InputError(f"no decision here fits --hand {hand!r}")
     if picture:
-        from nashcheck.compare.heat_map import heat_map, write_picture
+        from nashcheck.compare.report.heat_map import heat_map
+        from nashcheck.compare.report.picture_file import write_picture
 
         write_picture(heat_map(profile, history, position), picture)
     if as_json:
@@ -157,7 +158,7 @@ def _hands(game: Game, seats: list[int], text: str | None) -> dict[int, int | st
 
 
 def _check_picture(path: str, game: Game, mover: int | None, hands: dict[int, Any]) -> None:
-    from nashcheck.compare.heat_map import check_picture_path
+    from nashcheck.compare.report.picture_file import check_picture_path
 
     check_picture_path(path)
     if not isinstance(game, PublicGame):

@@ -92,9 +92,10 @@ class Picture:
 
     @cached_property
     def svg(self) -> str:
-        from .style import to_svg
+        from .picture_file import picture_bytes
 
-        return to_svg(self.figure() if callable(self.figure) else self.figure)
+        figure = self.figure() if callable(self.figure) else self.figure
+        return picture_bytes(figure, "svg").decode()
 
 
 @dataclass(frozen=True)

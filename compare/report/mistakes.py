@@ -12,13 +12,14 @@ def mistakes_blocks(record: Mapping[str, Any]) -> list[Block]:
     names = [str(entry["solver"]) for entry in record["solvers"]]
     rows: list[list[Entry]] = []
     reasons = []
-    for name, entry in zip(names, record["solvers"], strict=True):
-        for player, seat in enumerate(entry["seats"], 1):
+    for player in (1, 2):
+        for name, entry in zip(names, record["solvers"], strict=True):
+            seat = entry["seats"][player - 1]
             count = seat["dominated_moves"]
             payoffs = [_payoff(seat[key]) for key in _OPPONENTS]
-            rows.append([name, player, *payoffs, None if count is None else int(count)])
+            rows.append([player, name, *payoffs, None if count is None else int(count)])
             if seat["reason"]:
-                reasons.append(f"{name}: {seat['reason']}")
+                reasons.append(f"{name}, player {player}: {seat['reason']}")
     if not rows:
         return []
     cross: list[list[Entry]] = [
@@ -27,11 +28,11 @@ def mistakes_blocks(record: Mapping[str, Any]) -> list[Block]:
     ]
     return [
         Table(
-            ["solver", "player", *_OPPONENTS.values(), "dominated moves"],
+            ["player", "solver", *_OPPONENTS.values(), "dominated moves"],
             rows,
             "Against mistakes: each strategy's own payoff against three opponents.",
         ),
-        *([Bullets(list(dict.fromkeys(reasons)))] if reasons else []),
+        *([Bullets(reasons)] if reasons else []),
         Table(
             ["player 1", *names],
             cross,
@@ -41,4 +42,7 @@ def mistakes_blocks(record: Mapping[str, Any]) -> list[Block]:
 
 
 def _payoff(payoff: float | None) -> Cell | None:
-    return None if payoff is None else Cell(f"{round(payoff, 12) + 0.0:.5g}", float(payoff))
+    if payoff is None:
+        return None
+    plain = 1e-3 <= abs(payoff) < 1e6 or abs(payoff) < 1e-12
+    return Cell(f"{payoff:z.6f}" if plain else f"{payoff:.5e}", float(payoff))

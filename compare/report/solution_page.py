@@ -12,7 +12,6 @@ from nashcheck.solvers.settings import Settings
 from nashcheck.solvers.solution import Solution
 
 from ..digits import gap_text
-from ..heat_map import MAX_HANDS, heat_map
 from ..study.opening import has_opening
 from ..study.result import Origin, Result
 from .cells import TONES, is_long, value_cell
@@ -20,6 +19,7 @@ from .document import Block, Bullets, Document, Entry, Explorer, Heading, Paragr
 from .explorer import explorer_data
 from .figures import gap_figure
 from .findings import Findings
+from .heat_map import MAX_HANDS, heat_map
 
 _MOST_INFOSETS = 500
 _LEAST_SHOWN = 5e-4

@@ -1,10 +1,7 @@
 """One look for every figure. Series differ in marker and dashes too, so colour is never needed."""
 
-import io
-import warnings
 from typing import Any
 
-import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -53,15 +50,3 @@ def label(text: str, limit: int = 40) -> str:
         line = f"{line[: limit // 2]}…{line[-(limit // 2 - 1) :]}"
     # A legend drops the labels that start with an underscore.
     return (" " if line.startswith("_") else "") + line.replace("$", r"\$")
-
-
-def to_svg(figure: Figure) -> str:
-    """The same text for the same figure. Letters stay text, drawn in the reader's own fonts."""
-    output = io.StringIO()
-    with (
-        matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "nashcheck"}),
-        warnings.catch_warnings(),
-    ):
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure.savefig(output, format="svg", facecolor="white", metadata={"Date": None})
-    return output.getvalue()

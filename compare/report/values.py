@@ -8,10 +8,10 @@ from typing import Any
 
 from nashcheck.games.numbers import fraction_text
 
-from ..heat_map import MAX_HANDS, heat_map
 from .cells import count_cell, is_long, value_cell, word_cell
 from .document import Block, Cell, Entry, Heading, Paragraph, Picture, Table
 from .findings import Findings, GameResults, grouped
+from .heat_map import MAX_HANDS, heat_map
 
 _LIARS_DICE = re.compile(r"liars-dice:([0-9]+v[0-9]+),sides=([0-9]+),rule=([a-z-]+)")
 _RULES = ("normal", "joker", "stairs", "joker-stairs", "openspiel")

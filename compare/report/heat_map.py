@@ -1,9 +1,6 @@
 """A table of hands by moves as a picture, with die faces for Liar's Dice."""
 
-import io
-import warnings
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from matplotlib import colormaps
@@ -13,12 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyBboxPatch, Rectangle
 
 from nashcheck.games.builtin.liars_dice import CALL, LiarsDice
-from nashcheck.games.errors import InputError, TooLargeError
-from nashcheck.games.files import PathLike, atomic_write, check_writable
+from nashcheck.games.errors import TooLargeError
 from nashcheck.games.move_table import VISIBLE, MoveTable, move_table, percent
 from nashcheck.games.strategy import Profile
 
-from .report.style import GREY, label, to_svg
+from .style import GREY, label
 
 MAX_HANDS = 500
 
@@ -110,22 +106,3 @@ def _draw_dice(axes: Axes, dice: list[tuple[float, float, int]]) -> None:
 
 def _centred(axes: Axes, x: float, y: float, text: str, ink: str = "black") -> None:
     axes.text(x, y + 0.03, text, size=9, ha="center", va="center", color=ink)
-
-
-def check_picture_path(path: PathLike) -> None:
-    if Path(path).suffix.lower() not in (".svg", ".png"):
-        raise InputError(f"cannot write {path}: a picture's name must end in .svg or .png")
-    check_writable(path)
-
-
-def write_picture(figure: Figure, path: PathLike) -> None:
-    check_picture_path(path)
-    if Path(path).suffix.lower() == ".svg":
-        content = to_svg(figure).encode()
-    else:
-        with io.BytesIO() as output, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing from")
-            figure.savefig(output, format="png", dpi=160, facecolor="white")
-            content = output.getvalue()
-    with atomic_write(path) as file:
-        file.write(content)
