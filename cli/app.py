@@ -82,6 +82,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(f"{place}{error.strerror or error}", BAD_INPUT)
     except MemoryError:
         return _fail("out of memory", BAD_INPUT)
+    except ImportError as error:
+        return _fail(f"a library is missing: {error}", BAD_INPUT)
     except Exception as error:
         from nashcheck.games import InputError
 

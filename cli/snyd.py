@@ -1,17 +1,16 @@
 """`nashcheck snyd`: the arguments and the printout of Thomas Ahle's snyd_or.py."""
 
 import sys
-import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
-from pathlib import Path
 from typing import get_args
 
 import click
 
 from nashcheck.compare.digits import interval_text
+from nashcheck.compare.guardian import scratch_folder
 from nashcheck.compare.job import Job
 from nashcheck.compare.workers import Workers
 from nashcheck.games import LiarsDice, TooLargeError
@@ -77,11 +76,11 @@ def command(dice1: int, dice2: int, sides: int, rule: Rule, solver: str, setting
 
 def _solved(game: LiarsDice, solver: Solver, settings: Settings) -> tuple[Solution, Solution]:
     """The solution that proves the value, and the one to print."""
-    with Workers() as workers, tempfile.TemporaryDirectory(prefix="nashcheck-") as scratch:
+    with Workers() as workers, scratch_folder() as scratch:
         if settings.refine != "punish":
             proved = run_job(Job(game, solver, replace(settings, exact=True), True), workers)
             return proved, proved
-        path = str(Path(scratch, "proved.solution"))
+        path = str(scratch / "proved.solution")
         proving = replace(settings, exact=True, refine=None)
         proved = run_job(Job(game, solver, proving, save=path), workers)
         if proved.exact is None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,11 +9,13 @@ from pathlib import Path
 import click
 
 from nashcheck.compare.digits import gap_text, interval_text, short_fraction, value_text
+from nashcheck.compare.guardian import scratch_folder
 from nashcheck.compare.job import Job
 from nashcheck.compare.workers import Workers
 from nashcheck.games import InputError, TooLargeError, load_game
 from nashcheck.solvers import Solution, load_solution
 from nashcheck.solvers.cache import Cache, cache_folder, is_good_enough, remeasured
+from nashcheck.solvers.record import TIME_LIMIT
 from nashcheck.solvers.registry import BACKENDS, load_solver
 from nashcheck.solvers.settings import Refinement, Settings
 from nashcheck.solvers.solution_file import is_solution_file
@@ -84,8 +85,8 @@ class Source:
                 return
             warn(f"nothing is kept, as the cache folder {cache_folder()} cannot be written")
             self._keeping = False
-        with tempfile.TemporaryDirectory(prefix="nashcheck-") as scratch:
-            yield Path(scratch)
+        with scratch_folder() as scratch:
+            yield scratch
 
     def _plain(self, cache: Cache, workers: Workers) -> Solution:
         limit = self._settings.time_limit or SOLVE_SECONDS
@@ -96,17 +97,16 @@ class Source:
         if found is None or not is_good_enough(found, settings):
             job = Job(self.game, self._solver, settings, True, path, path if found else None)
             found = run_job(job, workers)
-            if found.profile is None:
-                found = cache.get("plain") or found
+            if found.profile is None and (checkpoint := cache.get("plain")):
+                found = replace(checkpoint, run=replace(checkpoint.run, reason=found.reason))
             if workers.save_error:
                 warn(workers.save_error)
             cache.trim()
         if found.gap is not None and found.gap > settings.gap:
             more = "goes on from here" if self._keeping else "gets closer"
-            warn(
-                f"the gap is {gap_text(found.gap)}, short of {settings.gap:g} ({found.reason}); "
-                f"a longer --time-limit {more}"
-            )
+            advice = f"; a longer --time-limit {more}" if found.reason == TIME_LIMIT else ""
+            short = f"the gap is {gap_text(found.gap)}, short of {settings.gap:g}"
+            warn(f"{short} ({found.reason}){advice}")
             self.fell_short = was_given("gap")
         return found
 

@@ -149,6 +149,31 @@ def test_a_terminal_gets_progress_and_lines_that_break_between_words():
     assert len(sentence.splitlines()) > 1
 
 
+def test_a_missing_library_is_named(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ortools.sat.python", None)
+    outcome = cli("dice", "--search")
+    assert outcome.code == 2
+    assert outcome.err.startswith("nashcheck: a library is missing")
+    assert "ortools" in outcome.err
+
+
+DYING = """
+import os
+from nashcheck.solvers import Answer
+
+def solve(problem, *, gap, time_limit):
+    yield Answer(({}, {}))
+    os._exit(9)
+"""
+
+
+def test_show_falls_back_on_a_lost_runs_checkpoint_and_says_why(cli, tmp_path):
+    (tmp_path / "dying.py").write_text(DYING)
+    outcome = cli("show", "kuhn", "-s", tmp_path / "dying.py")
+    assert "gap 9.2e-01" in outcome.out
+    assert outcome.err.endswith("crashed with exit code 9)\n")
+
+
 def test_a_closed_pipe_is_no_error_message():
     with start_nashcheck("info", "kuhn") as command:
         command.stdout.close()
