@@ -60,10 +60,11 @@ class Driver:
             return self._ended("stopped", str(stop))
         except (Exception, SystemExit) as error:
             self.error = error
+            unable: Status = "stopped" if self._best.profile else "skipped"
             if isinstance(error, TooLargeError):
-                return self._ended("stopped" if self._best.profile else "skipped", str(error))
+                return self._ended(unable, str(error))
             if isinstance(error, ImportError):
-                return self._ended("skipped", f"a library is missing: {error}")
+                return self._ended(unable, f"a library is missing: {error}")
             if isinstance(error, PolicyError):
                 return self._ended("failed", f"its answer was rejected: {error}")
             return self._ended("failed", describe_exception(error))
