@@ -89,7 +89,8 @@ def test_a_full_disk_does_not_stop_a_solver(run, tmp_path, solver):
 def test_kernels_that_were_cut_short_on_disk_are_compiled_again(run, tmp_path):
     cache = {"NUMBA_CACHE_DIR": str(tmp_path / "numba")}
     assert run("solve kuhn -s cfr --gap 1e-3", cache)[0] == 0
-    assert (entries := list((tmp_path / "numba").rglob("*.nb[ic]")))
+    entries = list((tmp_path / "numba").rglob("*.nb[ic]"))
+    assert entries
     for entry in entries:
         os.truncate(entry, 40)
     assert run("solve kuhn -s cfr --gap 1e-3", cache)[0] == 0
