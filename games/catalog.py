@@ -85,14 +85,6 @@ def file_of(name: str) -> Path | None:
     return None if file is None else Path(os.path.expanduser(file))
 
 
-def with_file(name: str, path: str | os.PathLike[str]) -> str:
-    """`name`, with `path` in the place of the file that it reads."""
-    if (file := _file_in(name)) is None:
-        return name
-    start = 0 if _names_a_file(name) else name.index(file, len(_family(name)[0]))
-    return name[:start] + os.fspath(path) + name[start + len(file) :]
-
-
 def _family(name: str) -> tuple[str, str]:
     family, *options = re.split("[:,]", name.strip(), maxsplit=1)
     return family, "".join(options)

@@ -13,7 +13,7 @@ from nashcheck.compare.ranking.cross_check import cross_check
 from nashcheck.compare.ranking.cycles import strongest_cycles
 from nashcheck.compare.ranking.lottery import lotteries
 from nashcheck.compare.ranking.ranking import rank
-from nashcheck.compare.ranking.widest import exact_widest_lottery, widest_lottery
+from nashcheck.compare.ranking.widest import exact_widest_lottery
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.settings import Settings
 
@@ -80,7 +80,10 @@ def test_the_lottery_is_optimal_and_no_optimal_one_has_more_entropy(margins):
     p, floats = np.array([float(top.get(e, 0)) for e in range(size)]), np.array(margins, float)
     assert p.sum() == pytest.approx(1)
     assert (p @ floats).min() > -1e-9
-    assert set(top) == set(np.flatnonzero(exact_widest_lottery(margins)))
+    widest = np.array(exact_widest_lottery(margins))
+    earnings = widest @ np.array(margins)
+    assert (sum(widest), min(earnings) >= 0, min(earnings + widest) > 0) == (1, True, True)
+    assert set(top) == set(np.flatnonzero(widest))
     # Entropy is concave, so it is enough that its tangent rises nowhere among the optima.
     slope = -np.log(np.maximum(p, 1e-30))
     best = linprog(-slope, floats, np.zeros(size), [np.ones(size)], [1])
@@ -92,17 +95,6 @@ def test_margins_too_far_apart_for_floats():
     margins = [[F(0), F(1), -tiny], [F(-1), F(0), tiny], [tiny, -tiny, F(0)]]
     total = 1 + 2 * tiny
     assert lotteries(margins).tiers == [{0: tiny / total, 1: tiny / total, 2: 1 / total}]
-
-
-@seeded
-@given(tables())
-def test_fractions_and_floats_find_the_same_widest_lottery(margins):
-    exact = exact_widest_lottery(margins)
-    earnings = np.array(exact) @ np.array(margins)
-    assert sum(exact) == 1
-    assert min(earnings) >= 0
-    assert min(earnings + exact) > 0
-    assert [p > 0 for p in exact] == list(widest_lottery(np.array(margins, dtype=float)) > 0)
 
 
 def test_a_csv_report_holds_no_fraction_that_a_spreadsheet_takes_for_a_date(tmp_path):

@@ -188,7 +188,7 @@ def test_a_comparison_and_its_json_give_the_same_report(tmp_path, cli):
     assert (tmp_path / "c.html").read_bytes() == (tmp_path / "direct.html").read_bytes()
     page = Page((tmp_path / "c.html").read_text(encoding="utf-8"))
     assert page.tags.count("img") == 2
-    assert {"the command", "errs once", "0.125"} <= set(page.texts)
+    assert {"the command", "errs once", "0.125000"} <= set(page.texts)
     notebook = Page(comparison._repr_html_())
     assert "table" in notebook.tags
     assert "<b>" in notebook.texts

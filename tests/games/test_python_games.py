@@ -10,7 +10,7 @@ from nashcheck import games
 from nashcheck.games import Chance, Decision, LiarsDice, Terminal, endless, load_game
 from nashcheck.games.builtin.kuhn import Kuhn
 from nashcheck.games.builtin.leduc import load as load_leduc
-from nashcheck.games.catalog import file_of, with_file
+from nashcheck.games.catalog import file_of
 from nashcheck.games.public import PublicGame
 from nashcheck.games.public_nodes import Ending, Hands, PublicChance, PublicDecision, Reveal
 from nashcheck.games.walk import walk
@@ -101,22 +101,21 @@ def test_a_file_that_does_not_run(folder, source, message):
 
 
 @pytest.mark.parametrize(
-    ("name", "file", "moved"),
+    ("name", "file"),
     [
-        ("kuhn", None, "kuhn"),
-        ("openspiel:kuhn_poker", None, "openspiel:kuhn_poker"),
-        ("dice:grime,rolls=2", None, "dice:grime,rolls=2"),
-        ("dice:ice,rolls=2", "ice", "dice:NEW,rolls=2"),
-        ("a/m.csv,labels=both", "a/m.csv", "NEW,labels=both"),
-        ("a=1,b=2.efg", "a=1,b=2.efg", "NEW"),
-        ("x=1/g.py:Game,n=1", "x=1/g.py", "NEW:Game,n=1"),
-        ("C:\\games\\g.py:Game", "C:\\games\\g.py", "NEW:Game"),
+        ("kuhn", None),
+        ("openspiel:kuhn_poker", None),
+        ("dice:grime,rolls=2", None),
+        ("dice:ice,rolls=2", "ice"),
+        ("a/m.csv,labels=both", "a/m.csv"),
+        ("a=1,b=2.efg", "a=1,b=2.efg"),
+        ("x=1/g.py:Game,n=1", "x=1/g.py"),
+        ("C:\\games\\g.py:Game", "C:\\games\\g.py"),
     ],
 )
-def test_the_file_that_a_name_reads(folder, name, file, moved):
+def test_the_file_that_a_name_reads(folder, name, file):
     Path("ice").touch()
     assert file_of(name) == (file and Path(file))
-    assert with_file(name, "NEW") == moved
 
 
 @pytest.mark.parametrize(
