@@ -16,13 +16,12 @@ from nashcheck.games.strategy import Profile
 from .clock import Clock, Phase
 from .interface import Answer, GaveUp, Problem
 from .judging import bounds_of, failed_claims, finite, profile_of
-from .record import INTERRUPTED, MEMORY_LIMIT, PRECISION, TIME_LIMIT, Point, Run, Status
+from .record import INTERRUPTED, MEMORY_LIMIT, PHASES, PRECISION, TIME_LIMIT, Point, Run, Status
 from .registry import Solver, load_solver
 from .settings import CLAIM_TOLERANCE, SOLVE_GAP, Refinement, Settings
 from .solution import Solution
 
 _MOST_POINTS = 200
-_TIMED: tuple[Phase, ...] = ("build", "solve", "check")
 
 
 class Driver:
@@ -158,7 +157,7 @@ class Driver:
         self._best = Solution(self._best.game, run, profile)
 
     def _ended(self, status: Status, reason: str | None) -> Solution:
-        seconds = {str(phase): self._clock.seconds(phase) for phase in _TIMED}
+        seconds = {str(phase): self._clock.seconds(phase) for phase in PHASES}
         run = replace(self._best.run, status=status, reason=reason, seconds=seconds)
         return replace(self._best, run=replace(run, cpu_seconds=self._clock.cpu_seconds))
 

@@ -1,13 +1,17 @@
 """The figures of one solver's run on one game."""
 
+import math
+import reprlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Final, Literal, NamedTuple, Self, get_args
 
-from nashcheck.games.numbers import fraction_from_text, fraction_text
+from nashcheck.games.numbers import checked_number, fraction_from_text, fraction_text
 
 Status = Literal["solved", "stopped", "skipped", "failed"]
+
+PHASES: Final = ("build", "solve", "check")  # those that a run is timed in
 
 TIME_LIMIT = "time limit"
 MEMORY_LIMIT = "memory limit"
@@ -63,9 +67,7 @@ class Run:
     exploitability: float | None = None
     exact: Fraction | None = None
     iterations: int | None = None
-    seconds: Mapping[str, float | None] = field(
-        default_factory=lambda: {"build": None, "solve": None, "check": None}
-    )
+    seconds: Mapping[str, float | None] = field(default_factory=lambda: dict.fromkeys(PHASES))
     peak_memory_mb: float | None = None
     cpu_seconds: float | None = None  # of solving, on all cores
     optimal: bool = False  # the solver's own word
@@ -90,4 +92,37 @@ class Run:
             values["exact"] = fraction_from_text(values["exact"])
         values["failed_claims"] = tuple(FailedClaim(**c) for c in data.get("failed_claims", ()))
         values["curve"] = tuple(Point(*point) for point in data.get("curve", ()))
-        return cls(**values)
+        return cls(**values)._checked()
+
+    def _checked(self) -> Self:
+        """Raises a `ValueError` unless each part is of its kind, as a file may hold anything."""
+        bounds = [self.value, self.lower, self.upper, self.gap]
+        measured = self.status == "solved" or any(each is not None for each in bounds)
+        claims = self.failed_claims
+        check_numbers(*bounds * measured, *(number for point in self.curve for number in point))
+        check_numbers(*(number for each in claims for number in (each.measured, each.tolerance)))
+        optional = [self.claimed, self.iterations, self.peak_memory_mb, self.cpu_seconds]
+        optional += [self.exploitability, *(self.seconds[phase] for phase in PHASES)]
+        optional += [*self.seconds.values(), *(each.said for each in claims)]
+        check_numbers(*(number for number in optional if number is not None))
+        if self.exact is not None:
+            checked_number(self.exact, "the exact value")
+        remarks = (self.version, self.reason, self.refine, self.note)
+        check_texts(self.solver, *(text for text in remarks if text is not None))
+        if self.status not in get_args(Status):
+            raise ValueError(f"its status is {reprlib.repr(self.status)}")
+        if not isinstance(self.optimal, bool):
+            raise ValueError(f"{reprlib.repr(self.optimal)} stands where true or false belongs")
+        return self
+
+
+def check_numbers(*stored: Any) -> None:
+    for number in stored:
+        if type(number) not in (int, float) or not math.isfinite(number):
+            raise ValueError(f"{reprlib.repr(number)} stands where a number belongs")
+
+
+def check_texts(*stored: Any) -> None:
+    for text in stored:
+        if not isinstance(text, str):
+            raise ValueError(f"{reprlib.repr(text)} stands where text belongs")

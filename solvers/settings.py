@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Real
 from typing import Literal, get_args
 
 from nashcheck.games.errors import InputError
@@ -36,6 +37,10 @@ class Settings:
             raise InputError(
                 f"the seed must be a whole number from 0 to 2^31 - 1, not {self.seed!r}"
             )
+        if self.exact not in (True, False):
+            raise InputError(f"exact must be true or false, not {self.exact!r}")
+        if not (isinstance(self.max_nodes, Real) and self.max_nodes >= 1):
+            raise InputError(f"max_nodes must be a number, 1 or more, not {self.max_nodes!r}")
         if self.refine not in (None, *get_args(Refinement)):
             raise InputError(unknown("refinement", str(self.refine), get_args(Refinement)))
 

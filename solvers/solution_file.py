@@ -9,19 +9,18 @@ import struct
 import tokenize
 import zipfile
 import zlib
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
 from nashcheck.games.errors import FormatError, InputError, TooLargeError
 from nashcheck.games.files import PathLike, atomic_write
 from nashcheck.games.game import Game
-from nashcheck.games.numbers import checked_number
 from nashcheck.games.packing import Arrays, pack_game, pack_strategy, unpack_game, unpack_strategy
 from nashcheck.games.referee import public, tree
 from nashcheck.games.strategy import Profile, PublicStrategy
 
-from .record import Run, Status
+from .record import Run, check_numbers
 from .settings import Settings
 
 FORMAT = "nashcheck-solution"
@@ -99,27 +98,9 @@ def _read(archive: zipfile.ZipFile) -> tuple[Game, Run, Profile]:
     for strategy in (first, second):
         rules: Any = public if isinstance(strategy, PublicStrategy) else tree
         rules.mixes_of(strategy, strategy.exact)  # refuses what is no distribution
-    return game, _checked(Run.from_json(header["run"])), (first, second)
-
-
-def _checked(run: Run) -> Run:
-    figures = [run.lower, run.upper, run.value, run.gap, run.exploitability]
-    figures += [n for n in (run.claimed, run.iterations, run.peak_memory_mb) if n is not None]
-    figures += [n for n in run.seconds.values() if n is not None]
-    figures += [number for point in run.curve for number in point]
-    for claim in run.failed_claims:
-        figures += [claim.said or 0, claim.measured, claim.tolerance]
-    for figure in figures:
-        if type(figure) not in (int, float) or not math.isfinite(figure or 0):
-            raise ValueError(f"it states the figure {figure!r}")
-    if run.exact is not None:
-        checked_number(run.exact, "the exact value")
-    texts = (run.version, run.reason, run.refine, run.note)
-    if not isinstance(run.solver, str) or not all(isinstance(t, str | None) for t in texts):
-        raise ValueError("its solver or a remark is not text")
-    if run.status not in get_args(Status):
-        raise ValueError(f"it states the status {run.status!r}")
-    return run
+    run = Run.from_json(header["run"])
+    check_numbers(run.gap, run.exploitability)  # A run without bounds is never saved.
+    return game, run, (first, second)
 
 
 def _arrays(archive: zipfile.ZipFile, folder: str) -> Arrays:
