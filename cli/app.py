@@ -62,7 +62,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    given = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except OSError as error:  # Even the message could not be written, and 1 would mean "refuted".
+        _drop_unwritten_output()
+        return PIPE_CLOSED if isinstance(error, BrokenPipeError) else BAD_INPUT
+
+
+def _run(given: list[str]) -> int:
     try:
         with nashcheck.make_context("nashcheck", given[:] or ["--help"], obj=given) as context:
             code = nashcheck.invoke(context)
@@ -103,7 +110,8 @@ def _fail(message: str, code: int) -> int:
 
 def _drop_unwritten_output() -> None:
     """Python flushes once more as it exits, and would complain of the same closed pipe."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
