@@ -9,6 +9,8 @@ from .definition import Node, Number
 
 # The most nodes that a game may have where it is flattened to a tree, unless the user raises it.
 MAX_NODES = 5_000_000
+# A strategy that covers a whole public game may have this many sequences for each node allowed.
+SEQUENCES_PER_NODE = 4
 
 
 @dataclass(frozen=True)

@@ -85,9 +85,7 @@ def remeasured(solution: Solution) -> Solution:
     """A stored solution with the referee's figures in place of those that it states."""
     profile = solution.strategies
     bounds = measure(profile, exact=all(strategy.exact for strategy in profile))
-    figures = ("value", "lower", "upper", "gap", "exploitability", "exact")
-    run = replace(solution.run, **{name: getattr(bounds, name) for name in figures})
-    return replace(solution, run=run)
+    return replace(solution, run=solution.run.with_bounds(bounds))
 
 
 def is_good_enough(solution: Solution, settings: Settings) -> bool:

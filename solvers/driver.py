@@ -10,7 +10,7 @@ from nashcheck.games.catalog import load_game
 from nashcheck.games.errors import PolicyError, TooLargeError
 from nashcheck.games.game import MAX_NODES, Game
 from nashcheck.games.python_source import describe_exception
-from nashcheck.games.referee import Bounds, measure
+from nashcheck.games.referee import measure
 from nashcheck.games.strategy import Profile
 
 from .clock import Clock, Phase
@@ -138,7 +138,7 @@ class Driver:
         )
         if run.gap is None or bounds.gap <= run.gap:
             run = replace(
-                _with_bounds(run, bounds),
+                run.with_bounds(bounds),
                 claimed=finite(answer.claimed),
                 optimal=bool(answer.optimal),
                 iterations=None if answer.iterations is None else int(answer.iterations),
@@ -153,25 +153,13 @@ class Driver:
         with self._clock.phase("check"):
             exact = all(strategy.exact for strategy in profile)
             bounds = measure(profile, exact) if exact else bounds_of(profile, self._settings.gap)
-        run = replace(_with_bounds(self._best.run, bounds), refine=None)
+        run = replace(self._best.run.with_bounds(bounds), refine=None)
         self._best = Solution(self._best.game, run, profile)
 
     def _ended(self, status: Status, reason: str | None) -> Solution:
         seconds = {str(phase): self._clock.seconds(phase) for phase in PHASES}
         run = replace(self._best.run, status=status, reason=reason, seconds=seconds)
         return replace(self._best, run=replace(run, cpu_seconds=self._clock.cpu_seconds))
-
-
-def _with_bounds(run: Run, bounds: Bounds) -> Run:
-    return replace(
-        run,
-        value=bounds.value,
-        lower=bounds.lower,
-        upper=bounds.upper,
-        gap=bounds.gap,
-        exploitability=bounds.exploitability,
-        exact=bounds.exact,
-    )
 
 
 def solve(

@@ -11,7 +11,6 @@ from nashcheck.games.formats.sequence_files import write_mps, write_npz
 from nashcheck.games.game import Game
 from nashcheck.games.names import unknown
 from nashcheck.games.policy import WRITERS
-from nashcheck.games.referee import measure
 from nashcheck.games.sequence_form import MAX_TERMINALS
 
 from .interface import Problem
@@ -48,7 +47,6 @@ def export(subject: str, path: str, max_nodes: int) -> tuple[Game, str]:
                 f"{suffix} is for a policy, and {game.name} is a game: export the file that "
                 "`nashcheck solve --save` writes"
             )
-        measure(solution.strategies)  # refuses mixes that are no distributions
         WRITERS[suffix](path, solution.strategies)
     elif suffix == ".efg":
         tree = problem.tree

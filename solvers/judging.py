@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from nashcheck.games.errors import PolicyError, TooLargeError
-from nashcheck.games.game import count_text
+from nashcheck.games.game import SEQUENCES_PER_NODE, count_text
 from nashcheck.games.referee import Bounds, measure
 from nashcheck.games.strategy import Profile, Strategy, strategy_from_mixes
 
@@ -36,7 +36,7 @@ def _strategy(problem: Problem, player: int, given: Any) -> Strategy:
             raise PolicyError(f"that is not a strategy of player {player + 1} in {game.name}")
         return given
     if isinstance(given, Mapping):
-        if (sequences := game.size.sequences[player]) > 4 * problem.max_nodes:
+        if (sequences := game.size.sequences[player]) > SEQUENCES_PER_NODE * problem.max_nodes:
             raise TooLargeError(f"a dictionary cannot cover {count_text(sequences)} sequences")
         return strategy_from_mixes(game, player, given)
     form = problem.sequence_form

@@ -3,11 +3,12 @@
 import math
 import reprlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from fractions import Fraction
 from typing import Any, Final, Literal, NamedTuple, Self, get_args
 
 from nashcheck.games.numbers import checked_number, fraction_from_text, fraction_text
+from nashcheck.games.referee import Bounds
 
 Status = Literal["solved", "stopped", "skipped", "failed"]
 
@@ -75,6 +76,11 @@ class Run:
     note: str | None = None
     failed_claims: tuple[FailedClaim, ...] = ()
     curve: tuple[Point, ...] = ()
+
+    def with_bounds(self, bounds: Bounds) -> Self:
+        """This run, with the referee's figures."""
+        figures = ("value", "lower", "upper", "gap", "exploitability", "exact")
+        return replace(self, **{name: getattr(bounds, name) for name in figures})
 
     def to_json(self) -> dict[str, Any]:
         return {

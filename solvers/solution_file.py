@@ -9,7 +9,6 @@ import struct
 import tokenize
 import zipfile
 import zlib
-from typing import Any
 
 import numpy as np
 
@@ -17,8 +16,8 @@ from nashcheck.games.errors import FormatError, InputError, TooLargeError
 from nashcheck.games.files import PathLike, atomic_write
 from nashcheck.games.game import Game
 from nashcheck.games.packing import Arrays, pack_game, pack_strategy, unpack_game, unpack_strategy
-from nashcheck.games.referee import public, tree
-from nashcheck.games.strategy import Profile, PublicStrategy
+from nashcheck.games.referee import check_mixes
+from nashcheck.games.strategy import Profile
 
 from .record import Run, check_numbers
 from .settings import Settings
@@ -95,9 +94,7 @@ def _read(archive: zipfile.ZipFile) -> tuple[Game, Run, Profile]:
         )
     game = unpack_game(header["game"], _arrays(archive, "game"))
     first, second = (unpack_strategy(game, p, _arrays(archive, _PLAYERS[p])) for p in (0, 1))
-    for strategy in (first, second):
-        rules: Any = public if isinstance(strategy, PublicStrategy) else tree
-        rules.mixes_of(strategy, strategy.exact)  # refuses what is no distribution
+    check_mixes((first, second))
     run = Run.from_json(header["run"])
     check_numbers(run.gap, run.exploitability)  # A run without bounds is never saved.
     return game, run, (first, second)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..definition import Number
 from ..errors import PolicyError, TooLargeError
-from ..game import Game, count_text
+from ..game import SEQUENCES_PER_NODE, Game, count_text
 from ..numbers import simple_fraction
 from ..public import PublicGame
 from ..referee.mixes import SUM_TOLERANCE
@@ -20,7 +20,6 @@ from .spelling import Spelling
 _FLOAT_ROUNDING = 1e-6
 # Figures with 2 to 5 places may miss 1 by their own rounding, but never by more than this.
 _MOST_ROUNDING = 0.02
-_SEQUENCES_PER_NODE = 4
 
 
 @dataclass(frozen=True)
@@ -52,11 +51,11 @@ def fit(game: Game, listing: Listing, max_nodes: int) -> Policy:
         raise PolicyError(f"{listing.name} asks for default moves, and {game.name} has none")
     for player in set(players) - listing.sparse:
         sequences = game.size.sequences[player]
-        if isinstance(game, PublicGame) and sequences > _SEQUENCES_PER_NODE * max_nodes:
+        if isinstance(game, PublicGame) and sequences > SEQUENCES_PER_NODE * max_nodes:
             raise TooLargeError(
                 f"uniform play at the infosets that {listing.name} leaves out takes "
                 f"{count_text(sequences)} sequences, and the limit is "
-                f"{_SEQUENCES_PER_NODE * max_nodes:,} (--max-nodes). Ask for the default move "
+                f"{SEQUENCES_PER_NODE * max_nodes:,} (--max-nodes). Ask for the default move "
                 'there: "missing": "default" in JSON, or the row "0,*,default,1" in CSV.'
             )
     notes = list(listing.notes)

@@ -17,7 +17,7 @@ from ..names import unknown
 from ..numbers import checked_number
 from ..strategy import Strategy
 from .listing import Entry, Listing, is_sparse, listed_mixes
-from .numerals import as_written, probability_of
+from .probability_text import as_written, probability_of
 
 FORMAT = "nashcheck-policy"
 VERSION = 1

@@ -14,7 +14,7 @@ from ..formats.sheet import Sheet
 from ..formats.text import quoted
 from ..strategy import Strategy
 from .listing import Entry, Listing, is_sparse, listed_mixes
-from .numerals import as_written, probability_of
+from .probability_text import as_written, probability_of
 
 _COLUMNS = {
     "player": ("player", "playerid", "playernumber", "seat"),

@@ -90,5 +90,11 @@ def measure(profile: Profile, exact: bool = False) -> Bounds:
     return Bounds(float(lower), float(upper), float(value), max(map(rounding_error, profile)))
 
 
+def check_mixes(profile: Profile) -> None:
+    """Raises `PolicyError` unless each mix is a probability distribution."""
+    for strategy in profile:
+        _rules(strategy).mixes_of(strategy, strategy.exact)
+
+
 def _rules(strategy: Strategy) -> Any:
     return public if isinstance(strategy, PublicStrategy) else tree
