@@ -16,9 +16,12 @@ from nashcheck.games.sequence_form.form import Entries
 from nashcheck.games.strategy import PublicStrategy
 
 from ..growing import trees
+from ..interface import Problem
 from .program import GameProgram
 from .selection import Selection
 from .stakes import Stakes
+
+_BYTES_PER_MEETING = 200
 
 
 class _Side:
@@ -56,14 +59,13 @@ class Narrowed:
         self._stopping = selection.default & (self.tree.kind == TERMINAL)
         self._sides = [_Side(selection, player, self._stopping) for player in (0, 1)]
 
-    @property
-    def meetings(self) -> int:
-        """The pairs of hands that can meet, over all nodes: no fewer than the LP's payoffs."""
+    def require_memory(self, problem: Problem, copies: int = 1) -> None:
+        """The pairs of hands that can meet, over all nodes, are no fewer than the LP's payoffs."""
         first, second = ((side.sequence[~self._stopping] >= 0).sum(axis=1) for side in self._sides)
-        return int(first @ second)
+        problem.require_memory(copies * int(first @ second) * _BYTES_PER_MEETING, "the LP")
 
-    def program(self, stakes: Stakes) -> GameProgram:
-        """In floats or in fractions, as the stakes are."""
+    def program(self, stakes: Stakes, player: int = 0) -> GameProgram:
+        """The LP in which `x` is this player's plan, in floats or fractions as the stakes are."""
         first, second = self._sides
         nodes = np.flatnonzero(~self._stopping)
         # Every pair of hands that can meet at a node.
@@ -80,7 +82,15 @@ class Narrowed:
         sums = sum_by_index(index, values[values != 0], len(places))
         rows, columns = np.divmod(places[sums != 0], height)
         payoffs = Entries(rows, columns, sums[sums != 0])
+        if player == 1:
+            first, second, payoffs = second, first, Entries(columns, rows, -payoffs.values)
         return GameProgram(first.treeplex, second.treeplex, payoffs, (first.leaky, second.leaky))
+
+    def plan(self, strategy: PublicStrategy) -> np.ndarray:
+        """A strategy's chance of playing each sequence, in floats."""
+        nodes, hands = self._sides[strategy.player].sequences
+        twin = trees.twins(self.tree, strategy.tree)[nodes]
+        return np.append(1, np.where(twin >= 0, trees.reach_by_hand(strategy)[twin, hands], 0))
 
     def reach(self, player: int, plan: np.ndarray) -> np.ndarray:
         """For each node and hand, the chance that the player makes all own moves on the way."""
@@ -93,14 +103,17 @@ class Narrowed:
         return reach
 
     def strategy(self, game: PublicGame, player: int, reach: np.ndarray) -> PublicStrategy:
-        """The strategy with this exact reach, on the least tree that it needs."""
+        """The strategy with this reach, on the least tree that it needs."""
         tree, default = self.tree, self.selection.default
         made = (self.selection.mover == player) & ~default & (reach != 0).any(axis=1)
         kept = trees.with_ancestors(tree, made)
         kept[1:] |= (default & (self.selection.mover == player))[1:] & kept[tree.parent[1:]]
         moves = np.flatnonzero(kept & (self.selection.mover == player))
-        before = reach[tree.parent[moves]]
-        probabilities = filled(before.shape, 0, exact=True)
+        # The sum over siblings is the parent's reach, but for the rounding of floats.
+        before = filled(reach.shape, 0, is_exact(reach))
+        np.add.at(before, tree.parent[moves], reach[moves])
+        before = before[tree.parent[moves]]
+        probabilities = filled(before.shape, 0, is_exact(reach))
         probabilities[default[moves]] += 1
         reached = before != 0
         probabilities[reached] = reach[moves][reached] / before[reached]

@@ -27,7 +27,7 @@ class Reply:
         for state, nodes in reversed(list(enumerate(selection.tree.by_state))):
             if (nodes := nodes[reached[nodes]]).size:
                 self._settle(state, nodes)
-        self.payoff = self._free[0].sum()
+        self.payoff, self.selected_payoff = self._free[0].sum(), self._bound[0].sum()
 
     def new_moves(self, tolerance: float) -> Moves:
         """The best moves that are not selected, on lines that beat the best selected reply."""

@@ -1,8 +1,9 @@
 """The moves of a public game that are in the LP, hand by hand."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,10 +35,12 @@ class Selection:
     chosen: tuple[np.ndarray, ...]
 
     @classmethod
-    def of_defaults(cls, graph: PublicGraph) -> Self:
-        root = np.array([-1])
+    def of_supports(cls, profile: Sequence[PublicStrategy], least: float) -> "Selection":
+        """The default moves, and those that a hand comes to make with more than this chance."""
+        graph, root = profile[0].game.graph, np.array([-1])
         tree, _ = trees.completed(graph, root, root, _required_edges(graph))
-        return cls(tree, tuple(np.zeros((len(tree), count), bool) for count in graph.hand_count))
+        none = tuple(np.zeros((len(tree), count), bool) for count in graph.hand_count)
+        return cls(tree, none)._with_support(profile[0], least)._with_support(profile[1], least)
 
     @cached_property
     def mover(self) -> np.ndarray:
@@ -52,13 +55,9 @@ class Selection:
         """For each node and hand, whether the player lets the last move be made."""
         return self.chosen[player] | (self.default | (self.mover != player))[:, None]
 
-    def with_support(self, strategy: PublicStrategy, least: float) -> "Selection":
-        """Also the moves that a hand comes to make with more than this chance."""
+    def _with_support(self, strategy: PublicStrategy, least: float) -> "Selection":
         tree, player = strategy.tree, strategy.player
-        reach = np.ones((len(tree), tree.graph.hand_count[player]))
-        reach[tree.moves_of(player)] = strategy.probabilities
-        for level in tree.levels:
-            reach[level] *= reach[tree.parent[level]]
+        reach = trees.reach_by_hand(strategy)
         made = (reach > least) & ((strategy.row >= 0) & ~trees.is_default(tree))[:, None]
         kept = trees.with_ancestors(tree, made.any(axis=1))
         support = trees.cut(tree, kept)
@@ -67,10 +66,16 @@ class Selection:
         wider.chosen[player][number[len(self.tree) :]] |= made[kept][1:]
         return wider
 
-    def with_moves(self, new: Moves) -> tuple["Selection", np.ndarray]:
+    def with_moves(self, *new: Moves) -> tuple["Selection", np.ndarray]:
         """Also these moves; and the new number of each node."""
-        wider, number = self._with_nodes(new.nodes, new.moves)
-        wider.chosen[new.player][number[len(self.tree) :], new.hands] = True
+        wider, number = self._with_nodes(
+            np.concatenate([each.nodes for each in new]),
+            np.concatenate([each.moves for each in new]),
+        )
+        start = len(self.tree)
+        for each in new:
+            wider.chosen[each.player][number[start : start + len(each.nodes)], each.hands] = True
+            start += len(each.nodes)
         return wider, number[: len(self.tree)]
 
     def _with_nodes(self, parent: np.ndarray, move: np.ndarray) -> tuple["Selection", np.ndarray]:

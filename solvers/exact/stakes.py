@@ -1,10 +1,17 @@
 """What a public game pays where play stops, hand against hand."""
 
+import math
+from typing import Self
+
 import numpy as np
 
 from nashcheck.games.definition import CHANCE, TERMINAL
 from nashcheck.games.numbers import filled
 from nashcheck.games.public_graph import PublicGraph
+
+from ..interface import Problem
+
+_BYTES_PER_FRACTION = 100
 
 
 class Stakes:
@@ -23,6 +30,14 @@ class Stakes:
             classes = np.ix_(*(each[graph.class_map[state]] for each in graph.classes))
             self.blocks[graph.ending[state]] = deal * tables[graph.ending[state]][classes]
         self.stop = stops(graph)
+
+    @classmethod
+    def within_limit(cls, problem: Problem, graph: PublicGraph, exact: bool) -> Self:
+        count = len(graph.tables) * math.prod(graph.hand_count)
+        problem.require_memory(
+            count * (_BYTES_PER_FRACTION if exact else 16), "the table of payoffs"
+        )
+        return cls(graph, exact)
 
 
 def stops(graph: PublicGraph) -> np.ndarray:

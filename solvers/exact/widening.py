@@ -5,14 +5,15 @@ in the whole game beats the LP's answer, its moves join the selection (a double 
 done in floats until they see no more, and then in fractions.
 """
 
-import math
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
 from nashcheck.games.public import PublicGame
 from nashcheck.games.referee import measure
-from nashcheck.games.strategy import Profile, PublicStrategy
+from nashcheck.games.strategy import Profile
 
 from .. import highs, lp
 from ..interface import Problem
@@ -27,22 +28,13 @@ from .stakes import Stakes
 _LEAST_REACH = 1e-3
 # The least gain that floats take for real, as a share of the largest entry.
 _TOLERANCE = 1e-9
-# For each pair of hands: at each ending in fractions, and at each node where the two can meet.
-_BYTES_PER_STAKE, _BYTES_PER_MEETING = 100, 200
 
 
 class Widening:
-    def __init__(self, problem: Problem, profile: Profile) -> None:
+    def __init__(self, problem: Problem, profile: Sequence[Any]) -> None:
         assert isinstance(problem.game, PublicGame)
         self._problem, self._game = problem, problem.game
-        graph = self._game.graph
-        stakes = len(graph.tables) * math.prod(graph.hand_count)
-        problem.require_memory(stakes * _BYTES_PER_STAKE, "the table of payoffs")
-        selection = Selection.of_defaults(graph)
-        for strategy in profile:
-            assert isinstance(strategy, PublicStrategy)
-            selection = selection.with_support(strategy, _LEAST_REACH)
-        self._narrowed = Narrowed(selection)
+        self._narrowed = Narrowed(Selection.of_supports(profile, _LEAST_REACH))
         self._basic: np.ndarray | None = None
         self._player = 0
 
@@ -52,7 +44,7 @@ class Widening:
         return self._in_fractions()
 
     def _in_floats(self) -> None:
-        stakes = Stakes(self._game.graph, exact=False)
+        stakes = Stakes.within_limit(self._problem, self._game.graph, exact=False)
         tolerance = _TOLERANCE * np.abs(stakes.blocks).max()
         while True:
             program = self._program(stakes)
@@ -65,7 +57,7 @@ class Widening:
                 return
 
     def _in_fractions(self) -> Profile:
-        stakes = Stakes(self._game.graph, exact=True)
+        stakes = Stakes.within_limit(self._problem, self._game.graph, exact=True)
         while True:
             narrowed, program = self._narrowed, self._program(stakes)
             simplex = Simplex(program.matrix, self._problem.clock, self._basic)
@@ -79,7 +71,7 @@ class Widening:
                 return first, second
 
     def _program(self, stakes: Stakes) -> GameProgram:
-        self._problem.require_memory(self._narrowed.meetings * _BYTES_PER_MEETING, "the LP")
+        self._narrowed.require_memory(self._problem)
         return self._narrowed.program(stakes)
 
     def _widened(self, stakes: Stakes, reaches: list[np.ndarray], tolerance: float) -> bool:

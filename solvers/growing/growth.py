@@ -11,7 +11,14 @@ from nashcheck.games.strategy import PublicStrategy
 from . import trees
 from .arrays import views_of
 from .layout import Snapshot
-from .side import P, Side
+from .side import Side
+from .threshold import Threshold
+
+_LEAST_ITERATIONS, _GROWTH_PER_ROUND = 10, 0.02
+# A given profile counts as the work of so many iterations.
+_RESUMED_ITERATIONS = 300
+# A best response is followed as long as it gives up no more than this share of the gap.
+_MARGIN = 0.3
 
 
 class Growth:
@@ -33,34 +40,34 @@ class Growth:
         tree = trees.completed(graph, root, root, required, most_nodes)[0]
         self.dtype, self.most_nodes = dtype, most_nodes
         self.iterations = 0
-        self._threshold = min(P["x0"], P["c"] * gap)
+        self._threshold = Threshold(gap)
         if start:
             tree = trees.joined([trees.support(each) for each in start], required)
-            self.iterations = int(P["t0"])
+            self.iterations = _RESUMED_ITERATIONS
         self.sides = [Side(hero, views, tree, required) for hero in (0, 1)]
         if start:
             for side in self.sides:
-                side.start_from(start, self.iterations, 4 * self._threshold)
+                side.start_from(start, self.iterations, 4 * self._threshold.level)
 
     @property
     def nodes(self) -> int:
         return sum(len(side.layout.tree) for side in self.sides)
 
-    def round(self, pool: Executor, gap: float, stop: Callable[[], bool]) -> list[Snapshot]:
+    def round(self, pool: Executor, gap: float, stop: Callable[[], bool]) -> Sequence[Snapshot]:
         """Solves both trees a little further, measures the heroes, and trades moves."""
-        count = int(max(P["K"], P["Kf"] * self.iterations))
-        before, self.iterations = self.iterations, self.iterations + count
-        # The threshold falls whatever the gap does, so growth cannot stall.
-        fall = (before / self.iterations) ** P["p"] if before > P["t0"] else 1
-        threshold = self._threshold = min(self._threshold * fall, P["c"] * gap)
-        sizes = [len(side.layout.tree) for side in self.sides]
+        count = int(max(_LEAST_ITERATIONS, _GROWTH_PER_ROUND * self.iterations))
+        threshold, sizes = self._threshold.level, [len(side.layout.tree) for side in self.sides]
 
-        def solve(side: Side) -> Snapshot:
+        def solve(side: Side) -> tuple[float, Snapshot]:
             # The smaller tree gets more iterations, so that both threads end together.
-            side.iterate(int(count * min(2, max(sizes) / sizes[side.hero])), stop)
-            return side.survey(threshold, P["tol"] * gap)
+            value = side.iterate(int(count * min(2, max(sizes) / sizes[side.hero])), stop)
+            return value, side.survey(threshold, _MARGIN * gap)
 
-        snapshots = list(pool.map(solve, self.sides))
+        values, snapshots = zip(*pool.map(solve, self.sides), strict=True)
+        self.iterations += count
+        if stop():
+            return snapshots
+        self._threshold.lower(self.iterations, sum(s.conceded for s in snapshots), sum(values))
         offers = [side.offer(threshold) for side in self.sides]
 
         def reshape(side: Side) -> None:

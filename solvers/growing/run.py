@@ -23,9 +23,11 @@ from .growth import Growth
 # Gaps here are in units of the largest payoff.
 _FLOAT32_TOLERANCE = 1e-5
 _FLOAT64_BELOW = 1e-5
-_LP_BELOW = 3e-4
+_LP_BELOW = 1e-4
 # CFR goes on alone where the target is no further off than this factor.
 _LP_BEYOND = 10
+# The LP gets so many times the seconds that went before it; then CFR has another turn.
+_LP_SHARE, _LEAST_LP_SECONDS = 10, 10.0
 # So many times the cost of the last check passes before the next.
 _WORK_PER_CHECK = 12
 _LEAST_SECONDS_PER_CHECK = 0.2
@@ -119,24 +121,18 @@ class GrowingRun:
         return self._backend is not None and near and self._clock.used >= self._next_lp
 
     def _finish(self) -> Generator[Answer, None, bool]:
-        """Gives the LP as much time as the run has had. True if that ends in an equilibrium."""
+        """True if the LP ends in an equilibrium, within its share of the time."""
         assert self._backend is not None
-        best, seconds = self._best, min(max(self._clock.used, 3.0), self._clock.left)
-        rounds = lp_rounds(
-            self._problem,
-            best.profile,
-            min(best.gap * 10, 1e-3),
-            self._backend,
-            seconds,
-            self._pool,
-        )
+        best, share = self._best, max(_LP_SHARE * self._clock.used, _LEAST_LP_SECONDS)
+        seconds = min(share, self._clock.left)
+        rounds = lp_rounds(self._problem, best.profile, self._backend, seconds, self._pool)
         try:
             for profile in rounds:
                 for strategy in profile:
                     best.consider(strategy)
                 yield from self._show()
         except (GaveUp, LpError, TooLargeError):
-            self._next_lp = 3 * self._clock.used
+            self._next_lp = 2 * self._clock.used
             return False
         yield from self._show(optimal=True)
         return True

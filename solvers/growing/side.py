@@ -18,26 +18,17 @@ from .layout import Layout, Snapshot
 from .regrets import sweep
 from .steps import LEAST_REACH
 
-P = {
-    "aw": 10.0,
-    "T0": 1000.0,
-    "rw": 1.0,
-    "th": 3e-3,
-    "tol": 0.3,
-    "mk": 3.0,
-    "hm": 0.5,
-    "decay": 0.6,
-    "new": 2.0,
-    "rep": 0,
-    "K": 10,
-    "Kf": 0.02,
-    "c": 0.1,
-    "x0": 3e-3,
-    "t0": 300.0,
-    "p": 1.0,
-    "bal": 1,
-    "cp": 0,
-}
+# The average weighs an iteration by this power of its number, as early trees matter little.
+_AVERAGE_POWER = 10
+# Regrets are discounted as in linear CFR, less and less after so many iterations.
+_DISCOUNTED_ITERATIONS = 1000
+# What counts as a priority of 1: the chance of a move of the hero, that of a move of the free
+# player, and what a best response would lose without a move.
+_HERO_CHANCE, _FREE_CHANCE, _WORTH = 0.5, 0.02, 2e-3
+# What is left of a priority after a round, for the hero's moves and for the free player's.
+_HERO_FADING, _FREE_FADING = 0.6, 0.45
+# A new node's priority is raised by this factor, so that it gets a few rounds to prove itself.
+_WELCOME = 2
 
 
 class Offer(NamedTuple):
@@ -77,7 +68,7 @@ class Side:
         self._average = self._regret[self.hero].copy()
         self._priority[:] = priority
         self.iterations = self._base = iterations
-        self._weight = iterations / P["aw"]
+        self._weight = iterations / _AVERAGE_POWER
         self._average *= LEAST_REACH
         self._sweep(self.free, self._weight, self._regret[self.free].copy())
         self._average = layout.rows_from(self.hero, self._average, layout.shape.row)
@@ -87,16 +78,20 @@ class Side:
         view, work, other = self.views[player], self._works[player], self._regret[1 - player]
         sweep(self.layout.shape, view, work, regret, other, average, self._played, weight)
 
-    def iterate(self, count: int, stop: Callable[[], bool]) -> None:
+    def iterate(self, count: int, stop: Callable[[], bool]) -> float:
+        """Returns what the free player won on average, which is about the value of the tree."""
         self._base = max(self.iterations, count)
+        chances, won = self.views[self.free].own_weights[0], []
         for _ in range(count):
             self.iterations += 1
-            weight = (self.iterations / self._base) ** P["aw"]
+            weight = (self.iterations / self._base) ** _AVERAGE_POWER
             self._weight += weight
             for player in (self.hero, self.free):
                 self._sweep(player, weight, self._regret[player])
+            won.append(self._works[self.free].values[0, : len(chances)] @ chances)
             if stop():
                 break
+        return float(np.mean(won))
 
     def survey(self, threshold: float, margin: float) -> Snapshot:
         """Measures the hero's average strategy, and rates the moves in and around the tree."""
@@ -114,14 +109,16 @@ class Side:
         responses.respond(layout.shape, view, work, self._average, found)
         chances = layout.tree.graph.weights[self.free]
         conceded = float(work.values[0, : len(chances)] @ chances)
-        least = P["th"] * threshold
+        least = _WORTH * threshold
         wanted = responses.find_wanted(layout.shape, view, work, self._average, found, least)
-        self._wanted = found.wanted[:wanted] / (1, 1, P["th"])
+        self._wanted = found.wanted[:wanted] / (1, 1, _WORTH)
         played = self._played / (self._weight or 1)
-        of_free = np.maximum(played / P["mk"], found.worth) / P["th"]
-        current = np.where(layout.mover == self.hero, played / P["hm"], of_free)
+        own = layout.mover == self.hero
+        of_free = np.maximum(played / _FREE_CHANCE, found.worth / _WORTH)
+        before = np.minimum(self._priority, 2 * _WELCOME * threshold)
         self._priority = np.maximum(
-            np.minimum(self._priority, threshold * P["new"] * 2) * P["decay"], current
+            before * np.where(own, _HERO_FADING, _FREE_FADING),
+            np.where(own, played / _HERO_CHANCE, of_free),
         )
         return Snapshot(self.hero, layout, self._average, conceded)
 
@@ -131,7 +128,7 @@ class Side:
         played = self._played / (self._weight or 1)
         made = np.where(layout.choices(self.free), played, 0)
         kept = trees.with_ancestors(layout.tree, made > threshold)
-        return Offer(trees.cut(layout.tree, kept), made[kept] * P["new"])
+        return Offer(trees.cut(layout.tree, kept), made[kept] * _WELCOME)
 
     def reshape(self, offer: Offer, threshold: float, most_nodes: float) -> None:
         """Takes in the offer and the wanted moves, and drops what has fallen out of use."""
@@ -141,7 +138,7 @@ class Side:
         parent = np.concatenate((old.tree.parent, offered, wanted_at))
         move = np.concatenate((old.tree.move, offer.tree.move[1:], wanted_move))
         own = np.where(old.is_default, 0, self._priority)
-        priority = np.concatenate((own, offer.priority[1:], self._wanted[:, 2] * P["new"]))
+        priority = np.concatenate((own, offer.priority[1:], self._wanted[:, 2] * _WELCOME))
         graph = old.tree.graph
         united, place = trees.completed(graph, parent, move, self._required)
         rank = np.zeros(len(united))
@@ -156,8 +153,8 @@ class Side:
         """Carries the state over to another tree, whose nodes were `origin` here, or -1."""
         rows = np.where(origin >= 0, self.layout.shape.row[origin], -1).astype(np.int32)
         before, now = self._base, max(self.iterations, self._base)
-        faded = (before / now) ** P["aw"]
-        kept = (before / now * (now + P["T0"]) / (before + P["T0"])) ** P["rw"]
+        faded = (before / now) ** _AVERAGE_POWER
+        kept = before / now * (now + _DISCOUNTED_ITERATIONS) / (before + _DISCOUNTED_ITERATIONS)
         for p in (0, 1):
             self._regret[p] = layout.rows_from(p, self._regret[p], rows, kept)
         self._average = layout.rows_from(self.hero, self._average, rows, faded)

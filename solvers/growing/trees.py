@@ -109,22 +109,20 @@ def is_default(tree: PublicTree) -> np.ndarray:
     return np.append(False, tree.move[1:] == tree.graph.default[tree.state[tree.parent[1:]]])
 
 
-def own_reach(strategy: PublicStrategy) -> np.ndarray:
-    """For each node, the chance that the strategy's owner makes all its own moves on the way."""
-    tree = strategy.tree
-    reach = np.vstack((tree.graph.weights[strategy.player], strategy.probabilities.astype(float)))
-    row = strategy.row + 1
+def reach_by_hand(strategy: PublicStrategy) -> np.ndarray:
+    """For each node and hand, the chance that the strategy makes all its own moves on the way."""
+    tree, player = strategy.tree, strategy.player
+    reach = np.ones((len(tree), tree.graph.hand_count[player]))
+    reach[tree.moves_of(player)] = strategy.probabilities
     for level in tree.levels:
-        own, above = row[level], row[tree.parent[level]]
-        reach[own[own > 0]] *= reach[above[own > 0]]
-        row[level] = np.where(own > 0, own, above)
-    return reach.sum(axis=1)[row]
+        reach[level] *= reach[tree.parent[level]]
+    return reach
 
 
-def support(strategy: PublicStrategy, threshold: float = 0.0) -> PublicTree:
-    """The histories on the way to the moves, defaults aside, made with more than this chance."""
+def support(strategy: PublicStrategy) -> PublicTree:
+    """The histories on the way to the moves, defaults aside, that some hand comes to make."""
     tree = strategy.tree
-    made = (strategy.row >= 0) & ~is_default(tree) & (own_reach(strategy) > threshold)
+    made = (strategy.row >= 0) & ~is_default(tree) & reach_by_hand(strategy).any(axis=1)
     return cut(tree, with_ancestors(tree, made))
 
 
