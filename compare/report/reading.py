@@ -33,9 +33,9 @@ def read_stored(path: PathLike) -> Stored:
             solution = load_solution(path)
             return Stored(findings_of(solution), solution)
         return Stored(_findings(read_text(path), str(path)))
-    except InputError:
-        raise
     except DAMAGE as error:
+        if isinstance(error, InputError) and str(path) in str(error):
+            raise
         raise FormatError(f"{path} is damaged: {describe_damage(error)}") from None
 
 

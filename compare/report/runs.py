@@ -5,9 +5,10 @@ from dataclasses import asdict
 from functools import partial
 
 from nashcheck.games.numbers import fraction_text
+from nashcheck.solvers.record import PHASES
 
 from ..digits import value_text
-from ..study.result import PHASES, Result
+from ..study.result import Result
 from .cells import TONES, gap_cell, seconds_cell, value_cell, word_cell
 from .document import Block, Bullets, Cell, Entry, Heading, Paragraph, Picture, Table
 from .figures import bounds_figure, gap_figure

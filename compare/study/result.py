@@ -1,21 +1,17 @@
 """One run with all that a report needs to know of it: a line of a results file."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 from nashcheck.games.errors import FormatError
-from nashcheck.solvers.record import Run, Status
+from nashcheck.solvers.record import Run, check_numbers, check_texts
 from nashcheck.solvers.settings import Settings
 
 from .opening import Opening
 
 FORMAT = "nashcheck-results"
 VERSION = 1
-
-PHASES = ("build", "solve", "check")
-_NUMBERS = ("value", "claimed", "lower", "upper", "gap", "iterations", "peak_memory_mb")
 
 
 @dataclass(frozen=True)
@@ -88,25 +84,13 @@ class Result:
 
     def checked(self) -> Self:
         """Raises a `ValueError` unless each part is of its kind, as a file may hold anything."""
-        run, study = self.run, self.study
-        numbers = [self.nodes, study.runs, *(getattr(run, name) for name in _NUMBERS)]
-        numbers += [run.cpu_seconds, *(run.seconds[phase] for phase in PHASES)]
-        texts = [self.game, self.key, self.fingerprint, run.solver, study.title, study.description]
-        texts += [text or "" for text in (run.reason, run.note, run.version, study.command)]
-        texts += [*self.notes, *self.versions.values()]
-        needed: list[Any] = [self.nodes, *(number for point in run.curve for number in point)]
-        needed += [n for claim in run.failed_claims for n in (claim.measured, claim.tolerance)]
-        numbers += [claim.said for claim in run.failed_claims]
-        if run.status == "solved" or run.lower is not None or run.upper is not None:
-            needed += [run.value, run.lower, run.upper, run.gap]
-        for number in (*needed, *(number for number in numbers if number is not None)):
-            if not isinstance(number, int | float) or not math.isfinite(number):
-                raise ValueError(f"{number!r} stands where a number belongs")
-        for text in texts:
-            if not isinstance(text, str):
-                raise ValueError(f"{text!r} stands where text belongs")
-        if run.status not in get_args(Status):
-            raise ValueError(f"its status is {run.status!r}")
+        study = self.study
+        check_numbers(self.nodes, self.repeat, 0 if study.runs is None else study.runs)
+        check_texts(self.game, self.key, self.fingerprint, study.title, study.description)
+        check_texts(
+            *(text for text in (self.finished, study.file, study.command) if text is not None)
+        )
+        check_texts(*self.notes, *self.versions.values())
         if not isinstance(self.machine, Mapping) or not isinstance(self.alone, bool):
             raise ValueError("it does not tell its machine")
         return self
