@@ -18,6 +18,7 @@ from typing import Any, BinaryIO
 from nashcheck.games.errors import InputError
 from nashcheck.games.packing import pack_strategy
 from nashcheck.solvers.driver import Driver
+from nashcheck.solvers.record import INTERRUPTED
 from nashcheck.solvers.solution import Solution, load_solution
 
 from . import memory
@@ -81,7 +82,11 @@ class _Service:
         self._send("phase", ("solve", 0.0))
         self._solving = True
         solution = driver.run()
-        self._solving = False
+        interrupted, self._solving = not self._solving, False
+        # A library that is interrupted while it loads may raise anything in place of Ctrl-C.
+        if interrupted and driver.error:
+            run = replace(solution.run, status="stopped", reason=INTERRUPTED)
+            solution = replace(solution, run=run)
         self._send("phase", ("finish", 0.0))
         solution = replace(solution, run=replace(solution.run, peak_memory_mb=memory.peak_mb()))
         if job.save and solution.profile:

@@ -158,9 +158,8 @@ class _Watch:
         return limit + max(_GRACE_SECONDS, limit if self._phase == "check" else 0)
 
     def _finish(self, run: Run, packed: list[dict[str, Any]] | None) -> None:
-        # A library that is interrupted while it loads may raise anything in place of Ctrl-C.
-        if self._stopping and (run.reason == INTERRUPTED or run.status in ("failed", "skipped")):
-            run = replace(run, status="stopped", reason=self._stopping[0])
+        if self._stopping and run.reason == INTERRUPTED:
+            run = replace(run, reason=self._stopping[0])
         run = replace(run, peak_memory_mb=round(max(self._peak_mb, run.peak_memory_mb or 0), 1))
         game = self._job.game
         profile = None
