@@ -13,11 +13,10 @@ from nashcheck.compare.digits import (
     short_fraction,
     value_text,
 )
-from nashcheck.solvers.record import PRECISION, Run
+from nashcheck.solvers.record import PHASES, PRECISION, Run
 
 from .output import VERDICT_STYLES, print_table, say, say_verdict
 
-_PHASES = ("build", "solve", "check")
 _WHY_PRECISION = "floats cannot close the gap on these payoffs. The bounds are true; try --exact."
 
 
@@ -38,7 +37,7 @@ def print_run(game: str, run: Run) -> None:
     if run.refine:
         rows.append(("refined", run.refine))
     if run.status != "skipped":
-        times = (f"{phase} {_median_seconds([run], phase)}" for phase in _PHASES)
+        times = (f"{phase} {_median_seconds([run], phase)}" for phase in PHASES)
         rows.append(("seconds", ", ".join(times)))
     print_table(None, rows)
     for claim in run.failed_claims:
@@ -71,7 +70,7 @@ def _row(repeats: Sequence[Run]) -> list[str | Text]:
     status = Text(run.status, VERDICT_STYLES[run.status])
     if run.status == "skipped":
         return [run.solver, status]
-    build, solve, check = (_median_seconds(repeats, phase) for phase in _PHASES)
+    build, solve, check = (_median_seconds(repeats, phase) for phase in PHASES)
     if len(solving := _seconds(repeats, "solve")) > 1:
         solve += f" ({seconds_text(min(solving))}-{seconds_text(max(solving))})"
     memory = max(each.peak_memory_mb or 0 for each in repeats)

@@ -146,7 +146,7 @@ def test_a_run_that_used_its_time_is_not_repeated(cli, jobs):
         upper=0,
         gap=0,
         exploitability=0,
-        seconds={"solve": 60},
+        seconds={"build": 0, "solve": 60, "check": 0},
     )
     cache.cache_folder().mkdir()
     cache.Cache(cache.cache_folder(), game, "auto").put(
