@@ -1,9 +1,27 @@
 """Compiles kernels with numba, and keeps them on disk where there is a place to write."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
+
+
+class _ForgivingCache(FunctionCache):
+    """A full disk or a damaged entry costs a compilation, where numba would end the run."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with contextlib.suppress(OSError):
+            super().save_overload(*arguments)
 
 
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -11,10 +29,11 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     options = {"nogil": True, "error_model": "numpy", **options}
 
     def compile_lazily(function: Callable[..., Any]) -> Any:
-        try:
-            return numba.njit(cache=True, **options)(function)
-        except RuntimeError:
-            return numba.njit(**options)(function)
+        compiled = numba.njit(**options)(function)
+        # What `cache=True` does. It raises where no folder can be written.
+        with contextlib.suppress(RuntimeError):
+            compiled._cache = _ForgivingCache(function)
+        return compiled
 
     return compile_lazily
 

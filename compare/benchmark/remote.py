@@ -3,7 +3,6 @@
 import contextlib
 import json
 import subprocess
-import tempfile
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ import numpy as np
 from nashcheck.games.errors import InputError
 from nashcheck.solvers.interface import Answer, Problem
 
+from ..guardian import scratch_folder
 from .environments import peer_variables
 
 INSIDE = Path(__file__).with_name("inside")
@@ -45,7 +45,7 @@ def answers(
     clock = problem.clock
     with contextlib.ExitStack() as stack:
         with clock.phase("setup"):
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            folder = stack.enter_context(scratch_folder())
             ask = stack.enter_context(_process(python, script, folder, threads))
             ask("ready")
         with clock.phase("build"):

@@ -4,7 +4,6 @@ import math
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,6 +19,7 @@ from nashcheck.solvers.record import Run
 from nashcheck.solvers.registry import Solver
 from nashcheck.solvers.settings import Settings
 
+from ..guardian import scratch_folder
 from ..job import Job
 from ..running import Plan
 from ..workers import OnProgress, Workers
@@ -81,8 +81,8 @@ class Benchmark:
 
     def run(self) -> Iterator[GameBenchmark]:
         """Each game's figures as it ends. All input is checked before anything is installed."""
-        with tempfile.TemporaryDirectory(prefix="nashcheck-") as folder, self._workers:
-            contests = [self._load(case, Path(folder)) for case in self.cases]
+        with scratch_folder() as folder, self._workers:
+            contests = [self._load(case, folder) for case in self.cases]
             families = {solver.family for each in contests for solver in each.plan.solvers or ()}
             for family in sorted(families & PEERS.keys()):
                 self._install(family)

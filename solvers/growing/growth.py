@@ -8,6 +8,7 @@ import numpy as np
 from nashcheck.games.public import PublicGame
 from nashcheck.games.strategy import PublicStrategy
 
+from ..lanes import LANES
 from . import trees
 from .arrays import views_of
 from .layout import Snapshot
@@ -39,7 +40,7 @@ class Growth:
         root = np.array([-1])
         tree = trees.completed(graph, root, root, required, most_nodes)[0]
         self.dtype, self.most_nodes = dtype, most_nodes
-        self.iterations = 0
+        self.iterations, self._cheap_nodes = 0, max(graph.hand_count) <= LANES
         self._threshold = Threshold(gap)
         if start:
             tree = trees.joined([trees.support(each) for each in start], required)
@@ -71,6 +72,10 @@ class Growth:
         offers = [side.offer(threshold) for side in self.sides]
 
         def reshape(side: Side) -> None:
+            # Where many moves are equally good, a hero can keep hiding in new nodes, at which
+            # the free player has not yet been given any answer.
+            if self._cheap_nodes or self._threshold.has_stalled:
+                side.hold_all_free_moves(self.most_nodes / 2)
             side.reshape(offers[side.free], threshold, self.most_nodes / 2)
 
         list(pool.map(reshape, self.sides))

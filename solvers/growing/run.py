@@ -131,7 +131,7 @@ class GrowingRun:
                 for strategy in profile:
                     best.consider(strategy)
                 yield from self._show()
-        except (GaveUp, LpError, TooLargeError):
+        except (GaveUp, LpError, TooLargeError, ImportError):
             self._next_lp = 2 * self._clock.used
             return False
         yield from self._show(optimal=True)

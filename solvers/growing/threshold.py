@@ -5,7 +5,7 @@ _FIRST_LEVEL, _SHARE_OF_GAP = 3e-3, 0.1
 _SETTLING_ITERATIONS = 300
 # It falls by this factor a round while the trees are at fault: their values lie apart by more
 # than a share of the gap, or twice the iterations have hardly closed it.
-_FALL, _MOST_APART, _LEAST_PROGRESS = 0.9, 0.15, 0.9
+_FALL, _MOST_APART, _LEAST_PROGRESS = 0.9, 0.15, 0.8
 _SMOOTHING = 0.2
 # While the gap is wide, the values lie apart because the trees are not yet deep, and a level
 # below this share of the gap would only make them broad.
@@ -17,6 +17,7 @@ _LEAST_LEVEL = 1e-15
 class Threshold:
     def __init__(self, gap: float) -> None:
         self.level = min(_FIRST_LEVEL, _SHARE_OF_GAP * gap)
+        self.has_stalled = False
         self._iterations, self._apart = 0, 0.0
         self._gap_to_beat, self._progress_at = float("inf"), 0
 
@@ -31,6 +32,8 @@ class Threshold:
         if gap < self._gap_to_beat:
             self._gap_to_beat, self._progress_at = _LEAST_PROGRESS * gap, iterations
         stalled = iterations > 2 * max(self._progress_at, _SETTLING_ITERATIONS)
+        if stalled and not self.has_stalled:
+            self.has_stalled, self._progress_at = True, iterations
         if stalled or (self._apart > _MOST_APART and self.level > _EAGER_SHARE * gap):
             self.level *= _FALL
         self.level = max(_LEAST_LEVEL, min(self.level, _SHARE_OF_GAP * gap))

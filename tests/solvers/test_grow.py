@@ -1,0 +1,132 @@
+import math
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import psutil
+import pytest
+from awkward_games import AwkwardPublicGame
+from known import exact_values, intervals, needs_shared
+from processes import is_gone, start_nashcheck, wait_until
+
+from nashcheck.compare import compare
+from nashcheck.games import load_game
+from nashcheck.games.referee import guarantee
+from nashcheck.solvers import load_solution, solve
+from nashcheck.solvers.growing.growth import Growth
+
+
+def grown(game, rounds, most_nodes=math.inf):
+    """Yields the growth and its two heroes after each round."""
+    growth, gap = Growth(game, np.float32, most_nodes), 2.0
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(rounds):
+            heroes = growth.round(pool, gap, lambda: False)
+            gap = min(gap, sum(hero.conceded for hero in heroes))
+            yield growth, heroes
+
+
+@pytest.mark.parametrize(
+    ("game", "lp"),
+    [
+        ("kuhn", "highs"),
+        ("leduc", "highs"),
+        ("liars-dice:2v1,sides=3,rule=openspiel", "highs"),
+        ("liars-dice:1v1,sides=5,rule=joker", "glop"),
+        ("liars-dice:1v2,sides=2,rule=stairs", "cbc"),
+    ],
+)
+def test_the_finish_meets_the_whole_lp(game, lp):
+    found = solve(game, f"grow:lp={lp}", gap=1e-7 if lp == "cbc" else 1e-9)
+    assert (found.status, found.run.failed_claims) == ("solved", ())
+    assert found.lower - 1e-12 <= solve(game, "glop").value <= found.upper + 1e-12
+
+
+@needs_shared
+@pytest.mark.parametrize("game", ["2v2,sides=3,rule=joker", "1v3,sides=6,rule=normal"])
+def test_the_bounds_meet_the_known_interval(game):
+    found = solve(f"liars-dice:{game}", "grow:lp=none", gap=1e-3)
+    lower, upper = intervals()[f"liars-dice:{game}"]
+    assert (found.status, found.run.failed_claims) == ("solved", ())
+    assert max(lower, found.lower) <= min(upper, found.upper)
+
+
+@needs_shared
+@pytest.mark.slow
+def test_every_known_value_of_liars_dice_is_within_the_bounds():
+    for game, value in exact_values().items():
+        if game.startswith("liars-dice"):
+            found = solve(game, "grow", gap=1e-7)
+            assert found.status == "solved", game
+            assert found.lower <= value <= found.upper, game
+
+
+@pytest.mark.parametrize("name", ["leduc", "liars-dice:3v2,sides=4,rule=joker-stairs"])
+def test_the_kernels_best_response_is_the_referees(name):
+    game = load_game(name)
+    for _, heroes in grown(game, 6):
+        for sign, hero in zip((-1, 1), heroes, strict=True):
+            measured = sign * guarantee(hero.strategy(game)) / game.payoff_scale
+            assert hero.conceded == pytest.approx(measured, abs=1e-5)
+
+
+def test_growth_goes_on_where_the_needed_moves_are_very_rare():
+    # Both players are nearly always dealt the one card that they cannot both hold.
+    game = AwkwardPublicGame(40)
+    assert solve(game, "grow", gap=1e-6 * game.payoff_scale, time_limit=60).status == "solved"
+
+
+def test_trees_that_may_not_grow_are_pruned_and_still_improve():
+    game = load_game("liars-dice:2v2,rule=joker")
+    assert max(growth.nodes for growth, _ in grown(game, 25)) > 12_000
+    rounds = [(g.nodes, sum(h.conceded for h in heroes)) for g, heroes in grown(game, 40, 6000)]
+    assert max(nodes for nodes, _ in rounds) <= 6000
+    assert rounds[-1][1] < rounds[10][1] / 2
+
+
+@pytest.mark.slow
+def test_a_tight_memory_limit_does_not_end_the_run(cli):
+    limits = ("--memory-limit", 500, "--time-limit", 40)
+    run = cli("solve", "liars-dice:4v4,rule=joker", "-s", "grow", *limits, "--json").json
+    assert run["reason"] == "time limit"
+    assert run["peak_memory_mb"] <= 500
+    assert run["gap"] < 1
+
+
+def test_a_time_limit_leaves_a_strategy_for_every_infoset():
+    found = solve("liars-dice:4v4,rule=joker", "grow", time_limit=1)
+    assert (found.status, found.reason) == ("stopped", "time limit")
+    assert -1.001 < found.lower <= found.value <= found.upper < 1.001
+    for player, infoset in ((0, "1,2,2,6|"), (1, "6,6,6,6|1x2 1x3 1x4 7x5 8x2")):
+        assert sum(found.policy(player, infoset).values()) == pytest.approx(1)
+
+
+def test_a_killed_run_resumes_from_its_checkpoint(cli, tmp_path):
+    game, path = "liars-dice:2v2,sides=5,rule=joker", tmp_path / "run.solution"
+    with start_nashcheck("solve", game, "-s", "grow:lp=none", "--gap", 0, "--save", path) as run:
+        try:
+            wait_until(lambda: path.exists() and load_solution(path).gap < 0.05)
+        finally:
+            family = psutil.Process(run.pid).children(recursive=True)
+            run.kill()
+    wait_until(lambda: all(map(is_gone, family)))
+    saved, checked = load_solution(path), cli("verify", path, "--json").json
+    assert (checked["lower"], checked["upper"]) == pytest.approx((saved.lower, saved.upper))
+    resumed = cli("solve", game, "-s", "grow", "--gap", saved.gap / 2, "--resume", path, "--json")
+    assert resumed.code == 0
+    assert saved.lower <= resumed.json["lower"] <= resumed.json["upper"] <= saved.upper
+
+
+def test_cfr_cross_checks_the_grown_trees():
+    (game,) = compare("liars-dice:2v1,sides=6,rule=stairs", ["grow", "cfr"], gap=0.05).games
+    assert [(run.solver, run.status) for run in game.runs] == [
+        ("grow", "solved"),
+        ("cfr", "skipped"),
+        ("cfr on grown trees", "solved"),
+    ]
+    assert game.verdict == "agree"
+
+
+def test_a_game_of_no_public_form_is_skipped():
+    (game,) = compare("rps", "grow").games
+    assert game.runs[0].status == "skipped"
+    assert "public form" in game.runs[0].reason
