@@ -23,11 +23,12 @@ from .growth import Growth
 # Gaps here are in units of the largest payoff.
 _FLOAT32_TOLERANCE = 1e-5
 _FLOAT64_BELOW = 1e-5
-_LP_BELOW = 1e-4
+# The LP often finishes from the first of these gaps, and nearly always from the second.
+_LP_BELOW, _LP_LIKELY_BELOW = 1e-3, 1e-4
 # CFR goes on alone where the target is no further off than this factor.
 _LP_BEYOND = 10
-# The LP gets so many times the seconds that went before it; then CFR has another turn.
-_LP_SHARE, _LEAST_LP_SECONDS = 10, 10.0
+# The LP gets as many seconds as went before it, or this many times more if it is likely to finish.
+_LP_PATIENCE, _LEAST_LP_SECONDS = 10, 3.0
 # So many times the cost of the last check passes before the next.
 _WORK_PER_CHECK = 12
 _LEAST_SECONDS_PER_CHECK = 0.2
@@ -123,8 +124,10 @@ class GrowingRun:
     def _finish(self) -> Generator[Answer, None, bool]:
         """True if the LP ends in an equilibrium, within its share of the time."""
         assert self._backend is not None
-        best, share = self._best, max(_LP_SHARE * self._clock.used, _LEAST_LP_SECONDS)
-        seconds = min(share, self._clock.left)
+        best, share = self._best, max(self._clock.used, _LEAST_LP_SECONDS)
+        seconds = min(
+            share * (_LP_PATIENCE if best.gap < _LP_LIKELY_BELOW else 1), self._clock.left
+        )
         rounds = lp_rounds(self._problem, best.profile, self._backend, seconds, self._pool)
         try:
             for profile in rounds:
@@ -132,7 +135,7 @@ class GrowingRun:
                     best.consider(strategy)
                 yield from self._show()
         except (GaveUp, LpError, TooLargeError, ImportError):
-            self._next_lp = 2 * self._clock.used
+            self._next_lp = 3 * self._clock.used
             return False
         yield from self._show(optimal=True)
         return True
