@@ -30,7 +30,7 @@ _LP_BEYOND = 10
 # The LP gets as many seconds as went before it, or this many times more if it is likely to finish.
 _LP_PATIENCE, _LEAST_LP_SECONDS = 10, 3.0
 # So many times the cost of the last check passes before the next.
-_WORK_PER_CHECK = 12
+_WORK_PER_CHECK = 8
 _LEAST_SECONDS_PER_CHECK = 0.2
 
 # At the peak: both trees twice while they are reshaped, the best pair, and the referee's tables.

@@ -24,7 +24,7 @@ class RegretRule(NamedTuple):
 RULES: dict[RuleName, RegretRule] = {
     # Poker and dice favour no prediction, and matrix-like games full prediction. A little of it
     # is close to the better of the two on both.
-    "blend": RegretRule(1.6, None, 3.0, 0.15),
+    "blend": RegretRule(1.55, None, 3.5, 0.1),
     "cfr": RegretRule(math.inf, math.inf, 0.0),  # Zinkevich and others, 2007
     "cfr+": RegretRule(math.inf, None, 1.0),  # Tammelin, 2014
     "dcfr": RegretRule(1.5, 0.0, 2.0),  # Brown and Sandholm, 2019

@@ -34,9 +34,9 @@ PLAIN = {
     "pcfr+": (lambda R, r, t: plus(R + r), lambda R, r, t: R + r, 5),
     "pdcfr+": (lambda R, r, t: plus(R * d(t - 1, 2.3) + r), lambda R, r, t: R * d(t, 2.3) + r, 5),
     "blend": (
-        lambda R, r, t: plus(R * d(t - 1, 1.6) + r),
-        lambda R, r, t: R * d(t, 1.6) + 0.15 * r,
-        3,
+        lambda R, r, t: plus(R * d(t - 1, 1.55) + r),
+        lambda R, r, t: R * d(t, 1.55) + 0.1 * r,
+        3.5,
     ),
 }
 
