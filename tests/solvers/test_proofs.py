@@ -16,6 +16,7 @@ from nashcheck.games.strategy import PublicStrategy, uniform_profile
 from nashcheck.solvers.clock import Clock
 from nashcheck.solvers.driver import solve
 from nashcheck.solvers.exact import prove
+from nashcheck.solvers.exact.nearby import best_nearby
 from nashcheck.solvers.interface import GaveUp, Problem
 
 
@@ -107,3 +108,11 @@ def test_no_time_is_no_proof():
     game = load_game("leduc")
     with pytest.raises(GaveUp, match="no proof: time limit"):
         prove(Problem(game, clock=Clock(1e-9)), uniform_profile(game))
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["leduc", "liars-dice:1v2,sides=4,rule=normal"])
+def test_a_proof_near_strategies_that_are_optimal_but_for_rounding(name):
+    given = solve(name, "glop")
+    found = [best_nearby(Problem(given.game), given.profile, player) for player in (0, 1)]
+    assert measure(found, exact=True).exact == exact_values()[name]
