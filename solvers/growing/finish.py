@@ -33,13 +33,13 @@ _PULLS, _TOLERANCE = (1e-5, 1e-6, 1e-7, 0.0), 1e-9
 
 
 def lp_rounds(
-    problem: Problem, start: Pair, backend: lp.LpBackend, seconds: float, pool: Executor
+    problem: Problem, start: Pair, backend: lp.LpBackend, budget: Clock, pool: Executor
 ) -> Iterator[Pair]:
     """The two strategies after each round. The last pair is an equilibrium.
 
-    Raises `GaveUp` when the seconds are spent, and `TooLargeError` past the memory limit.
+    Raises `GaveUp` when the budget is spent, and `TooLargeError` past the memory limit.
     """
-    game, budget, solve_program = start[0].game, Clock(seconds), lp.program_solver(backend)
+    game, solve_program = start[0].game, lp.program_solver(backend)
     stakes = Stakes.within_limit(problem, game.graph, exact=False)
     tolerance = _TOLERANCE * np.abs(stakes.blocks).max()
     selection = Selection.of_supports(start, _LEAST_REACH)

@@ -12,6 +12,7 @@ from nashcheck.games.builtin.kuhn import Kuhn
 from nashcheck.games.errors import TooLargeError
 from nashcheck.games.public import PublicGame
 
+from ..clock import Clock
 from ..interface import Answer, GaveUp, Problem
 from ..lanes import padded
 from ..lp import LpBackend, LpError
@@ -23,12 +24,12 @@ from .growth import Growth
 # Gaps here are in units of the largest payoff.
 _FLOAT32_TOLERANCE = 1e-5
 _FLOAT64_BELOW = 1e-5
-# The LP often finishes from the first of these gaps, and nearly always from the second.
-_LP_BELOW, _LP_LIKELY_BELOW = 1e-3, 1e-4
+_LP_BELOW = 1e-3
 # CFR goes on alone where the target is no further off than this factor.
 _LP_BEYOND = 10
-# The LP gets as many seconds as went before it, or this many times more if it is likely to finish.
-_LP_PATIENCE, _LEAST_LP_SECONDS = 10, 3.0
+# CFR has another turn when the LP has not cut the gap by this factor in so many times the
+# seconds that went before it.
+_LP_PROGRESS, _LP_PATIENCE, _LEAST_LP_SECONDS = 0.9, 2, 5.0
 # So many times the cost of the last check passes before the next.
 _WORK_PER_CHECK = 8
 _LEAST_SECONDS_PER_CHECK = 0.2
@@ -122,20 +123,22 @@ class GrowingRun:
         return self._backend is not None and near and self._clock.used >= self._next_lp
 
     def _finish(self) -> Generator[Answer, None, bool]:
-        """True if the LP ends in an equilibrium, within its share of the time."""
+        """True if the LP ends in an equilibrium. It goes on while it makes progress."""
         assert self._backend is not None
-        best, share = self._best, max(self._clock.used, _LEAST_LP_SECONDS)
-        seconds = min(
-            share * (_LP_PATIENCE if best.gap < _LP_LIKELY_BELOW else 1), self._clock.left
-        )
-        rounds = lp_rounds(self._problem, best.profile, self._backend, seconds, self._pool)
+        best, patience = self._best, max(_LP_PATIENCE * self._clock.used, _LEAST_LP_SECONDS)
+        budget, to_beat = Clock(min(patience, self._clock.left)), _LP_PROGRESS * best.gap
         try:
-            for profile in rounds:
+            for profile in lp_rounds(
+                self._problem, best.profile, self._backend, budget, self._pool
+            ):
                 for strategy in profile:
                     best.consider(strategy)
                 yield from self._show()
+                if best.gap < to_beat:
+                    budget.limit = budget.used + min(patience, self._clock.left)
+                    to_beat = _LP_PROGRESS * best.gap
         except (GaveUp, LpError, TooLargeError, ImportError):
-            self._next_lp = 3 * self._clock.used
+            self._next_lp = 2 * self._clock.used
             return False
         yield from self._show(optimal=True)
         return True
