@@ -81,11 +81,14 @@ def payoff_unit(form: Matrices) -> float:
 
 def sequence_form_program(form: Matrices, unit: float = 1.0) -> Program:
     """The columns are `x`, then `q`. The rows are the second player's sequences, then `Ex = e`."""
-    A, E, F, e, f = form.A / unit, form.E, form.F, form.e, form.f
+    A, E, F, e, f = form.A, form.E, form.F, form.e, form.f
     x_count, y_count = A.shape
+    # SciPy joins blocks without sorting them only if every one is in rows.
+    losses, nothing = A.T.tocsr(), sparse.csr_array((len(e), len(f)))
+    losses.data /= -unit
     return Program(
         cost=np.concatenate((np.zeros(x_count), f)),
-        matrix=sparse.block_array([[-A.T, F.T], [E, None]], format="csr"),
+        matrix=sparse.block_array([[losses, F.T.tocsr()], [E, nothing]], format="csr"),
         row_lower=np.concatenate((np.full(y_count, -np.inf), e)),
         row_upper=np.concatenate((np.zeros(y_count), e)),
         lower=np.concatenate((np.zeros(x_count), np.full(len(f), -np.inf))),
