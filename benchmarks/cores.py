@@ -1,41 +1,54 @@
 """`cfr` on every core against one, by the wall clock. It needs an idle machine.
 
-python benchmarks/cores.py [GAME ...]
+    python benchmarks/cores.py [GAME ...]
+
+The ceiling is what the cores give to separate one-thread runs side by side. It is far below their
+count where they are threads of one physical core, or share a slow path to memory.
 """
 
 import os
 import statistics
 import sys
-
-import psutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from time import perf_counter
 
 from nashcheck.games import load_game
-from nashcheck.solvers import solve
+from nashcheck.solvers.interface import Problem
+from nashcheck.solvers.regret.descent import Descent
 
-GAMES = ("openspiel:goofspiel,num_cards=5,imp_info=True", "liars-dice:1v1,sides=8")
-GAP, REPEATS = 2e-3, 3
+GAMES = (
+    "openspiel:goofspiel,num_cards=5,imp_info=True",
+    "openspiel:battleship,board_width=3,board_height=2,ship_sizes=[2],ship_values=[1],"
+    "num_shots=3,allow_repeated_shots=False",
+    "liars-dice:1v1,rule=stairs",
+)
+ITERATIONS, REPEATS = 150, 5
+CORES = os.cpu_count() or 1
+
+
+def seconds(problem: Problem, threads: int, runs: int) -> float:
+    with ExitStack() as stack, ThreadPoolExecutor(runs) as pool:
+        descents = [stack.enter_context(Descent(problem, threads=threads)) for _ in range(runs)]
+        for each in descents:
+            each.advance_to(1)
+        started = perf_counter()
+        list(pool.map(lambda each: each.advance_to(ITERATIONS), descents))
+        return perf_counter() - started
 
 
 def main(names: list[str]) -> None:
-    counts = (1, os.cpu_count() or 1)
     for name in names:
-        game = load_game(name)
-        rounds = [
-            [solve(game, f"cfr:threads={count}", gap=GAP).run for count in counts]
-            for _ in range(REPEATS)
-        ]
-        print(f"{name}: {sum(game.size.sequences):,} sequences, to a gap of {GAP:g}")
-        medians = []
-        for count, runs in zip(counts, zip(*rounds, strict=True), strict=True):
-            wall = [run.seconds["solve"] for run in runs]
-            medians.append(statistics.median(wall))
-            cpu = statistics.median(run.cpu_seconds for run in runs)
-            print(
-                f"  threads={count}: {medians[-1]:.3f} s ({min(wall):.3f}-{max(wall):.3f}), "
-                f"{cpu:.3f} CPU s, {runs[0].iterations} iterations, gap {runs[0].gap:.6e}"
-            )
-        load = psutil.getloadavg()[0]
-        print(f"  {medians[0] / medians[1]:.2f} times as fast, at a load of {load:.1f}", flush=True)
+        problem = Problem(load_game(name))
+        ways = ((1, 1), (CORES, 1), (1, CORES))
+        rounds = [[seconds(problem, *way) for way in ways] for _ in range(REPEATS)]
+        one, every, apart = map(statistics.median, zip(*rounds, strict=True))
+        print(
+            f"{name}: {sum(problem.game.size.sequences):,} sequences\n"
+            f"  {one:.2f} s on one thread, {every:.2f} s on {CORES}: {one / every:.2f} times as "
+            f"fast, under a ceiling of {CORES * one / apart:.2f}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -54,7 +54,8 @@ class Treeplex:
         rows = np.concatenate((self.infoset_of + 1, np.arange(1, infosets + 1)))
         columns = np.concatenate((np.arange(sequences), self.parent))
         signs = np.concatenate((np.ones(sequences), -np.ones(infosets)))
-        return sparse.csr_array((signs, (rows, columns)), shape=(infosets + 1, sequences))
+        places = (rows.astype(np.int32), columns.astype(np.int32))
+        return sparse.csr_array((signs, places), shape=(infosets + 1, sequences))
 
     @property
     def right_side(self) -> np.ndarray:

@@ -55,7 +55,8 @@ def _by_cfr(problem: Problem, forms: Sequence[SequenceForm]) -> Iterator[Answer]
     with Descent(problem, form=forms[0]) as first, Descent(problem, form=forms[1]) as second:
         until = _FIRST_ITERATIONS
         while True:
-            profile = [each.after(until)[hero] for hero, each in enumerate((first, second))]
+            x, y = (each.advance_to(until).average_profile() for each in (first, second))
+            profile = (x[0], y[1])
             conceded = sum(map(_conceded, forms, profile))
             yield Answer(profile, exploitability=conceded / 2, iterations=first.iterations)
             until += until // 2

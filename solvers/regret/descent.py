@@ -12,7 +12,6 @@ from nashcheck.games.errors import TooLargeError
 from nashcheck.games.game import count_text
 from nashcheck.games.public import PublicGame
 from nashcheck.games.sequence_form import SequenceForm
-from nashcheck.games.strategy import Profile
 
 from ..interface import Answer, Problem
 from .rules import RULES, RuleName, Schedule
@@ -68,7 +67,7 @@ class Descent:
         while True:
             coarse = target >= _FLOAT32_TOLERANCE * scale and schedule.done < _FLOAT32_ITERATIONS
             engine = self.engine(self._dtype if coarse else np.float64)
-            self._iterate(engine, due)
+            self.advance_to(due)
             gap = engine.gap() * scale
             last = gap <= target or schedule.done >= until or clock.left == 0
             # Answers on the way only draw the curve, so the referee gets a small share of the time.
@@ -83,17 +82,13 @@ class Descent:
                 return
             due = int(min(until, _next_check(schedule.done, gap, target)))
 
-    def after(self, iterations: int) -> Profile:
-        """The average strategies at this iteration, or at the time limit."""
-        engine = self.engine(self._dtype)
-        self._iterate(engine, iterations)
-        return engine.average_profile()
-
-    def _iterate(self, engine: "Engine", due: int) -> None:
-        clock, schedule = self._problem.clock, self._schedule
+    def advance_to(self, due: int) -> "Engine":
+        """Iterates up to this iteration, or to the time limit."""
+        clock, schedule, engine = self._problem.clock, self._schedule, self.engine(self._dtype)
         while schedule.done < due and (clock.left > 0 or not schedule.done):
             in_a_slice = _SLICE_SECONDS * schedule.done / clock.seconds("solve")
             engine.iterate(schedule.advance(max(1, min(due - schedule.done, int(in_a_slice)))))
+        return engine
 
     def engine(self, dtype: Any) -> "Engine":
         """The engine in this precision, carrying on from any earlier one."""

@@ -129,11 +129,12 @@ def _collect(values: np.ndarray, first: int, end: int, rows: int, copies: int, b
     """Moves all copies of some rows into the one at `base`."""
     zero = spread(values, 0)
     for row in range(first, end):
-        value = zero
         for copy in range(copies):
-            value = value + load(values, copy * rows + row, 0)
-            store(values, copy * rows + row, 0, zero)
-        store(values, base + row, 0, value)
+            value = load(values, copy * rows + row, 0)
+            # Writing a row takes it from the other core's cache, and most rows are 0.
+            if copy * rows != base and nonzero_lanes(value):
+                store(values, base + row, 0, load(values, base + row, 0) + value)
+                store(values, copy * rows + row, 0, zero)
 
 
 @walk
