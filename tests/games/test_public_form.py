@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from random_games import random_policies
+from sparse_strategies import sparse_strategy
 
 from nashcheck.games import load_game
 from nashcheck.games.public_tree import PublicTree
@@ -58,6 +59,19 @@ def test_both_referees_agree_exactly(views):
         for game in views
     )
     assert public == tree
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_both_referees_agree_on_sparse_strategies(views, seed):
+    game, tree = views
+    sparse = [sparse_strategy(game, player, seed + 10 * player) for player in (0, 1)]
+    in_full = [
+        strategy_from_mixes(tree, p, {name: sparse[p].mix(name) for name in tree.infosets[p].names})
+        for p in (0, 1)
+    ]
+    public, general = measure(sparse), measure(in_full)
+    for figure in ("lower", "value", "upper"):
+        assert getattr(public, figure) == pytest.approx(getattr(general, figure), abs=1e-9)
 
 
 def test_leduc_has_the_sizes_of_openspiels():
