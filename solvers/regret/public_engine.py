@@ -117,7 +117,9 @@ class PublicEngine(Engine):
             payoffs = np.take_along_axis(payoffs, opposing[:, :, None], axis=1)
             payoffs[:, clashes[:, 1], clashes[:, 0]] = 0
             opposing, clashes = opposing[:0], clashes[:0]
-        payoffs = np.pad(payoffs, ((0, 0), (0, payoffs.shape[1] % 2), (0, 0)))
+        payoffs = np.pad(
+            payoffs, ((0, 0), (0, -payoffs.shape[1] % (2 if self._wide else LANES)), (0, 0))
+        )
         endings, classes, hands = payoffs.shape
         rows = aligned_zeros(endings * classes, width, dtype)
         rows[:, :hands] = payoffs.reshape(-1, hands)

@@ -76,6 +76,24 @@ def _showdown(view: View, stack: Stack, ending: int, row: int, slot: int, width:
 
 
 @step
+def _short_showdown(view: View, stack: Stack, ending: int, row: int, slot: int) -> None:
+    """Where a row is one pack, and so each opposing hand is a class: the same with no loop."""
+    first = ending * LANES
+    low = _two_hands(view, stack, first, row, 0) + _two_hands(view, stack, first, row, 2)
+    high = _two_hands(view, stack, first, row, 4) + _two_hands(view, stack, first, row, 6)
+    store(stack.values, slot, 0, low + high)
+
+
+@step
+def _two_hands(view: View, stack: Stack, first: int, row: int, hand: int) -> Any:
+    payoffs, reach = view.payoffs, stack.reach
+    value = spread(payoffs, reach[_at(row), _at(hand)]) * load(payoffs, first + hand, 0)
+    return value + spread(payoffs, reach[_at(row), _at(hand + 1)]) * load(
+        payoffs, first + hand + 1, 0
+    )
+
+
+@step
 def _close(
     view: View,
     own: Tables,
@@ -96,6 +114,8 @@ def _close(
                 value = value + load(values, below + i, h)
         elif best:
             value = best_value(values, below, count, h)
+        elif count == 2:  # the commonest count, compiled with no loops
+            value = match_regrets(own, row, values, below, 2, h, pace)
         else:
             value = match_regrets(own, row, values, below, count, h, pace)
         store(values, slot, h, value)
@@ -164,7 +184,10 @@ def sweep(
                     depth, node, position, above, alive = depth + 1, child, down, here, reached
                     break
             elif reached:
-                _showdown(view, stack, nodes[_at(child), ROW], here, slot, width)
+                if wide is None:
+                    _short_showdown(view, stack, nodes[_at(child), ROW], here, slot)
+                else:
+                    _showdown(view, stack, nodes[_at(child), ROW], here, slot, width)
                 continue
             for h in range(0, width, LANES):
                 store(values, slot, h, zero)
