@@ -93,6 +93,13 @@ class PublicTree:
         found = np.minimum(np.searchsorted(self._keys, keys), len(self) - 1)
         return np.where((self._keys[found] == keys) & (nodes >= 0), found, -1)
 
+    def twins(self, other: "PublicTree") -> np.ndarray:
+        """For each node, the node of `other` with the same history, or -1."""
+        twin = np.zeros(len(self), dtype=np.int64)
+        for level in self.levels:
+            twin[level] = other.child(twin[self.parent[level]], self.move[level])
+        return twin
+
     def find(self, moves: Sequence[int]) -> int:
         """The node of a history, or -1."""
         node = 0

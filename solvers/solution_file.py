@@ -14,6 +14,7 @@ import numpy as np
 
 from nashcheck.games.errors import FormatError, InputError, TooLargeError
 from nashcheck.games.files import PathLike, atomic_write
+from nashcheck.games.formats.stamp import check_stamp
 from nashcheck.games.game import Game
 from nashcheck.games.packing import Arrays, pack_game, pack_strategy, unpack_game, unpack_strategy
 from nashcheck.games.referee import check_mixes
@@ -85,13 +86,7 @@ def _read(archive: zipfile.ZipFile) -> tuple[Game, Run, Profile]:
     if unpacked > Settings().memory_bytes() / 2:
         raise TooLargeError(f"it unpacks to {unpacked / 2**20:,.0f} MB, more than memory holds")
     header = json.loads(archive.read(_HEADER))
-    if header["format"] != FORMAT:
-        raise ValueError(f"its format is {header['format']!r}")
-    if header["version"] != VERSION:
-        raise FormatError(
-            f"its format has version {header['version']!r}, and this nashcheck reads up to "
-            f"version {VERSION}; upgrade nashcheck"
-        )
+    check_stamp(header, FORMAT, "version", VERSION)
     game = unpack_game(header["game"], _arrays(archive, "game"))
     first, second = (unpack_strategy(game, p, _arrays(archive, _PLAYERS[p])) for p in (0, 1))
     check_mixes((first, second))

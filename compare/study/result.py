@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
-from nashcheck.games.errors import FormatError
+from nashcheck.games.formats.stamp import check_stamp
 from nashcheck.solvers.record import Run, check_numbers, check_texts
 from nashcheck.solvers.settings import Settings
 
@@ -65,13 +65,7 @@ class Result:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        if data["format"] != FORMAT:
-            raise ValueError(f"its format is {data['format']!r}")
-        if data["format_version"] != VERSION:
-            raise FormatError(
-                f"its format has version {data['format_version']!r}, and this nashcheck reads up "
-                f"to version {VERSION}; upgrade nashcheck"
-            )
+        check_stamp(data, FORMAT, "format_version", VERSION)
         values = {each.name: data[each.name] for each in fields(cls) if each.name != "run"}
         values |= {
             "run": Run.from_json(data),

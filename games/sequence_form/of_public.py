@@ -96,9 +96,7 @@ class PublicSequenceForm(SequenceForm):
         """Probability that the strategy puts on moves outside this form's tree is left out."""
         assert isinstance(strategy, PublicStrategy)
         numbering, tree, theirs = self._numberings[strategy.player], self.tree, strategy.tree
-        twin = np.zeros(len(tree), dtype=np.int64)
-        for level in tree.levels:
-            twin[level] = theirs.child(twin[tree.parent[level]], tree.move[level])
+        twin = tree.twins(theirs)
         moves = numbering.moves
         source, stored = tree.parent[moves], twin[moves] >= 0
         silent = (twin[source] < 0) | (theirs.child_count[twin[source]] == 0)

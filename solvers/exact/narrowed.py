@@ -89,7 +89,7 @@ class Narrowed:
     def plan(self, strategy: PublicStrategy) -> np.ndarray:
         """A strategy's chance of playing each sequence, in floats."""
         nodes, hands = self._sides[strategy.player].sequences
-        twin = trees.twins(self.tree, strategy.tree)[nodes]
+        twin = self.tree.twins(strategy.tree)[nodes]
         return np.append(1, np.where(twin >= 0, trees.reach_by_hand(strategy)[twin, hands], 0))
 
     def reach(self, player: int, plan: np.ndarray) -> np.ndarray:

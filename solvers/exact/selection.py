@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nashcheck.games.public_graph import PublicGraph
 from nashcheck.games.public_tree import PublicTree
 from nashcheck.games.strategy import PublicStrategy
 
@@ -38,7 +37,7 @@ class Selection:
     def of_supports(cls, profile: Sequence[PublicStrategy], least: float) -> "Selection":
         """The default moves, and those that a hand comes to make with more than this chance."""
         graph, root = profile[0].game.graph, np.array([-1])
-        tree, _ = trees.completed(graph, root, root, _required_edges(graph))
+        tree, _ = trees.completed(graph, root, root, trees.required_edges(graph))
         none = tuple(np.zeros((len(tree), count), bool) for count in graph.hand_count)
         return cls(tree, none)._with_support(profile[0], least)._with_support(profile[1], least)
 
@@ -81,12 +80,8 @@ class Selection:
     def _with_nodes(self, parent: np.ndarray, move: np.ndarray) -> tuple["Selection", np.ndarray]:
         old, graph = self.tree, self.tree.graph
         parent, move = np.concatenate((old.parent, parent)), np.concatenate((old.move, move))
-        tree, number = trees.completed(graph, parent, move, _required_edges(graph))
+        tree, number = trees.completed(graph, parent, move, trees.required_edges(graph))
         chosen = tuple(np.zeros((len(tree), count), bool) for count in graph.hand_count)
         for table, before in zip(chosen, self.chosen, strict=True):
             table[number[: len(old)]] = before
         return Selection(tree, chosen), number
-
-
-def _required_edges(graph: PublicGraph) -> np.ndarray:
-    return trees.unavoidable_edges(graph) | (trees.quick_endings(graph) < 0)

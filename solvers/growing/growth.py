@@ -35,8 +35,7 @@ class Growth:
     ) -> None:
         graph = game.graph
         views = views_of(graph, game.payoff_scale, dtype)
-        # Only a move that the default answers by ending the game can be left out of a tree.
-        required = trees.unavoidable_edges(graph) | (views[0].quick_ending < 0)
+        required = trees.required_edges(graph)
         root = np.array([-1])
         tree = trees.completed(graph, root, root, required, most_nodes)[0]
         self.dtype, self.most_nodes = dtype, most_nodes

@@ -38,7 +38,7 @@ class Layout:
     def mixes_of(self, strategy: PublicStrategy, dtype: type) -> np.ndarray:
         """A strategy as a table of weights. Moves outside this tree are left out."""
         source = as_table(strategy.probabilities, dtype)
-        twin = trees.twins(self.tree, strategy.tree)
+        twin = self.tree.twins(strategy.tree)
         rows = np.where(twin >= 0, strategy.row[twin], -1).astype(np.int32)
         return self.rows_from(strategy.player, source, rows)
 

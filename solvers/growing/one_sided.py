@@ -14,7 +14,7 @@ from nashcheck.games.strategy import PublicStrategy
 from ..interface import Problem
 from .trees import (
     cut,
-    edge_sources,
+    edges_of,
     joined,
     quick_endings,
     support,
@@ -32,7 +32,7 @@ def one_sided_form(problem: Problem, strategy: PublicStrategy) -> PublicSequence
     """
     game, hero = strategy.game, strategy.player
     graph, hands = game.graph, game.graph.hand_count
-    required = unavoidable_edges(graph) | (graph.kind[edge_sources(graph)] == 1 - hero)
+    required = unavoidable_edges(graph) | edges_of(graph, 1 - hero)
     node_bytes = (_BYTES_PER_SEQUENCE * sum(hands) + _BYTES_PER_DEAL * np.prod(hands)) / 2
     tree = joined([support(strategy)], required, problem.memory_limit / node_bytes)
     return PublicSequenceForm(game, cut(tree, ~with_descendants(tree, _dominated(tree, 1 - hero))))

@@ -126,7 +126,7 @@ class Side:
         """From now on the free player's moves need not be wanted first, if all have room."""
         tree, graph = self.layout.tree, self.layout.tree.graph
         if 2 * graph.move_count[tree.state[tree.kind == self.free]].sum() < most_nodes:
-            self._required = self._required | (graph.kind[trees.edge_sources(graph)] == self.free)
+            self._required = self._required | trees.edges_of(graph, self.free)
 
     def offer(self, threshold: float) -> Offer:
         """The moves that the free player makes here, for the tree in which it is the hero."""

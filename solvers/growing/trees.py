@@ -24,6 +24,16 @@ def unavoidable_edges(graph: PublicGraph) -> np.ndarray:
     return (graph.kind[source] == CHANCE) | (move == graph.default[source])
 
 
+def required_edges(graph: PublicGraph) -> np.ndarray:
+    """Which edges no tree may lack: all but moves that end the game, at once or by a default."""
+    return unavoidable_edges(graph) | (quick_endings(graph) < 0)
+
+
+def edges_of(graph: PublicGraph, player: int) -> np.ndarray:
+    """Which edges of the graph are the player's moves."""
+    return graph.kind[edge_sources(graph)] == player
+
+
 def completed(
     graph: PublicGraph,
     parent: np.ndarray,
@@ -36,8 +46,8 @@ def completed(
     The histories come root first and may repeat. Also returns the new node of each.
     """
     width = int(graph.move_count.max())
-    required_edges = np.flatnonzero(required)
-    first_required = np.searchsorted(required_edges, graph.first_edge)
+    listed = np.flatnonzero(required)
+    first_required = np.searchsorted(listed, graph.first_edge)
     order = np.argsort(parent, kind="stable")
     first_given = np.searchsorted(parent[order], np.arange(len(parent) + 1))
     number = np.zeros(len(parent), dtype=np.int64)
@@ -47,7 +57,7 @@ def completed(
         counts = first_required[states + 1] - first_required[states]
         if first + len(states) + counts.sum() > most_nodes:
             raise TooLargeError(f"the tree would pass {most_nodes:,.0f} public histories")
-        edges = required_edges[runs(first_required[states], counts)]
+        edges = listed[runs(first_required[states], counts)]
         starts = (first + np.arange(len(states))) * width - graph.first_edge[states]
         given = order[runs(first_given[given], first_given[given + 1] - first_given[given])]
         given_keys = number[parent[given]] * width + move[given]
@@ -94,14 +104,6 @@ def cut(tree: PublicTree, kept: np.ndarray) -> PublicTree:
     parent = (np.cumsum(kept) - 1)[tree.parent[kept]]
     parent[0] = -1
     return PublicTree(tree.graph, parent, tree.move[kept])
-
-
-def twins(tree: PublicTree, other: PublicTree) -> np.ndarray:
-    """For each node of `tree`, the node of `other` with the same history, or -1."""
-    twin = np.zeros(len(tree), dtype=np.int64)
-    for level in tree.levels:
-        twin[level] = other.child(twin[tree.parent[level]], tree.move[level])
-    return twin
 
 
 def is_default(tree: PublicTree) -> np.ndarray:
