@@ -14,8 +14,8 @@ from contextlib import ExitStack
 from time import perf_counter
 
 from nashcheck.games import load_game
+from nashcheck.solvers.cfr.run import CfrRun
 from nashcheck.solvers.interface import Problem
-from nashcheck.solvers.regret.descent import Descent
 
 GAMES = (
     "openspiel:goofspiel,num_cards=5,imp_info=True",
@@ -29,7 +29,7 @@ CORES = os.cpu_count() or 1
 
 def seconds(problem: Problem, threads: int, runs: int) -> float:
     with ExitStack() as stack, ThreadPoolExecutor(runs) as pool:
-        descents = [stack.enter_context(Descent(problem, threads=threads)) for _ in range(runs)]
+        descents = [stack.enter_context(CfrRun(problem, threads=threads)) for _ in range(runs)]
         for each in descents:
             each.advance_to(1)
         started = perf_counter()

@@ -11,8 +11,9 @@ import time
 
 from nashcheck.games import load_game
 from nashcheck.games.sequence_form import compile_game
-from nashcheck.solvers import glop, lp
-from nashcheck.solvers.clock import Clock
+from nashcheck.solvers.lp import glop
+from nashcheck.solvers.lp import program as lp
+from nashcheck.solvers.run.clock import Clock
 
 GAMES = ("liars-dice:1v1,rule=normal", "liars-dice:1v1,rule=openspiel")
 REPEATS = 3

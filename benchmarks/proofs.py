@@ -8,7 +8,7 @@ import sys
 import time
 
 from nashcheck.games import load_game
-from nashcheck.games.numbers import fraction_text
+from nashcheck.games.support.numbers import fraction_text
 from nashcheck.solvers import solve
 
 TIME_LIMIT = 1800

@@ -41,7 +41,7 @@ class _LazyGroup(click.Group):
             nearest = difflib.get_close_matches(cmd_name, COMMANDS, n=1)
             hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
             raise click.UsageError(f"unknown command {cmd_name!r}.{hint}", ctx)
-        return importlib.import_module(f".{cmd_name}", __package__).command
+        return importlib.import_module(f".commands.{cmd_name}", __package__).command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

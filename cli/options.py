@@ -10,7 +10,7 @@ from typing import Any, get_args
 import click
 
 from nashcheck.games.game import MAX_NODES
-from nashcheck.solvers.settings import SOLVE_GAP, Refinement, Settings
+from nashcheck.solvers.run.settings import SOLVE_GAP, Refinement, Settings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

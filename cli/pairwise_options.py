@@ -5,8 +5,8 @@ from typing import Any, get_args
 
 import click
 
-from nashcheck.compare.ranking.cycles import CYCLES, MAX_CYCLES
-from nashcheck.games.formats.sheet import DecimalMark
+from nashcheck.compare.pairwise.cycles import CYCLES, MAX_CYCLES
+from nashcheck.games.tables.sheet import DecimalMark
 
 from .options import json_option, report_option
 

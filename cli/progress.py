@@ -8,9 +8,9 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from nashcheck.compare.digits import gap_text, interval_text
-from nashcheck.compare.job import Job, Progress
-from nashcheck.compare.workers import Workers
+from nashcheck.compare.document.digits import gap_text, interval_text
+from nashcheck.compare.workers.job import Job, Progress
+from nashcheck.compare.workers.pool import Workers
 from nashcheck.solvers import Solution
 
 from .output import console, printable

@@ -8,17 +8,17 @@ from pathlib import Path
 
 import click
 
-from nashcheck.compare.digits import gap_text, interval_text, short_fraction, value_text
-from nashcheck.compare.guardian import scratch_folder
-from nashcheck.compare.job import Job
-from nashcheck.compare.workers import Workers
+from nashcheck.compare.document.digits import gap_text, interval_text, short_fraction, value_text
+from nashcheck.compare.workers.job import Job
+from nashcheck.compare.workers.pool import Workers
+from nashcheck.compare.workers.reaper import scratch_folder
 from nashcheck.games import InputError, TooLargeError, load_game
 from nashcheck.solvers import Solution, load_solution
-from nashcheck.solvers.cache import Cache, cache_folder, is_good_enough, remeasured
-from nashcheck.solvers.record import TIME_LIMIT
 from nashcheck.solvers.registry import BACKENDS, load_solver
-from nashcheck.solvers.settings import Refinement, Settings
-from nashcheck.solvers.solution_file import is_solution_file
+from nashcheck.solvers.run.record import TIME_LIMIT
+from nashcheck.solvers.run.settings import Refinement, Settings
+from nashcheck.solvers.stored.cache import Cache, cache_folder, is_good_enough, remeasured
+from nashcheck.solvers.stored.solution_file import is_solution_file
 
 from .output import warn
 from .progress import run_job, status

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .comparison import Comparison
-    from .dice.analysis import analyse_dice
-    from .dice.search import search_dice
-    from .ranking.ranking import rank
+    from .pairwise.dice.analysis import analyse_dice
+    from .pairwise.dice.search import search_dice
+    from .pairwise.ranking.ranking import rank
     from .running import compare
     from .verifying import verify
 
@@ -16,10 +16,10 @@ __all__ = ["Comparison", "analyse_dice", "compare", "rank", "search_dice", "veri
 # Imported on first use, so that a worker or a small command pays for none of the others.
 _HOMES = {
     "Comparison": ".comparison",
-    "analyse_dice": ".dice.analysis",
+    "analyse_dice": ".pairwise.dice.analysis",
     "compare": ".running",
-    "rank": ".ranking.ranking",
-    "search_dice": ".dice.search",
+    "rank": ".pairwise.ranking.ranking",
+    "search_dice": ".pairwise.dice.search",
     "verify": ".verifying",
 }
 

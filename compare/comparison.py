@@ -6,14 +6,14 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
-from nashcheck.games.files import PathLike
 from nashcheck.games.game import Size
-from nashcheck.games.numbers import fraction_text
-from nashcheck.solvers.record import Run
-from nashcheck.solvers.settings import Settings
+from nashcheck.games.support.files import PathLike
+from nashcheck.games.support.numbers import fraction_text
+from nashcheck.solvers.run.record import Run
+from nashcheck.solvers.run.settings import Settings
 
-from .machine import machine, versions
 from .verdict import Judgement, Verdict, judge, worst
+from .workers.machine import machine, versions
 
 # The version of every JSON object that the commands print.
 JSON_FORMAT = 1

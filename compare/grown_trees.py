@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from nashcheck.solvers.growing import cross_check
+from nashcheck.solvers.grow import cross_check
 from nashcheck.solvers.registry import Solver
 
 

@@ -7,14 +7,14 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from nashcheck.games import LiarsDice
-from nashcheck.games.builtin.liars_dice import Rule
-from nashcheck.games.numbers import float_above, float_below, fraction_text
-from nashcheck.solvers.record import INTERRUPTED, Run
+from nashcheck.games.builtin.liars_dice.game import Rule
+from nashcheck.games.support.numbers import float_above, float_below, fraction_text
 from nashcheck.solvers.registry import Solver
-from nashcheck.solvers.settings import Settings
+from nashcheck.solvers.run.record import INTERRUPTED, Run
+from nashcheck.solvers.run.settings import Settings
 
-from .job import Job
-from .workers import OnProgress, Workers
+from .workers.job import Job
+from .workers.pool import OnProgress, Workers
 
 # The opener's dice, then the other player's.
 Dice = tuple[int, int]

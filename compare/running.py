@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from nashcheck.games import InputError, LiarsDice, load_game
+from nashcheck.games.analysis.mistakes import measure_mistakes
 from nashcheck.games.game import MAX_NODES, Game
-from nashcheck.solvers.record import INTERRUPTED, Run
 from nashcheck.solvers.registry import Solver, load_solver
-from nashcheck.solvers.settings import Refinement, Settings
+from nashcheck.solvers.run.record import INTERRUPTED, Run
+from nashcheck.solvers.run.settings import Refinement, Settings
 from nashcheck.solvers.solution import Solution
 
 from .comparison import Comparison, GameComparison
-from .job import Job
-from .mistakes import measure_mistakes
-from .workers import OnProgress, Workers
+from .workers.job import Job
+from .workers.pool import OnProgress, Workers
 
 COMPARE_GAP = 1e-3
 COMPARE_TIME_LIMIT = 60.0

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from nashcheck.solvers.record import PRECISION, Run
 from nashcheck.solvers.registry import BACKENDS
+from nashcheck.solvers.run.record import PRECISION, Run
 
-from .digits import interval_text, short_fraction, value_text
+from .document.digits import interval_text, short_fraction, value_text
 
 Verdict = Literal["agree", "inconclusive", "disagree"]
 

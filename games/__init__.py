@@ -1,6 +1,6 @@
 """What a game and a strategy are: definitions, built-in games, file formats and the referee."""
 
-from .builtin.liars_dice import LiarsDice
+from .builtin.liars_dice.game import LiarsDice
 from .catalog import load_game
 from .definition import Chance, Decision, Terminal
 from .errors import (
@@ -16,8 +16,8 @@ from .errors import (
     ProbabilityError,
     TooLargeError,
 )
-from .public import PublicGame
-from .public_nodes import Ending, Hands, PublicChance, PublicDecision, Reveal
+from .public.game import PublicGame
+from .public.nodes import Ending, Hands, PublicChance, PublicDecision, Reveal
 
 __all__ = [
     "Chance",

@@ -8,24 +8,24 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .endless import state_text
 from .errors import InputError
 from .formats import openspiel
 from .formats.game_file import read_game_file
-from .formats.matrix import matrix_of_array
 from .game import MAX_NODES, Game
-from .names import options_of, split_options, typed_options, unknown
-from .public import PublicGame
-from .public_checks import check_public_game
-from .python_source import describe_exception, load_attribute, own_attributes
-from .tree import Tree
-from .tree_builder import too_many_nodes
-from .walk import walk
+from .public.checks import check_public_game
+from .public.game import PublicGame
+from .support.options import options_of, split_options, typed_options, unknown
+from .support.python_source import describe_exception, load_attribute, own_attributes
+from .tree.builder import too_many_nodes
+from .tree.endless import state_text
+from .tree.matrix import matrix_of_array
+from .tree.tree import Tree
+from .tree.walk import walk
 
 # Each module has a `load` function. Its parameters are the game's options, the first of which
 # may be given without its key, and its docstring is the game's line in `nashcheck list`.
 BUILTIN_GAMES = {
-    "liars-dice": ".builtin.liars_dice",
+    "liars-dice": ".builtin.liars_dice.game",
     "kuhn": ".builtin.kuhn",
     "leduc": ".builtin.leduc",
     "rps": ".builtin.rps",

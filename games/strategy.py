@@ -11,11 +11,11 @@ import numpy as np
 from .definition import Number
 from .errors import PolicyError
 from .game import Game
-from .names import unknown
-from .numbers import checked_number, exact_array, filled, is_exact, to_fraction
-from .public import PublicGame
-from .public_tree import PublicTree
-from .tree import Tree
+from .public.game import PublicGame
+from .public.histories import PublicTree
+from .support.numbers import checked_number, exact_array, filled, is_exact, to_fraction
+from .support.options import unknown
+from .tree.tree import Tree
 
 Mix = dict[str, Number]
 # A mix as users give it: by action label, or one probability for each action in order.

@@ -3,13 +3,14 @@
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 
-from nashcheck.games.public import PublicGame
+from nashcheck.games.public.game import PublicGame
 
-from . import glop, lp
+from .cfr.run import CfrRun
 from .interface import Answer, Problem
+from .lp import glop
+from .lp import program as lp
+from .lp.support import SupportLp
 from .registry import backend
-from .regret.descent import Descent
-from .support_lp import SupportLp
 
 # Up to here the whole LP answers before numba has loaded.
 _SMALL_ROWS, _SMALL_TERMINALS = 5_000, 50_000
@@ -38,14 +39,14 @@ def solve(
     elif isinstance(game, PublicGame) and rows > _GROW_ROWS:
         yield from _by("grow", backend("grow")(problem, gap=gap, time_limit=time_limit))
     else:
-        with Descent(problem, threads=threads) as descent:
+        with CfrRun(problem, threads=threads) as descent:
             if gap >= _CFR_ALONE * game.payoff_scale:
                 yield from _by("cfr", descent.answers(gap))
             else:
                 yield from _cfr_then_lp(problem, descent, gap)
 
 
-def _cfr_then_lp(problem: Problem, descent: Descent, gap: float) -> Iterator[Answer]:
+def _cfr_then_lp(problem: Problem, descent: CfrRun, gap: float) -> Iterator[Answer]:
     form = problem.sequence_form
     support_lp, threshold = SupportLp(form, glop.solve_program, problem.clock), _FIRST_THRESHOLD
     first_target = _ROUGH * problem.game.payoff_scale

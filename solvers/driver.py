@@ -9,16 +9,16 @@ from typing import Any
 from nashcheck.games.catalog import load_game
 from nashcheck.games.errors import PolicyError, TooLargeError
 from nashcheck.games.game import MAX_NODES, Game
-from nashcheck.games.python_source import describe_exception
 from nashcheck.games.referee import measure
 from nashcheck.games.strategy import Profile
+from nashcheck.games.support.python_source import describe_exception
 
-from .clock import Clock, Phase
 from .interface import Answer, GaveUp, Problem
-from .judging import bounds_of, failed_claims, finite, profile_of
-from .record import INTERRUPTED, MEMORY_LIMIT, PHASES, PRECISION, TIME_LIMIT, Point, Run, Status
 from .registry import Solver, load_solver
-from .settings import CLAIM_TOLERANCE, SOLVE_GAP, Refinement, Settings
+from .run.claims import bounds_of, failed_claims, finite, profile_of
+from .run.clock import Clock, Phase
+from .run.record import INTERRUPTED, MEMORY_LIMIT, PHASES, PRECISION, TIME_LIMIT, Point, Run, Status
+from .run.settings import CLAIM_TOLERANCE, SOLVE_GAP, Refinement, Settings
 from .solution import Solution
 
 _MOST_POINTS = 200
@@ -113,7 +113,7 @@ class Driver:
             self._best = replace(self._best, run=replace(self._best.run, refine=refinement))
         if settings.exact and self._best.exact is None:
             with self._clock.phase("setup"):
-                from .exact import prove
+                from .proof import prove
             self._replace(prove(problem, self._best.strategies))
             if self._best.exact is None:
                 raise GaveUp("no proof: the exact bounds do not meet")

@@ -16,10 +16,10 @@ from nashcheck.games.errors import TooLargeError
 from nashcheck.games.game import MAX_NODES, Game, count_text
 from nashcheck.games.sequence_form import SequenceForm, compile_game
 from nashcheck.games.strategy import Profile
-from nashcheck.games.tree import Tree
-from nashcheck.games.walk import walk
+from nashcheck.games.tree.tree import Tree
+from nashcheck.games.tree.walk import walk
 
-from .clock import Clock
+from .run.clock import Clock
 
 
 @dataclass(frozen=True)

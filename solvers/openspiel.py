@@ -7,10 +7,10 @@ from typing import Any, Literal
 from nashcheck.games.definition import CHANCE, TERMINAL
 from nashcheck.games.errors import TooLargeError
 from nashcheck.games.policy.openspiel import states_of_infosets
-from nashcheck.games.tree import Tree
+from nashcheck.games.tree.tree import Tree
 
 from .interface import Answer, GaveUp, Problem
-from .record import TIME_LIMIT
+from .run.record import TIME_LIMIT
 
 Rule = Literal["cfr+", "cfr", "cfr-br", "external-mccfr", "outcome-mccfr"]
 

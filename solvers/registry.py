@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from nashcheck.games.errors import InputError
-from nashcheck.games.names import options_of, split_options, typed_options, unknown
-from nashcheck.games.python_source import load_attribute
+from nashcheck.games.support.options import options_of, split_options, typed_options, unknown
+from nashcheck.games.support.python_source import load_attribute
 
-from .settings import Refinement
+from .lp.program import LpBackend
+from .run.settings import Refinement
 
 # Each backend is the module of its name, whose `solve` has the shape in `interface.py`.
 # The value is the library whose version a run records.
@@ -52,7 +53,8 @@ def _version(library: str) -> str | None:
 
 
 def backend(name: str) -> Callable[..., Any]:
-    return importlib.import_module(f".{name}", __package__).solve
+    folder = ".lp" if name in get_args(LpBackend) else ""
+    return importlib.import_module(f"{folder}.{name}", __package__).solve
 
 
 def solver_options(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:

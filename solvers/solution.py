@@ -5,12 +5,12 @@ from fractions import Fraction
 from typing import Any
 
 from nashcheck.games.errors import InputError, PolicyError
-from nashcheck.games.files import PathLike
 from nashcheck.games.game import Game
 from nashcheck.games.strategy import Mix, Profile
+from nashcheck.games.support.files import PathLike
 
-from .record import Run, Status
-from .solution_file import read_solution, write_solution
+from .run.record import Run, Status
+from .stored.solution_file import read_solution, write_solution
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,7 +74,7 @@ class Solution:
         return to_openspiel(self.strategies)
 
     def _repr_html_(self) -> str:
-        from .solution_html import solution_html
+        from .stored.solution_html import solution_html
 
         return solution_html(self.game, self.run, self.profile)
 

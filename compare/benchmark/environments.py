@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from nashcheck.solvers.cache import cache_folder
+from nashcheck.solvers.stored.cache import cache_folder
 
 _INSTALL_SECONDS = 1800
 _NEWER_PYTHONS = 5

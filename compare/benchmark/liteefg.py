@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from nashcheck.games.definition import CHANCE, TERMINAL
-from nashcheck.games.tree import Infosets, Tree
+from nashcheck.games.tree.tree import Infosets, Tree
 from nashcheck.solvers.interface import Answer, Problem
 
 from . import remote

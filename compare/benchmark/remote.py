@@ -12,7 +12,7 @@ import numpy as np
 from nashcheck.games.errors import InputError
 from nashcheck.solvers.interface import Answer, Problem
 
-from ..guardian import scratch_folder
+from ..workers.reaper import scratch_folder
 from .environments import peer_variables
 
 INSIDE = Path(__file__).with_name("inside")

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-from nashcheck.solvers.record import TIME_LIMIT, Run
-from nashcheck.solvers.settings import Settings
+from nashcheck.solvers.run.record import TIME_LIMIT, Run
+from nashcheck.solvers.run.settings import Settings
 
 from ..verdict import Judgement, judge
 

@@ -15,14 +15,14 @@ import psutil
 from nashcheck.games import load_game
 from nashcheck.games.errors import TooLargeError
 from nashcheck.games.game import Game
-from nashcheck.solvers.record import Run
 from nashcheck.solvers.registry import Solver
-from nashcheck.solvers.settings import Settings
+from nashcheck.solvers.run.record import Run
+from nashcheck.solvers.run.settings import Settings
 
-from ..guardian import scratch_folder
-from ..job import Job
 from ..running import Plan
-from ..workers import OnProgress, Workers
+from ..workers.job import Job
+from ..workers.pool import OnProgress, Workers
+from ..workers.reaper import scratch_folder
 from .entrants import PEERS, candidates, load_entrant, native_name, on_threads
 from .environments import NotInstalled
 from .results import GameBenchmark, Timing

@@ -1,9 +1,9 @@
 """Reports: stored results as HTML, Markdown, CSV or LaTeX."""
 
-from nashcheck.games.files import PathLike
+from nashcheck.games.support.files import PathLike
 
 from ..comparison import Comparison
-from .document import write_document
+from ..document.model import write_document
 from .findings import Findings
 
 
@@ -14,7 +14,7 @@ def write_report(comparison: Comparison, path: PathLike) -> None:
 
 
 def notebook_html(comparison: Comparison) -> str:
-    from .html import fragment
+    from ..document.html import fragment
     from .results_page import summary_document
 
     return fragment(summary_document(Findings.of_comparison(comparison)))

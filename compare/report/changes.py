@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from ..digits import seconds_text
+from ..document.digits import seconds_text
+from ..document.model import Block, Cell, Entry, Heading, Paragraph, Table
+from ..document.text import counted
 from ..study.result import Result
-from .document import Block, Cell, Entry, Heading, Paragraph, Table
 from .findings import Findings, GameResults, grouped, machine_key
-from .text import counted
 from .timing import target_text
 from .values import game_value
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from nashcheck.games.definition import CHANCE, TERMINAL
-from nashcheck.games.numbers import fraction_text, is_exact
-from nashcheck.games.public_graph import PublicGraph
-from nashcheck.games.public_nodes import Ending, PublicChance
+from nashcheck.games.public.graph import PublicGraph
+from nashcheck.games.public.nodes import Ending, PublicChance
 from nashcheck.games.strategy import Profile, PublicStrategy
-from nashcheck.games.tree import Tree
+from nashcheck.games.support.numbers import fraction_text, is_exact
+from nashcheck.games.tree.tree import Tree
 
 # These keep the page to a few megabytes. What they leave out is marked as such.
 MOST_NUMBERS = 600_000

@@ -11,12 +11,12 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
-from nashcheck.solvers.record import Run
+from nashcheck.solvers.run.record import Run
 
-from ..digits import gap_text
+from ..document.digits import gap_text
+from ..document.style import COLOURS, GREY, label, new_axes, new_figure, series_style, tidy
 from ..study.result import Result
 from .findings import grouped
-from .style import COLOURS, GREY, label, new_axes, new_figure, series_style, tidy
 from .timing import FINEST_SECONDS
 
 _LEGEND_ROW_INCHES = 0.22

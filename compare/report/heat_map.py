@@ -9,12 +9,12 @@ from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyBboxPatch, Rectangle
 
-from nashcheck.games.builtin.liars_dice import CALL, LiarsDice
+from nashcheck.games.analysis.move_table import VISIBLE, MoveTable, move_table, percent
+from nashcheck.games.builtin.liars_dice.game import CALL, LiarsDice
 from nashcheck.games.errors import TooLargeError
-from nashcheck.games.move_table import VISIBLE, MoveTable, move_table, percent
 from nashcheck.games.strategy import Profile
 
-from .style import GREY, label
+from ..document.style import GREY, label
 
 MAX_HANDS = 500
 

@@ -4,10 +4,10 @@ import json
 from dataclasses import dataclass
 
 from nashcheck.games.errors import FormatError, InputError
-from nashcheck.games.files import PathLike
-from nashcheck.games.formats.text import read_text
+from nashcheck.games.support.files import PathLike
+from nashcheck.games.support.text import read_text
 from nashcheck.solvers.solution import Solution, load_solution
-from nashcheck.solvers.solution_file import is_solution_file
+from nashcheck.solvers.stored.solution_file import is_solution_file
 
 from ..comparison import JSON_FORMAT, Comparison
 from ..study.store import DAMAGE, describe_damage, parse_results

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .document import Block, Code, Document, Entry, Heading, Paragraph, Table
+from ..document.model import Block, Code, Document, Entry, Heading, Paragraph, Table
 from .findings import Findings, GameResults, grouped, machine_key
 from .runs import data_table, every_run, game_blocks, machine_text, summary_blocks
 from .speed import speed_blocks

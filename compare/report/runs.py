@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
 
-from nashcheck.games.numbers import fraction_text
-from nashcheck.solvers.record import PHASES
+from nashcheck.games.support.numbers import fraction_text
+from nashcheck.solvers.run.record import PHASES
 
-from ..digits import value_text
+from ..document.cells import TONES, gap_cell, seconds_cell, value_cell, word_cell
+from ..document.digits import value_text
+from ..document.model import Block, Bullets, Cell, Entry, Heading, Paragraph, Picture, Table
 from ..study.result import Result
-from .cells import TONES, gap_cell, seconds_cell, value_cell, word_cell
-from .document import Block, Bullets, Cell, Entry, Heading, Paragraph, Picture, Table
 from .figures import bounds_figure, gap_figure
 from .findings import Findings, GameResults, grouped
 from .mistakes import mistakes_blocks

@@ -5,17 +5,27 @@ from collections.abc import Iterator
 from functools import partial
 
 from nashcheck.games.game import count_text
-from nashcheck.games.numbers import fraction_text
-from nashcheck.games.public import PublicGame
+from nashcheck.games.public.game import PublicGame
 from nashcheck.games.strategy import Mix, PublicStrategy
-from nashcheck.solvers.settings import Settings
+from nashcheck.games.support.numbers import fraction_text
+from nashcheck.solvers.run.settings import Settings
 from nashcheck.solvers.solution import Solution
 
-from ..digits import gap_text
+from ..document.cells import TONES, is_long, value_cell
+from ..document.digits import gap_text
+from ..document.model import (
+    Block,
+    Bullets,
+    Document,
+    Entry,
+    Explorer,
+    Heading,
+    Paragraph,
+    Picture,
+    Table,
+)
 from ..study.opening import has_opening
 from ..study.result import Origin, Result
-from .cells import TONES, is_long, value_cell
-from .document import Block, Bullets, Document, Entry, Explorer, Heading, Paragraph, Picture, Table
 from .explorer import explorer_data
 from .figures import gap_figure
 from .findings import Findings

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from ..digits import seconds_text
-from .cells import TONES, seconds_cell, share_cell
-from .document import Block, Cell, Entry, Heading, Paragraph, Picture, Table
+from ..document.cells import TONES, seconds_cell, share_cell
+from ..document.digits import seconds_text
+from ..document.model import Block, Cell, Entry, Heading, Paragraph, Picture, Table
+from ..document.text import counted
 from .figures import profile_figure, size_figure
 from .findings import Findings, grouped
-from .text import counted
 from .timing import SHIFT_SECONDS, Race, races
 
 _MOST_FIGURES = 4

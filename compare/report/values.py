@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from nashcheck.games.numbers import fraction_text
+from nashcheck.games.support.numbers import fraction_text
 
-from .cells import count_cell, is_long, value_cell, word_cell
-from .document import Block, Cell, Entry, Heading, Paragraph, Picture, Table
+from ..document.cells import count_cell, is_long, value_cell, word_cell
+from ..document.model import Block, Cell, Entry, Heading, Paragraph, Picture, Table
 from .findings import Findings, GameResults, grouped
 from .heat_map import MAX_HANDS, heat_map
 

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from .cells import TONES, share_cell
-from .document import Block, Heading, Paragraph, Table
+from ..document.cells import TONES, share_cell
+from ..document.model import Block, Heading, Paragraph, Table
+from ..document.text import counted
 from .findings import Findings, GameResults, grouped
-from .text import counted
 
 
 def verdict_sentence(findings: Findings) -> str:

@@ -18,7 +18,7 @@ from typing import Any
 import cloudpickle
 
 from nashcheck.games.errors import InputError
-from nashcheck.solvers.record import Run
+from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.solution import Solution
 
 from .local import Pool

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
-from ..workers import OnProgress, Workers
+from ..workers.pool import OnProgress, Workers
 from .result import Result
 from .task import Task
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from nashcheck.games.catalog import file_of, load_builtin
 from nashcheck.games.errors import InputError
-from nashcheck.games.public import PublicGame
-from nashcheck.games.public_tree import PublicTree
+from nashcheck.games.public.game import PublicGame
+from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.strategy import Profile, PublicStrategy
 
 

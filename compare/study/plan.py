@@ -11,12 +11,12 @@ from pathlib import Path
 
 from nashcheck.games.catalog import file_of, load_game
 from nashcheck.games.errors import InputError, TooLargeError
-from nashcheck.games.files import PathLike
 from nashcheck.games.game import MAX_NODES, Game
+from nashcheck.games.support.files import PathLike
 from nashcheck.solvers.registry import BACKENDS, Solver, load_solver
-from nashcheck.solvers.settings import Settings
+from nashcheck.solvers.run.settings import Settings
 
-from ..job import Job
+from ..workers.job import Job
 from .ranges import MOST_RUNS, Pick, expand
 from .result import Origin
 from .study_file import SETTINGS_KEYS, Grid, located, read_study_file

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
-from nashcheck.games.formats.stamp import check_stamp
-from nashcheck.solvers.record import Run, check_numbers, check_texts
-from nashcheck.solvers.settings import Settings
+from nashcheck.games.support.stamp import check_stamp
+from nashcheck.solvers.run.record import Run, check_numbers, check_texts
+from nashcheck.solvers.run.settings import Settings
 
 from .opening import Opening
 

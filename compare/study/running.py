@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 
-from nashcheck.solvers.record import INTERRUPTED
+from nashcheck.solvers.run.record import INTERRUPTED
 
-from ..workers import OnProgress
+from ..workers.pool import OnProgress
 from . import store
 from .cluster import on_cluster
 from .local import one_at_a_time, side_by_side

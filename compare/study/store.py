@@ -10,8 +10,8 @@ from pathlib import Path
 import filelock
 
 from nashcheck.games.errors import FormatError, InputError
-from nashcheck.games.files import check_writable, write_text
-from nashcheck.games.formats.text import read_text
+from nashcheck.games.support.files import check_writable, write_text
+from nashcheck.games.support.text import read_text
 
 from .result import FORMAT, Origin, Result
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from nashcheck.games.errors import FormatError, InputError
-from nashcheck.games.formats.text import read_text
-from nashcheck.games.names import unknown
-from nashcheck.solvers.settings import Settings
+from nashcheck.games.support.options import unknown
+from nashcheck.games.support.text import read_text
+from nashcheck.solvers.run.settings import Settings
 
 from ..running import COMPARE_GAP, COMPARE_TIME_LIMIT, DEFAULT_SOLVERS
 

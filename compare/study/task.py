@@ -8,9 +8,9 @@ from functools import cached_property
 
 from nashcheck.solvers.solution import Solution
 
-from ..job import Job
-from ..machine import machine, versions
-from ..workers import OnProgress, Workers
+from ..workers.job import Job
+from ..workers.machine import machine, versions
+from ..workers.pool import OnProgress, Workers
 from .opening import Opening
 from .result import Result
 

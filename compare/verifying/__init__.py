@@ -5,11 +5,11 @@ from typing import Any
 
 from nashcheck.games import InputError, load_game
 from nashcheck.games.game import MAX_NODES
-from nashcheck.solvers.settings import SOLVE_GAP, Settings
+from nashcheck.solvers.run.settings import SOLVE_GAP, Settings
 from nashcheck.solvers.solution import Solution, load_solution
-from nashcheck.solvers.solution_file import is_solution_file
+from nashcheck.solvers.stored.solution_file import is_solution_file
 
-from ..workers import OnProgress
+from ..workers.pool import OnProgress
 from .policy import verify_policy
 from .reference import Reference
 from .result import Verification

@@ -6,18 +6,18 @@ from decimal import ROUND_FLOOR, Context
 from fractions import Fraction
 from typing import Any
 
+from nashcheck.games.analysis.action_values import ActionValues
 from nashcheck.games.errors import PolicyError
 from nashcheck.games.game import Game
-from nashcheck.games.numbers import float_above, float_below
 from nashcheck.games.policy import Policy, load_policy
 from nashcheck.games.referee import Bounds, guarantee, rounding_error
-from nashcheck.games.referee.advice import Adviser
 from nashcheck.games.strategy import Strategy
-from nashcheck.solvers.judging import bounds_of
-from nashcheck.solvers.record import Run
+from nashcheck.games.support.numbers import float_above, float_below
+from nashcheck.solvers.run.claims import bounds_of
+from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.solution import Solution
 
-from ..digits import gap_text
+from ..document.digits import gap_text
 from .reference import Reference, ending
 from .result import Opponent, StrategyReport, Verdict, Verification, Weakness
 
@@ -159,12 +159,12 @@ def _weaknesses(strategy: Strategy, secured: float, solution: Solution) -> tuple
     found: dict[str, Weakness] = {}
 
     def look(opposing: Strategy, against: Opponent, floor: float) -> None:
-        for loss in Adviser(opposing).losses(strategy, 2 * _MOST_WEAKNESSES):
+        for loss in ActionValues(opposing).losses(strategy, 2 * _MOST_WEAKNESSES):
             if loss.loss > floor:
                 found.setdefault(loss.infoset, Weakness(**vars(loss), against=against))
 
     if near:
         look(solution.strategies[1 - strategy.player], "optimal play", max(noise, most - least))
     if sum(each.loss for each in found.values()) < (1 - _NEAR_ENOUGH) * most:
-        look(Adviser(strategy).best_response(), "best response", noise)
+        look(ActionValues(strategy).best_response(), "best response", noise)
     return tuple(found.values())[:_MOST_WEAKNESSES]

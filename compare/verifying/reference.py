@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any, Self
 
 from nashcheck.games.game import Game
-from nashcheck.solvers.record import Run
 from nashcheck.solvers.registry import load_solver
-from nashcheck.solvers.settings import Settings
+from nashcheck.solvers.run.record import Run
+from nashcheck.solvers.run.settings import Settings
 from nashcheck.solvers.solution import Solution
 
-from ..job import Job, Progress
-from ..workers import OnProgress, Workers
+from ..workers.job import Job, Progress
+from ..workers.pool import OnProgress, Workers
 
 # A run whose bounds already settle the question still gets this long to end with better ones.
 _PATIENCE_SECONDS = 3.0

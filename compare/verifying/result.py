@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
-from nashcheck.games.numbers import fraction_text
-from nashcheck.games.referee.advice import Loss
+from nashcheck.games.analysis.action_values import Loss
+from nashcheck.games.support.numbers import fraction_text
 
 Verdict = Literal["holds", "refuted", "inconclusive"]
 Opponent = Literal["optimal play", "best response"]

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from nashcheck.games.referee import Bounds, measure, rounding_error
 from nashcheck.games.strategy import Profile
-from nashcheck.solvers.record import Run
+from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.solution import Solution
 
-from ..digits import gap_text, interval_text, short_fraction
+from ..document.digits import gap_text, interval_text, short_fraction
 from .result import Verification
 
 # Up to this size even float strategies are measured in fractions, which leave no room for doubt.

@@ -8,13 +8,13 @@ from fractions import Fraction
 from typing import Any, Self
 
 from nashcheck.games.errors import NumberError
-from nashcheck.games.formats.numerals import parse_number
-from nashcheck.games.numbers import checked_number
 from nashcheck.games.referee import Bounds
 from nashcheck.games.strategy import Profile
-from nashcheck.solvers.record import PRECISION, Run
+from nashcheck.games.support.numbers import checked_number
+from nashcheck.games.tables.numerals import parse_number
+from nashcheck.solvers.run.record import PRECISION, Run
 
-from ..digits import gap_text, interval_text, short_fraction
+from ..document.digits import gap_text, interval_text, short_fraction
 from .reference import Reference, ending
 from .result import Verdict, Verification
 from .saved import measure_closely

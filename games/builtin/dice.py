@@ -7,11 +7,11 @@ from ..dice.dice_set import DiceSet
 from ..dice.odds import odds_tables, parse_rolls
 from ..dice.sources import load_dice
 from ..errors import TooLargeError
-from ..formats.sheet import DecimalMark
 from ..game import MAX_NODES
-from ..numbers import fraction_text
-from ..tree import Tree
-from ..walk import walk
+from ..support.numbers import fraction_text
+from ..tables.sheet import DecimalMark
+from ..tree.tree import Tree
+from ..tree.walk import walk
 
 Pick = Literal["blind", "first"]
 

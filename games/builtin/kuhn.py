@@ -1,7 +1,7 @@
 """Kuhn poker (Kuhn, 1950)."""
 
-from ..public import PublicGame
-from ..public_nodes import Ending, Hands, PublicDecision, PublicNode
+from ..public.game import PublicGame
+from ..public.nodes import Ending, Hands, PublicDecision, PublicNode
 
 _CARDS = (0, 1, 2)
 

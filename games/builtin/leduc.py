@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..public import PublicGame
-from ..public_nodes import Ending, Hands, PublicChance, PublicDecision, PublicNode, Reveal
+from ..public.game import PublicGame
+from ..public.nodes import Ending, Hands, PublicChance, PublicDecision, PublicNode, Reveal
 
 _CARDS = ("Js", "Jh", "Qs", "Qh", "Ks", "Kh")
 _RANKS = tuple(card // 2 for card in range(len(_CARDS)))

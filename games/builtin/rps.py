@@ -1,8 +1,8 @@
 """Rock-paper-scissors."""
 
 from ..definition import Decision, Node, Terminal
-from ..tree import Tree
-from ..walk import walk
+from ..tree.tree import Tree
+from ..tree.walk import walk
 
 _BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
 

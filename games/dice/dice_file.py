@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 
 from ..errors import FormatError, NumberError
-from ..files import PathLike
-from ..formats.numerals import Exact, is_number, parse_number
-from ..formats.records import heading, record_rows
-from ..formats.sheet import DecimalMark, Sheet, read_sheet
-from ..formats.text import quoted
+from ..support.files import PathLike
+from ..support.text import quoted
+from ..tables.numerals import Exact, is_number, parse_number
+from ..tables.records import heading, record_rows
+from ..tables.sheet import DecimalMark, Sheet, read_sheet
 from .dice_set import MAX_DICE, MAX_FACES, DiceSet, GivenDie, too_many_faces
 
 # A row and a column of the sheet.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from ..errors import InputError, TooLargeError
-from ..formats.numerals import Exact
-from ..formats.text import quoted
+from ..support.text import quoted
+from ..tables.numerals import Exact
 
 MAX_DICE = 200
 MAX_FACES = 10_000

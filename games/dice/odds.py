@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from gmpy2 import mpq
 
 from ..errors import InputError, TooLargeError
-from ..formats.numerals import Exact
-from ..formats.text import quoted
+from ..support.text import quoted
+from ..tables.numerals import Exact
 from .dice_set import DiceSet, Faces
 
 MAX_ROLLS = 100_000

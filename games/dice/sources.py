@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, NumberError
-from ..formats.numerals import Exact, parse_number
-from ..formats.sheet import DecimalMark
-from ..formats.text import quoted
-from ..names import unknown
-from ..numbers import checked_number, simple_fraction
+from ..support.numbers import checked_number, simple_fraction
+from ..support.options import unknown
+from ..support.text import quoted
+from ..tables.numerals import Exact, parse_number
+from ..tables.sheet import DecimalMark
 from .dice_file import read_dice, split_faces
 from .dice_set import DiceSet, GivenDie
 

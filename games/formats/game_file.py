@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import FormatError, InputError
-from ..names import options_of, split_options, typed_options
-from ..tree import Tree
-from ..tree_builder import RAISE_THE_LIMIT
-from .efg import read_efg
-from .matrix import matrix_of_array
+from ..support.options import options_of, split_options, typed_options
+from ..support.text import MAX_FILE_BYTES, read_text
+from ..tree.builder import RAISE_THE_LIMIT
+from ..tree.matrix import matrix_of_array
+from ..tree.tree import Tree
+from .gambit.efg import read_efg
+from .gambit.nfg import read_nfg
 from .matrix_file import read_matrix
-from .nfg import read_nfg
-from .text import MAX_FILE_BYTES, read_text
 
 _SHEETS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls")
 _GAMBIT = (".efg", ".nfg")

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from ..errors import FormatError
-from ..files import PathLike
 from ..game import MAX_NODES
-from ..tree_builder import RAISE_THE_LIMIT
-from .matrix import Matrix, unequal_sums
+from ..support.files import PathLike
+from ..support.text import quoted
+from ..tables.numerals import Exact, is_number, values_of
+from ..tables.sheet import DecimalMark, Sheet, read_sheet
+from ..tree.builder import RAISE_THE_LIMIT
+from ..tree.matrix import Matrix, unequal_sums
 from .matrix_layout import Labels, Layout
-from .numerals import Exact, is_number, values_of
-from .sheet import DecimalMark, Sheet, read_sheet
-from .text import quoted
 
 _ROOM_FOR_LABELS = 10_000
 _PAIR = re.compile(r"[(\[]?([^,;()\[\]]+)[,;]([^,;()\[\]]+)[)\]]?")

@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import Literal
 
 from ..errors import FormatError
-from .numerals import values_of
-from .records import is_units
-from .sheet import Sheet
-from .text import quoted
+from ..support.text import quoted
+from ..tables.numerals import values_of
+from ..tables.records import is_units
+from ..tables.sheet import Sheet
 
 Labels = Literal["none", "rows", "columns", "both"]
 

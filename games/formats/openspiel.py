@@ -18,11 +18,11 @@ from ..errors import (
     TooLargeError,
 )
 from ..game import MAX_NODES
-from ..names import typed_options, unknown
-from ..numbers import checked_number, exact_distribution, simple_fraction
-from ..tree import Tree
-from ..tree_builder import TreeBuilder, labels_text, too_many_nodes
-from .matrix import action_labels, unequal_sums
+from ..support.numbers import checked_number, exact_distribution, simple_fraction
+from ..support.options import typed_options, unknown
+from ..tree.builder import TreeBuilder, labels_text, too_many_nodes
+from ..tree.matrix import action_labels, unequal_sums
+from ..tree.tree import Tree
 
 PREFIX = "openspiel:"
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..files import PathLike, atomic_write
 from ..sequence_form import SequenceForm
+from ..support.files import PathLike, atomic_write
 
 NPZ_FORMAT = "nashcheck-sequence-form"
 NPZ_VERSION = 1

@@ -5,10 +5,10 @@ from os import PathLike
 from typing import Any
 
 from ..errors import PolicyError, TooLargeError
-from ..formats.sheet import MAX_CELLS, read_sheet, sheet_of_text
-from ..formats.text import decode, read_bytes
-from ..formats.workbook import is_workbook
 from ..game import MAX_NODES, Game
+from ..support.text import decode, read_bytes
+from ..tables.sheet import MAX_CELLS, read_sheet, sheet_of_text
+from ..tables.workbook import is_workbook
 from .fitting import Policy, fit
 from .json_policy import listing_of_data, listing_of_json, write_json
 from .listing import Listing

@@ -9,10 +9,10 @@ from typing import Any
 from ..definition import Number
 from ..errors import PolicyError, TooLargeError
 from ..game import SEQUENCES_PER_NODE, Game, count_text
-from ..numbers import simple_fraction
-from ..public import PublicGame
+from ..public.game import PublicGame
 from ..referee.mixes import SUM_TOLERANCE
 from ..strategy import Strategy, strategy_from_mixes
+from ..support.numbers import simple_fraction
 from .listing import Entry, Listing
 from .spelling import Spelling
 

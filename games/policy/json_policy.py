@@ -10,12 +10,12 @@ import numpy as np
 
 from ..definition import Number
 from ..errors import FormatError, NumberError, PolicyError
-from ..files import PathLike, atomic_write
-from ..formats.numerals import is_number
-from ..formats.text import quoted
-from ..names import unknown
-from ..numbers import checked_number
 from ..strategy import Strategy
+from ..support.files import PathLike, atomic_write
+from ..support.numbers import checked_number
+from ..support.options import unknown
+from ..support.text import quoted
+from ..tables.numerals import is_number
 from .listing import Entry, Listing, is_sparse, listed_mixes
 from .probability_text import as_written, probability_of
 

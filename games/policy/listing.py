@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..definition import Number
-from ..numbers import to_fraction
 from ..strategy import Mix, PublicStrategy, Strategy
+from ..support.numbers import to_fraction
 
 
 class Entry(NamedTuple):

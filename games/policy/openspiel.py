@@ -8,10 +8,10 @@ import numpy as np
 
 from ..errors import PolicyError
 from ..game import Game
-from ..numbers import checked_number
-from ..python_source import describe_exception
 from ..strategy import Strategy
-from ..tree import Tree
+from ..support.numbers import checked_number
+from ..support.python_source import describe_exception
+from ..tree.tree import Tree
 from .listing import Entry, Listing
 
 _TURN_BASED = "turn_based_simultaneous_game"

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from ..definition import Number
 from ..errors import NumberError
-from ..formats.numerals import parse_number
-from ..numbers import fraction_from_text, fraction_text
+from ..support.numbers import fraction_from_text, fraction_text
+from ..tables.numerals import parse_number
 
 _LONG_FRACTION = 100
 

@@ -7,10 +7,10 @@ from functools import cache, cached_property
 
 from ..errors import PolicyError
 from ..game import Game
-from ..names import unknown
-from ..public import PublicGame
+from ..public.game import PublicGame
 from ..strategy import Locator
-from ..tree import Tree
+from ..support.options import unknown
+from ..tree.tree import Tree
 
 
 class Spelling:

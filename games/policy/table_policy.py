@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 from ..definition import Number
 from ..errors import FormatError, NumberError, PolicyError
-from ..files import PathLike, atomic_write
-from ..formats.numerals import is_number
-from ..formats.records import is_units
-from ..formats.sheet import Sheet
-from ..formats.text import quoted
 from ..strategy import Strategy
+from ..support.files import PathLike, atomic_write
+from ..support.text import quoted
+from ..tables.numerals import is_number
+from ..tables.records import is_units
+from ..tables.sheet import Sheet
 from .listing import Entry, Listing, is_sparse, listed_mixes
 from .probability_text import as_written, probability_of
 

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from ..definition import Number
-from ..numbers import float_above, float_below, to_fraction
 from ..strategy import Profile, PublicStrategy, Strategy
+from ..support.numbers import float_above, float_below, to_fraction
 from . import public, tree
 
 _UNIT_ROUNDOFF = float(np.finfo(np.float64).eps) / 2

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..errors import PolicyError
-from ..numbers import as_kind, is_exact
+from ..support.numbers import as_kind, is_exact
 
 # Floats may miss 1 by this much, and then stand for the mix that is in proportion to them.
 SUM_TOLERANCE = 1e-9

@@ -11,9 +11,9 @@ import numpy as np
 
 from ..definition import CHANCE, TERMINAL
 from ..errors import PolicyError
-from ..numbers import filled, is_exact
-from ..public_graph import PublicGraph
+from ..public.graph import PublicGraph
 from ..strategy import PublicStrategy
+from ..support.numbers import filled, is_exact
 from .mixes import checked_mixes
 
 # Tables are worked on in pieces of about this many numbers, which stay in the processor's cache.

@@ -5,12 +5,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..arrays import groups, offsets, runs
 from ..definition import TERMINAL
 from ..errors import PolicyError
-from ..numbers import filled, sum_by_index
 from ..strategy import TreeStrategy
-from ..tree import Tree
+from ..support.arrays import groups, offsets, runs
+from ..support.numbers import filled, sum_by_index
+from ..tree.tree import Tree
 from .mixes import checked_mixes
 
 

@@ -2,9 +2,9 @@
 
 from ..errors import TooLargeError
 from ..game import Game, count_text
-from ..public import PublicGame
-from ..public_tree import PublicTree
-from ..tree import Tree
+from ..public.game import PublicGame
+from ..public.histories import PublicTree
+from ..tree.tree import Tree
 from .form import SequenceForm
 from .of_public import PublicSequenceForm
 from .of_tree import TreeSequenceForm

@@ -9,8 +9,8 @@ from scipy import sparse
 
 from ..errors import PolicyError
 from ..game import Game
-from ..numbers import exact_array, is_exact, sum_by_index
 from ..strategy import Profile, Strategy
+from ..support.numbers import exact_array, is_exact, sum_by_index
 from .treeplex import Treeplex
 
 # How far a solver's plan may stray from its constraints and still be taken for a plan.

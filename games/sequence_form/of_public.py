@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..arrays import offsets
 from ..definition import TERMINAL
-from ..numbers import filled, is_exact
-from ..public import PublicGame
-from ..public_tree import PublicTree
+from ..public.game import PublicGame
+from ..public.histories import PublicTree
 from ..strategy import PublicStrategy, Strategy
+from ..support.arrays import offsets
+from ..support.numbers import filled, is_exact
 from .form import Entries, SequenceForm
 from .treeplex import Treeplex
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..definition import TERMINAL
-from ..numbers import filled
 from ..strategy import Strategy, TreeStrategy
-from ..tree import Tree
+from ..support.numbers import filled
+from ..tree.tree import Tree
 from .form import Entries, SequenceForm
 from .treeplex import Treeplex
 

@@ -9,7 +9,7 @@ from scipy import sparse
 from nashcheck.games.sequence_form import SequenceForm, Treeplex
 from nashcheck.games.sequence_form.form import Entries
 
-from .. import lp
+from ..lp import program as lp
 from .rational import Matrix, Vector
 from .simplex import FREE, NONNEGATIVE, ZERO, Vertex, float_program
 

@@ -13,10 +13,11 @@ import numpy as np
 from gmpy2 import mpq
 from scipy import sparse
 
-from .. import highs, lp
-from ..clock import Clock
 from ..interface import GaveUp
-from ..record import TIME_LIMIT
+from ..lp import highs
+from ..lp import program as lp
+from ..run.clock import Clock
+from ..run.record import TIME_LIMIT
 from .basis import Basis
 from .elimination import SingularError
 from .rational import Matrix, Vector

@@ -3,7 +3,7 @@
 from nashcheck.games.strategy import Profile
 
 from ..interface import Problem
-from ..settings import Refinement
+from ..run.settings import Refinement
 
 
 def refine(problem: Problem, profile: Profile, kind: Refinement, gap: float) -> Profile:

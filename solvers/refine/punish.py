@@ -9,17 +9,17 @@ import contextlib
 
 import numpy as np
 
-from nashcheck.games.arrays import offsets
-from nashcheck.games.dominance import Dominance, dominance
+from nashcheck.games.analysis.dominance import Dominance, dominance
+from nashcheck.games.analysis.restricted import RestrictedGame, restricted_game, trembling_values
 from nashcheck.games.errors import TooLargeError
-from nashcheck.games.facing import Facing, facing, trembling_values
-from nashcheck.games.public import PublicGame
+from nashcheck.games.public.game import PublicGame
 from nashcheck.games.referee import measure
 from nashcheck.games.sequence_form import Treeplex
 from nashcheck.games.strategy import Profile, Strategy
+from nashcheck.games.support.arrays import offsets
 
-from ..clock import Clock
 from ..interface import GaveUp, Problem
+from ..run.clock import Clock
 from .punish_graft import grafted_plan, nodes_of_sequences, widened, with_all_moves
 from .punish_lp import best_safe_plan
 from .trembling import trembling
@@ -56,7 +56,7 @@ def punish(problem: Problem, profile: Profile, gap: float) -> Profile:
 def _by_lp(problem: Problem, profile: Profile, slack: float, clock: Clock) -> Profile:
     refined = []
     for hero in (0, 1):
-        view = _within_memory(problem, Facing(problem.sequence_form, hero))
+        view = _within_memory(problem, RestrictedGame(problem.sequence_form, hero))
         old = view.own.plan(view.behaviour(profile[hero]))
         floor = _guarantee(view, old) - slack
         plan = view.own.plan(view.own.behaviour(best_safe_plan(view, floor, clock)))
@@ -77,7 +77,7 @@ def _grafted(problem: Problem, strategy: Strategy, opposing: Strategy, slack: fl
             break
     for _ in range(_MOST_REPAIRS):
         # A plainly dominated move is left where the better one is not in the tree.
-        view = facing(strategy)
+        view = restricted_game(strategy)
         behaviour = view.behaviour(strategy)
         strategy, plan = view.form.strategy(view.hero, behaviour), view.own.plan(behaviour)
         stuck = _dominance(view).dominated & (plan > 0)
@@ -89,12 +89,12 @@ def _grafted(problem: Problem, strategy: Strategy, opposing: Strategy, slack: fl
     return strategy
 
 
-def _within_memory(problem: Problem, view: Facing) -> Facing:
+def _within_memory(problem: Problem, view: RestrictedGame) -> RestrictedGame:
     problem.require_memory(sum(view.form.shape) * _BYTES_PER_SEQUENCE, "punishing mistakes")
     return view
 
 
-def _completed(view: Facing, plan: np.ndarray, opponent: np.ndarray) -> Strategy:
+def _completed(view: RestrictedGame, plan: np.ndarray, opponent: np.ndarray) -> Strategy:
     """A plan as a strategy, with sensible moves also where the plan's weights say nothing."""
     unreached = np.append(False, np.repeat(plan[view.own.parent] == 0, view.own.widths))
     gains = view.gains(view.hero, view.other.plan(trembling(view.other, opponent)))
@@ -103,13 +103,13 @@ def _completed(view: Facing, plan: np.ndarray, opponent: np.ndarray) -> Strategy
     return _undominated(view, behaviour)
 
 
-def _undominated(view: Facing, behaviour: np.ndarray) -> Strategy:
+def _undominated(view: RestrictedGame, behaviour: np.ndarray) -> Strategy:
     return view.form.strategy(
         view.hero, np.bincount(_dominance(view).better, behaviour, len(behaviour))
     )
 
 
-def _dominance(view: Facing) -> Dominance:
+def _dominance(view: RestrictedGame) -> Dominance:
     """With too many hands to compare, no move counts as dominated."""
     try:
         return dominance(view.form, view.hero)
@@ -117,7 +117,7 @@ def _dominance(view: Facing) -> Dominance:
         return Dominance.none(view.own.sequence_count)
 
 
-def _guarantee(view: Facing, plan: np.ndarray) -> float:
+def _guarantee(view: RestrictedGame, plan: np.ndarray) -> float:
     return float(trembling_values(view.other, view.gains(1 - view.hero, plan), tremble=0)[0])
 
 

@@ -9,15 +9,20 @@
 
 import numpy as np
 
-from nashcheck.games.arrays import offsets
+from nashcheck.games.analysis.restricted import (
+    RestrictedGame,
+    one_sided_tree,
+    restricted_game,
+    trembling_values,
+)
 from nashcheck.games.definition import CHANCE
-from nashcheck.games.facing import Facing, facing, one_sided_tree, trembling_values
 from nashcheck.games.sequence_form import PublicSequenceForm, Treeplex
 from nashcheck.games.strategy import Strategy
+from nashcheck.games.support.arrays import offsets
 
-from ..clock import Clock
 from ..interface import GaveUp
-from ..record import TIME_LIMIT
+from ..run.clock import Clock
+from ..run.record import TIME_LIMIT
 from .trembling import TREMBLE, trembling
 
 # Pairs of a hand and a history that step 1 may add.
@@ -33,9 +38,9 @@ _BLENDS = (1.0, 0.9, 0.7, 0.4, 0.15)
 _MOST_LEVELS = 5
 
 
-def widened(strategy: Strategy, opposing: Strategy) -> Facing:
+def widened(strategy: Strategy, opposing: Strategy) -> RestrictedGame:
     """What the strategy reaches, with all its moves at the histories where they may gain most."""
-    view = facing(strategy)
+    view = restricted_game(strategy)
     hero, tree = view.hero, view.public.tree
     own = view.own.plan(view.behaviour(strategy))
     other = view.other.plan(trembling(view.other, view.behaviour(opposing)))
@@ -45,7 +50,7 @@ def widened(strategy: Strategy, opposing: Strategy) -> Facing:
     return with_all_moves(view, tree.parent[view.endings], room)
 
 
-def with_all_moves(view: Facing, nodes: np.ndarray, room: np.ndarray) -> Facing:
+def with_all_moves(view: RestrictedGame, nodes: np.ndarray, room: np.ndarray) -> RestrictedGame:
     """Gives the hero all moves at those of `nodes` that have the most `room` for what they cost."""
     form, hero = view.public, view.hero
     tree, graph = form.tree, form.game.graph
@@ -59,11 +64,13 @@ def with_all_moves(view: Facing, nodes: np.ndarray, room: np.ndarray) -> Facing:
     order = np.argsort(-room / cost, kind="stable")
     opened = np.zeros(len(tree), dtype=bool)
     opened[nodes[order[(np.cumsum(cost[order]) <= _ADDED_CELLS) & (room[order] > 0)]]] = True
-    return Facing(PublicSequenceForm(form.game, one_sided_tree(tree, hero, opened=opened)), hero)
+    return RestrictedGame(
+        PublicSequenceForm(form.game, one_sided_tree(tree, hero, opened=opened)), hero
+    )
 
 
 def grafted_plan(
-    view: Facing, plan: np.ndarray, opponent: np.ndarray, slack: float, clock: Clock
+    view: RestrictedGame, plan: np.ndarray, opponent: np.ndarray, slack: float, clock: Clock
 ) -> np.ndarray:
     """`plan`, improved after mistakes. Its guarantee falls by at most `slack`."""
     tree, node_of = view.public.tree, nodes_of_sequences(view)
@@ -79,7 +86,7 @@ def grafted_plan(
     return plan
 
 
-def nodes_of_sequences(view: Facing) -> np.ndarray:
+def nodes_of_sequences(view: RestrictedGame) -> np.ndarray:
     """The node that each of the hero's sequences leads to."""
     moves = view.public.tree.moves_of(view.hero)
     nodes = np.zeros(view.own.sequence_count, dtype=np.int64)
@@ -93,7 +100,7 @@ def _check(clock: Clock) -> None:
         raise GaveUp(TIME_LIMIT)
 
 
-def _mass(view: Facing, player: int, plan: np.ndarray) -> np.ndarray:
+def _mass(view: RestrictedGame, player: int, plan: np.ndarray) -> np.ndarray:
     """The chance that the player's own moves lead to each node, over all their hands."""
     tree = view.public.tree
     moves, mass = tree.moves_of(player), np.ones(len(tree))
@@ -105,7 +112,7 @@ def _mass(view: Facing, player: int, plan: np.ndarray) -> np.ndarray:
     return mass
 
 
-def _chance(view: Facing) -> np.ndarray:
+def _chance(view: RestrictedGame) -> np.ndarray:
     """Each node's share of public chance, as if all outcomes were equally likely."""
     tree = view.public.tree
     share = np.ones(len(tree))
@@ -117,7 +124,7 @@ def _chance(view: Facing) -> np.ndarray:
     return share
 
 
-def _after_mistake(view: Facing, opponent: np.ndarray) -> np.ndarray:
+def _after_mistake(view: RestrictedGame, opponent: np.ndarray) -> np.ndarray:
     tree = view.public.tree
     mass = _mass(view, 1 - view.hero, view.other.plan(opponent))
     after = np.zeros(len(tree), dtype=bool)
@@ -127,7 +134,7 @@ def _after_mistake(view: Facing, opponent: np.ndarray) -> np.ndarray:
 
 
 def _cfr(
-    view: Facing, start: np.ndarray, free: np.ndarray, opponent: np.ndarray, clock: Clock
+    view: RestrictedGame, start: np.ndarray, free: np.ndarray, opponent: np.ndarray, clock: Clock
 ) -> tuple[np.ndarray, np.ndarray]:
     """CFR+ on the `free` sequences: the hero's average behaviour, and the opponent's plan."""
     own, other, behaviour = view.own, view.other, start
@@ -169,7 +176,7 @@ def _add_regrets(
 
 
 def _safe_blends(
-    view: Facing,
+    view: RestrictedGame,
     level: slice,
     plan: np.ndarray,
     changed: np.ndarray,
@@ -203,7 +210,7 @@ def _safe_blends(
     return blend
 
 
-def _spare(view: Facing, plan: np.ndarray, values: np.ndarray, slack: float) -> np.ndarray:
+def _spare(view: RestrictedGame, plan: np.ndarray, values: np.ndarray, slack: float) -> np.ndarray:
     """How far the value of each of the opponent's sequences may fall, all of one level at once.
 
     What a move gives away is shared among the histories after it, by the hero's chance of each.

@@ -11,20 +11,20 @@ and `r` does so for the trembling one. `w` is what each of that opponent's moves
 import numpy as np
 from scipy import sparse
 
+from nashcheck.games.analysis.restricted import RestrictedGame
 from nashcheck.games.errors import TooLargeError
-from nashcheck.games.facing import Facing
 from nashcheck.games.game import count_text
 
-from .. import lp
-from ..clock import Clock
 from ..interface import GaveUp
-from ..record import TIME_LIMIT
+from ..lp import program as lp
+from ..run.clock import Clock
+from ..run.record import TIME_LIMIT
 from .trembling import TREMBLE
 
 _BACKENDS: tuple[lp.LpBackend, ...] = ("highs", "glop")
 
 
-def best_safe_plan(view: Facing, floor: float, clock: Clock) -> np.ndarray:
+def best_safe_plan(view: RestrictedGame, floor: float, clock: Clock) -> np.ndarray:
     if (rows := 2 * view.other.sequence_count + len(view.own.parent)) > lp.MAX_ROWS:
         raise TooLargeError(f"its LP has {count_text(rows)} rows; the limit is {lp.MAX_ROWS:,}")
     program, failures = _program(view, floor), []
@@ -40,7 +40,7 @@ def best_safe_plan(view: Facing, floor: float, clock: Clock) -> np.ndarray:
     raise GaveUp(f"the LP for punishing mistakes failed: {'; '.join(failures)}")
 
 
-def _program(view: Facing, floor: float) -> lp.Program:
+def _program(view: RestrictedGame, floor: float) -> lp.Program:
     """The columns are `x`, `q`, `r` and `w`."""
     own, other, unit = view.own, view.other, lp.payoff_unit(view.form)
     payoffs = (view.form.A if view.hero else view.form.A.T) * (view.sign / unit)

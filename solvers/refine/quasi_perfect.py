@@ -9,16 +9,16 @@ and a polynomial is positive if its first coefficient that is not 0 is.
 import numpy as np
 
 from nashcheck.games.errors import TooLargeError
-from nashcheck.games.numbers import filled
 from nashcheck.games.sequence_form import Treeplex
 from nashcheck.games.strategy import Profile
+from nashcheck.games.support.numbers import filled
 
-from .. import lp
-from ..clock import Clock
 from ..exact.program import GameProgram
 from ..exact.rational import Vector
 from ..exact.simplex import FREE, Simplex, Vertex
 from ..interface import GaveUp, Problem
+from ..lp import program as lp
+from ..run.clock import Clock
 
 
 def quasi_perfect(problem: Problem) -> Profile:

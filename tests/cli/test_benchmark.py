@@ -7,8 +7,8 @@ from nashcheck.compare.benchmark.results import GameBenchmark, Timing
 from nashcheck.compare.benchmark.running import Benchmark
 from nashcheck.compare.benchmark.suite import SUITE, Case
 from nashcheck.solvers import Answer
-from nashcheck.solvers.record import TIME_LIMIT, Run
-from nashcheck.solvers.settings import Settings
+from nashcheck.solvers.run.record import TIME_LIMIT, Run
+from nashcheck.solvers.run.settings import Settings
 
 UNIFORM = """
 from nashcheck.solvers import Answer

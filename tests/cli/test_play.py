@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from nashcheck.games import Decision, Terminal, load_game, playing
+from nashcheck.games import Decision, Terminal, load_game
+from nashcheck.games.analysis import playing
 from nashcheck.solvers import solve
 
 

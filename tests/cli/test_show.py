@@ -10,9 +10,10 @@ from nashcheck.cli import solved
 from nashcheck.games import load_game
 from nashcheck.games.referee import measure
 from nashcheck.games.strategy import uniform_profile
-from nashcheck.solvers import Solution, cache, load_solution, solve
+from nashcheck.solvers import Solution, load_solution, solve
 from nashcheck.solvers.driver import Driver
-from nashcheck.solvers.record import TIME_LIMIT, Run
+from nashcheck.solvers.run.record import TIME_LIMIT, Run
+from nashcheck.solvers.stored import cache
 
 DICE = "liars-dice:2v1,sides=3"
 

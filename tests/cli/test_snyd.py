@@ -5,9 +5,9 @@ from itertools import product
 
 import pytest
 
-from nashcheck.cli.snyd import _printout
+from nashcheck.cli.commands.snyd import _printout
 from nashcheck.games import LiarsDice
-from nashcheck.games.duel import Duel
+from nashcheck.games.analysis.playout import Playout
 from nashcheck.games.strategy import uniform_profile
 from nashcheck.solvers import solve
 
@@ -62,7 +62,7 @@ def replay(lines, dice, sides, rule):
 
 
 def printout(game, strategy, value):
-    duel = Duel(strategy)
+    duel = Playout(strategy)
     return list(_printout(game, duel, duel.payoffs(), value))
 
 

@@ -10,7 +10,7 @@ from saved_files import altered
 from nashcheck.compare import verify
 from nashcheck.compare.verifying.reference import Reference
 from nashcheck.compare.verifying.value import Claim
-from nashcheck.compare.workers import Workers
+from nashcheck.compare.workers.pool import Workers
 from nashcheck.games import load_game
 from nashcheck.games.referee import Bounds
 from nashcheck.solvers import Answer, solve

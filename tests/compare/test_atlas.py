@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from known import exact_values, intervals, needs_shared
 
-from nashcheck.compare.report.document import Document, Picture, write_document
+from nashcheck.compare.document.model import Document, Picture, write_document
 from nashcheck.compare.report.reading import read_stored
 from nashcheck.compare.report.results_page import results_document
 from nashcheck.compare.study.plan import load_study

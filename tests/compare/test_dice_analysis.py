@@ -3,8 +3,8 @@ from itertools import combinations, combinations_with_replacement, product
 
 import pytest
 
-from nashcheck.compare.dice.analysis import analyse_dice
-from nashcheck.compare.dice.search import search_dice
+from nashcheck.compare.pairwise.dice.analysis import analyse_dice
+from nashcheck.compare.pairwise.dice.search import search_dice
 
 
 def wins(each, ring):

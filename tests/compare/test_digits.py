@@ -3,7 +3,7 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nashcheck.compare.digits import bounds_text, gap_text, short_fraction, value_text
+from nashcheck.compare.document.digits import bounds_text, gap_text, short_fraction, value_text
 
 FLOATS = st.floats(-1e150, 1e150)
 

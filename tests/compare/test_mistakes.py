@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 from random_games import RandomGame, infosets_of, payoff, pure_policies, random_policies
 
-from nashcheck.compare.mistakes import measure_mistakes
-from nashcheck.games import Decision, Terminal, facing, load_game
-from nashcheck.games.public_tree import PublicTree
+from nashcheck.games import Decision, Terminal, load_game
+from nashcheck.games.analysis import restricted
+from nashcheck.games.analysis.mistakes import measure_mistakes
+from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.referee import guarantee
 from nashcheck.games.strategy import PublicStrategy, strategy_from_mixes, uniform_profile
-from nashcheck.games.walk import walk
+from nashcheck.games.tree.walk import walk
 from nashcheck.solvers import solve
 
 
@@ -101,7 +102,7 @@ def test_cross_play_and_json():
 
 
 def test_too_large_gives_a_reason(monkeypatch):
-    monkeypatch.setattr(facing, "MAX_CELLS", 10)
+    monkeypatch.setattr(restricted, "MAX_CELLS", 10)
     game = load_game("kuhn")
     seat, _ = seats(game, uniform_profile(game))
     assert seat["random"] is None

@@ -11,8 +11,9 @@ import pytest
 from nashcheck.compare import compare
 from nashcheck.compare.verdict import judge
 from nashcheck.games.strategy import uniform_profile
-from nashcheck.solvers import Answer, glop, solve
-from nashcheck.solvers.record import Run
+from nashcheck.solvers import Answer, solve
+from nashcheck.solvers.lp import glop
+from nashcheck.solvers.run.record import Run
 
 
 def honest(problem):

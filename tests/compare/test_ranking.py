@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 from scipy.stats import binom
 
-from nashcheck.compare.ranking.cross_check import cross_check
-from nashcheck.compare.ranking.cycles import strongest_cycles
-from nashcheck.compare.ranking.lottery import lotteries
-from nashcheck.compare.ranking.ranking import rank
-from nashcheck.compare.ranking.widest import exact_widest_lottery
+from nashcheck.compare.pairwise.cycles import strongest_cycles
+from nashcheck.compare.pairwise.lottery import lotteries
+from nashcheck.compare.pairwise.ranking.cross_check import cross_check
+from nashcheck.compare.pairwise.ranking.ranking import rank
+from nashcheck.compare.pairwise.widest import exact_widest_lottery
 from nashcheck.solvers.registry import load_solver
-from nashcheck.solvers.settings import Settings
+from nashcheck.solvers.run.settings import Settings
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 

@@ -14,16 +14,16 @@ from made_results import SERVER, made, write_results
 from markdown_it import MarkdownIt
 
 from nashcheck.compare.comparison import Comparison, GameComparison
-from nashcheck.compare.mistakes import measure_mistakes
-from nashcheck.compare.report.document import Paragraph, Table
+from nashcheck.compare.document.model import Paragraph, Table
 from nashcheck.compare.report.findings import Findings
 from nashcheck.compare.report.results_page import results_document
 from nashcheck.compare.report.timing import races
 from nashcheck.compare.study.result import Origin
 from nashcheck.games import load_game
+from nashcheck.games.analysis.mistakes import measure_mistakes
 from nashcheck.games.strategy import uniform_profile
-from nashcheck.solvers.record import FailedClaim
-from nashcheck.solvers.settings import Settings
+from nashcheck.solvers.run.record import FailedClaim
+from nashcheck.solvers.run.settings import Settings
 
 SAMPLE = Path(__file__).parent / "samples" / "results-v1.jsonl"
 HOSTILE = ["<script>alert(1)</script>", "=1+1", "a|b", "$x_1$", "_[a](b) `c` \\ & 50% #1 $\\no$"]

@@ -7,8 +7,8 @@ import pytest
 from made_results import made, write_results
 from sparse_strategies import sparse_strategy
 
+from nashcheck.compare.document.model import Document, Explorer, write_document
 from nashcheck.compare.report import explorer
-from nashcheck.compare.report.document import Document, Explorer, write_document
 from nashcheck.games import Chance, Decision, Terminal, load_game
 from nashcheck.games.strategy import strategy_from_mixes, uniform_profile
 from nashcheck.solvers import solve

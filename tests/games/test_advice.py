@@ -3,17 +3,17 @@ from random_games import RandomGame, random_policies
 from sparse_strategies import sparse_strategy
 
 from nashcheck.games import load_game
+from nashcheck.games.analysis.action_values import ActionValues
 from nashcheck.games.referee import expected_payoff, guarantee
-from nashcheck.games.referee.advice import Adviser
 from nashcheck.games.strategy import strategy_from_mixes, uniform_profile
-from nashcheck.games.walk import walk
+from nashcheck.games.tree.walk import walk
 
 
 def check_against_the_referee(profile):
     """The losses add up to what a best response wins more, and that response wins it."""
     for player, sign in ((0, 1), (1, -1)):
         own, opposing = profile[player], profile[1 - player]
-        adviser, most = Adviser(opposing), guarantee(opposing)
+        adviser, most = ActionValues(opposing), guarantee(opposing)
         losses = adviser.losses(own, 10**6)
         assert sum(each.loss for each in losses) == pytest.approx(
             sign * (most - expected_payoff(profile)), abs=1e-9
@@ -28,11 +28,11 @@ def check_against_the_referee(profile):
 
 def test_kuhn_by_hand():
     first, second = uniform_profile(load_game("kuhn"))
-    advice = Adviser(second).at("K|check bet")
+    advice = ActionValues(second).at("K|check bet")
     assert advice.reach == pytest.approx(1 / 6)
     assert advice.worths == pytest.approx({"fold": -1, "call": 2})
-    assert Adviser(first).at("J|bet").worths == pytest.approx({"fold": -1, "call": -2})
-    assert Adviser(first).at("J|bet").best == "fold"
+    assert ActionValues(first).at("J|bet").worths == pytest.approx({"fold": -1, "call": -2})
+    assert ActionValues(first).at("J|bet").best == "fold"
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -56,7 +56,7 @@ def test_the_public_form_advises_as_the_tree_does(name, player):
     game = load_game(name)
     tree, sparse = walk(game, name), sparse_strategy(game, 1 - player, seed=3, lines=30)
     mixes = {infoset: sparse.mix(infoset) for infoset in tree.infosets[1 - player].names}
-    public, flat = Adviser(sparse), Adviser(strategy_from_mixes(tree, 1 - player, mixes))
+    public, flat = ActionValues(sparse), ActionValues(strategy_from_mixes(tree, 1 - player, mixes))
     for infoset in tree.infosets[player].names:
         assert public.at(infoset).reach == pytest.approx(flat.at(infoset).reach)
         assert public.at(infoset).worths == pytest.approx(flat.at(infoset).worths)

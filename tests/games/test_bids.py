@@ -1,7 +1,7 @@
 import pytest
 
 from nashcheck.games import InputError, load_game
-from nashcheck.games.bids import find_hand, read_bids
+from nashcheck.games.builtin.liars_dice.notation import find_hand, read_bids
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,11 @@ from random_games import RandomGame
 
 from nashcheck import games
 from nashcheck.games import load_game
-from nashcheck.games.formats.efg import read_efg
-from nashcheck.games.formats.efg_writer import efg_lines, write_efg
-from nashcheck.games.formats.matrix import Matrix
-from nashcheck.games.formats.nfg import read_nfg
-from nashcheck.games.walk import walk
+from nashcheck.games.formats.gambit.efg import read_efg
+from nashcheck.games.formats.gambit.efg_writer import efg_lines, write_efg
+from nashcheck.games.formats.gambit.nfg import read_nfg
+from nashcheck.games.tree.matrix import Matrix
+from nashcheck.games.tree.walk import walk
 from nashcheck.solvers import solve
 
 HEAD = 'EFG 2 R "t" { "A" "B" }\n'

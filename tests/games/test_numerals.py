@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nashcheck.games import NumberError
-from nashcheck.games.formats.numerals import is_number, parse_number
+from nashcheck.games.tables.numerals import is_number, parse_number
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,11 @@ import pytest
 from random_games import RandomGame
 
 from nashcheck.games import load_game
+from nashcheck.games.analysis.playing import Bot, Event, new_round
 from nashcheck.games.definition import CHANCE, TERMINAL
-from nashcheck.games.playing import Bot, Event, new_round
 from nashcheck.games.referee import expected_payoff
 from nashcheck.games.strategy import strategy_from_mixes, uniform_profile
-from nashcheck.games.walk import walk
+from nashcheck.games.tree.walk import walk
 from nashcheck.solvers import solve
 
 

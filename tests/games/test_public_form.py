@@ -6,11 +6,11 @@ from random_games import random_policies
 from sparse_strategies import sparse_strategy
 
 from nashcheck.games import load_game
-from nashcheck.games.public_tree import PublicTree
+from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.referee import measure
 from nashcheck.games.sequence_form import compile_game
 from nashcheck.games.strategy import strategy_from_mixes
-from nashcheck.games.walk import walk
+from nashcheck.games.tree.walk import walk
 
 GAMES = [
     "kuhn",

@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 
 from nashcheck import games
-from nashcheck.games import Chance, Decision, LiarsDice, Terminal, endless, load_game
+from nashcheck.games import Chance, Decision, LiarsDice, Terminal, load_game
 from nashcheck.games.builtin.kuhn import Kuhn
 from nashcheck.games.builtin.leduc import load as load_leduc
 from nashcheck.games.catalog import file_of
-from nashcheck.games.public import PublicGame
-from nashcheck.games.public_nodes import Ending, Hands, PublicChance, PublicDecision, Reveal
-from nashcheck.games.walk import walk
+from nashcheck.games.public.game import PublicGame
+from nashcheck.games.public.nodes import Ending, Hands, PublicChance, PublicDecision, Reveal
+from nashcheck.games.tree import endless
+from nashcheck.games.tree.walk import walk
 from nashcheck.solvers import load_solution, solve
 
 SOURCE = """

@@ -10,7 +10,7 @@ import pytest
 
 from nashcheck.games import load_game
 from nashcheck.solvers import solve
-from nashcheck.solvers.cache import Cache
+from nashcheck.solvers.stored.cache import Cache
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 RESULTS = Path(__file__).parents[1] / "compare" / "samples" / "results-v1.jsonl"

@@ -8,7 +8,8 @@ from known import exact_values
 from random_games import RandomGame, infosets_of, normal_form_value
 
 from nashcheck.games import Terminal, TooLargeError, load_game
-from nashcheck.solvers import glop, solve
+from nashcheck.solvers import solve
+from nashcheck.solvers.lp import glop
 
 LPS = ["glop", "cbc", "highs"]
 REGRET = ["openspiel", "cfr"]

@@ -12,9 +12,10 @@ from nashcheck.games import Ending, Hands, PublicDecision, PublicGame, load_game
 from nashcheck.games.referee import measure
 from nashcheck.games.sequence_form import compile_game
 from nashcheck.solvers import solve
+from nashcheck.solvers.cfr import public_engine, sequence_engine
+from nashcheck.solvers.cfr import run as descent
+from nashcheck.solvers.cfr.rules import RULES, Schedule
 from nashcheck.solvers.interface import Problem
-from nashcheck.solvers.regret import descent, public_engine, sequence_engine
-from nashcheck.solvers.regret.rules import RULES, Schedule
 
 
 def d(t, exponent):
@@ -99,7 +100,7 @@ def started(monkeypatch):
     monkeypatch.setattr(public_engine, "_PACKS_PER_THREAD", 1)
     with ExitStack() as stack:
         yield lambda game, threads=1: stack.enter_context(
-            descent.Descent(Problem(game), threads=threads)
+            descent.CfrRun(Problem(game), threads=threads)
         ).engine(np.float64)
 
 

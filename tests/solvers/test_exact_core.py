@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 from scipy.sparse.linalg import splu
 
-from nashcheck.solvers import highs, lp
-from nashcheck.solvers.clock import Clock
 from nashcheck.solvers.exact.elimination import SingularError, eliminate
 from nashcheck.solvers.exact.lifting import lift
 from nashcheck.solvers.exact.rational import Matrix, Vector
 from nashcheck.solvers.exact.simplex import FREE, NONNEGATIVE, ZERO, Simplex
+from nashcheck.solvers.lp import highs
+from nashcheck.solvers.lp import program as lp
+from nashcheck.solvers.run.clock import Clock
 
 
 def vector(numbers):

@@ -12,7 +12,7 @@ from nashcheck.compare import compare
 from nashcheck.games import load_game
 from nashcheck.games.referee import guarantee
 from nashcheck.solvers import load_solution, solve
-from nashcheck.solvers.growing.growth import Growth
+from nashcheck.solvers.grow.growth import Growth
 
 
 def grown(game, rounds, most_nodes=math.inf):

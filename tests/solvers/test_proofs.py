@@ -9,15 +9,15 @@ from known import exact_values, needs_shared
 from random_games import RandomGame, normal_form_value
 
 from nashcheck.games import Decision, LiarsDice, Terminal, load_game
-from nashcheck.games.public_nodes import Ending
-from nashcheck.games.public_tree import PublicTree
+from nashcheck.games.public.histories import PublicTree
+from nashcheck.games.public.nodes import Ending
 from nashcheck.games.referee import measure
 from nashcheck.games.strategy import PublicStrategy, uniform_profile
-from nashcheck.solvers.clock import Clock
+from nashcheck.solvers.double_oracle.nearby import best_nearby
 from nashcheck.solvers.driver import solve
-from nashcheck.solvers.exact import prove
-from nashcheck.solvers.exact.nearby import best_nearby
 from nashcheck.solvers.interface import GaveUp, Problem
+from nashcheck.solvers.proof import prove
+from nashcheck.solvers.run.clock import Clock
 
 
 class MatrixGame:

@@ -5,16 +5,16 @@ from random_games import RandomGame, infosets_of, payoff, pure_policies
 from scipy.optimize import linprog
 from sparse_strategies import sparse_strategy
 
-from nashcheck.compare.mistakes import measure_mistakes
 from nashcheck.games import load_game
+from nashcheck.games.analysis.mistakes import measure_mistakes
 from nashcheck.games.referee import guarantee, measure
 from nashcheck.solvers import solve
-from nashcheck.solvers.clock import Clock
 from nashcheck.solvers.interface import GaveUp, Problem
 from nashcheck.solvers.refine import punish as punishing
 from nashcheck.solvers.refine import punish_graft
 from nashcheck.solvers.refine.punish import punish
 from nashcheck.solvers.refine.trembling import TREMBLE
+from nashcheck.solvers.run.clock import Clock
 
 
 def seats(game, profile):

@@ -9,10 +9,10 @@ from quasi_perfection import is_quasi_perfect
 from random_games import RandomGame, infosets_of
 
 from nashcheck.games import Decision, LiarsDice, Terminal, load_game
-from nashcheck.solvers.clock import Clock
 from nashcheck.solvers.driver import solve
 from nashcheck.solvers.interface import GaveUp, Problem
 from nashcheck.solvers.refine.quasi_perfect import quasi_perfect
+from nashcheck.solvers.run.clock import Clock
 
 
 def refined(game, **options):

@@ -8,10 +8,11 @@ from random_games import RandomGame, infosets_of, normal_form_value, payoff, pur
 from scipy.optimize import linprog
 
 from nashcheck.games import InputError, TooLargeError, load_game
-from nashcheck.solvers import glop, lp
-from nashcheck.solvers.clock import Clock
 from nashcheck.solvers.interface import Problem
-from nashcheck.solvers.ranges import ranges, total_range
+from nashcheck.solvers.lp import glop
+from nashcheck.solvers.lp import program as lp
+from nashcheck.solvers.refine.ranges import ranges, total_range
+from nashcheck.solvers.run.clock import Clock
 
 
 def table(game, player=0):

@@ -12,7 +12,7 @@ from saved_files import altered
 from nashcheck.compare import verify
 from nashcheck.games import FormatError, InputError, LiarsDice, load_game
 from nashcheck.games.builtin.leduc import Leduc
-from nashcheck.games.public_data import DataPublicGame, public_game_as_data
+from nashcheck.games.formats.public_data import DataPublicGame, public_game_as_data
 from nashcheck.solvers import load_solution, solve
 
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -3,8 +3,8 @@
 import json
 
 from nashcheck.compare.study.result import Origin, Result
-from nashcheck.solvers.record import Point, Run
-from nashcheck.solvers.settings import Settings
+from nashcheck.solvers.run.record import Point, Run
+from nashcheck.solvers.run.settings import Settings
 
 LAPTOP = {"processor": "Laptop", "cores": 4}
 SERVER = {"processor": "Server", "cores": 64}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nashcheck.games.public_tree import PublicTree
+from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.strategy import PublicStrategy
 
 

@@ -1,0 +1,116 @@
+"""`nashcheck dice`"""
+
+import click
+from click.core import ParameterSource
+
+from nashcheck.compare.document.model import check_report_path, write_document
+from nashcheck.compare.pairwise.dice.analysis import analyse_dice
+from nashcheck.compare.pairwise.dice.document import dice_document, search_paragraph
+from nashcheck.compare.pairwise.dice.search import SEARCH_TIME_LIMIT, search_dice
+from nashcheck.games.dice.odds import parse_rolls
+from nashcheck.games.dice.sources import dice_of_arguments
+from nashcheck.games.tables.sheet import DecimalMark
+
+from ..exit_codes import HOLDS, INCONCLUSIVE
+from ..options import SECONDS
+from ..output import print_json, say, say_written, warn
+from ..pairwise_options import pairwise_options
+from ..progress import status
+from ..views.document import print_document
+
+_OF_SEARCH = ("count", "faces", "time_limit", "seed")
+
+
+@click.command("dice")
+@click.argument("words", metavar="[SET | FILE | NAME=FACES...]", nargs=-1)
+@click.option("--rolls", default="1", help="Add up rolls: a number, or a sweep such as 1-50.")
+@click.option("--table", is_flag=True, help="Show +1, 0 or -1 for each face against each.")
+@click.option("--picture", metavar="FILE", help="Draw the graph, tables and chances: .svg or .png.")
+@click.option("--search", is_flag=True, help="Find the cycle with the strongest weakest link.")
+@click.option("--dice", "count", default=3, show_default=True, help="For --search: how many.")
+@click.option("--faces", default=6, show_default=True, help="For --search: of each die.")
+@click.option(
+    "--time-limit",
+    type=SECONDS,
+    default=SEARCH_TIME_LIMIT,
+    help=f"For --search, as in 30, 5m or 2h.  [default: {SEARCH_TIME_LIMIT:g}]",
+)
+@click.option("--seed", default=0, show_default=True, help="For --search.")
+@pairwise_options
+def command(
+    words: tuple[str, ...],
+    rolls: str,
+    table: bool,
+    picture: str | None,
+    search: bool,
+    count: int,
+    faces: int,
+    time_limit: float,
+    seed: int,
+    cycles: int,
+    sheet: str | None,
+    decimal: DecimalMark | None,
+    report: str | None,
+    as_json: bool,
+) -> int:
+    """Exact win chances, cycles and best replies of a set of dice.
+
+    The dice are a built-in SET (classic, efron, miwin, grime or oskar), a CSV or .xlsx FILE, or
+    typed as A=3,3,3,3,3,6 B=2,2,2,5,5,5 C=1,4,4,4,4,4. Exit code 3: a search that is not proved
+    best, or a sweep that Ctrl-C cut short.
+    """
+    _check_arguments(words, search, rolls, picture, report)
+    with status("working") as show:
+        found = None
+        if search:
+            found = search_dice(count, faces, time_limit=time_limit, seed=seed, on_progress=show)
+        dice = found.dice if found else dice_of_arguments(words, sheet, decimal)
+        analysis = analyse_dice(dice, rolls, cycles=cycles, on_progress=show) if dice else None
+    code = (
+        INCONCLUSIVE
+        if (found and not found.proved) or (analysis and analysis.interrupted)
+        else HOLDS
+    )
+    extra: dict[str, object] = {"search": found.to_json()} if found else {}
+    if analysis is None:
+        assert found is not None
+        print_json({"pairs": [], **extra}) if as_json else say(search_paragraph(found).text)
+        return code
+    for note in analysis.dice.notes:
+        warn(note)
+    if analysis.interrupted:
+        warn(f"interrupted after {max(analysis.rounds):,} rolls")
+    tables = analysis.outcome_tables() if table else []
+    if as_json:
+        extra |= {"tables": [each.to_json() for each in tables]} if table else {}
+        print_json(analysis.to_json() | extra)
+    else:
+        print_document(dice_document(analysis, False, tables, found))
+    with status("drawing"):
+        if report:
+            write_document(dice_document(analysis, True, tables, found), report)
+        if picture:
+            from nashcheck.compare.document.picture_file import write_picture
+            from nashcheck.compare.pairwise.dice.figures import dice_picture
+
+            write_picture(dice_picture(analysis), picture)
+    if not as_json:
+        say_written(report, picture)
+    return code
+
+
+def _check_arguments(
+    words: tuple[str, ...], search: bool, rolls: str, picture: str | None, report: str | None
+) -> None:
+    source = click.get_current_context().get_parameter_source
+    if search and words:
+        raise click.UsageError("--search makes its own dice: size them with --dice and --faces")
+    if not search and any(source(name) is ParameterSource.COMMANDLINE for name in _OF_SEARCH):
+        raise click.UsageError("--dice, --faces, --time-limit and --seed go with --search")
+    parse_rolls(rolls)
+    if report:
+        check_report_path(report)
+    if picture:
+        from nashcheck.compare.document.picture_file import check_picture_path
+
+        check_picture_path(picture)

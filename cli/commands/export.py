@@ -1,0 +1,34 @@
+"""`nashcheck export`"""
+
+import click
+
+from nashcheck.solvers.stored.export import export
+
+from ..options import json_option, max_nodes_option
+from ..output import print_json, say, warn
+from ..progress import status
+
+
+@click.command("export")
+@click.argument("subject", metavar="GAME|SAVED")
+@click.argument("path", metavar="FILE")
+@max_nodes_option
+@json_option
+def command(subject: str, path: str, max_nodes: int, as_json: bool) -> None:
+    """Write GAME, or the policy of a SAVED solution, for other tools.
+
+    \b
+    FILE's extension chooses what is written:
+      .efg         the game, in Gambit's format
+      .mps         its LP, whose minimum is the value
+      .npz         its sequence form, as NumPy arrays
+      .json, .csv  the policy of a SAVED solution
+    """
+    with status(f"writing {path}"):
+        game, what = export(subject, path, max_nodes)
+    for note in game.notes:
+        warn(note)
+    if as_json:
+        print_json({"game": game.name, "file": path, "notes": list(game.notes)})
+    else:
+        say(f"Wrote {what} of {game.name} to {path}.")

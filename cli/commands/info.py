@@ -1,0 +1,58 @@
+"""`nashcheck info`"""
+
+from dataclasses import asdict
+
+import click
+
+from nashcheck.games import load_game
+from nashcheck.games.game import count_text
+from nashcheck.games.public.game import PublicGame
+from nashcheck.games.support.numbers import fraction_text
+
+from ..options import json_option, max_nodes_option
+from ..output import print_json, print_table, say, warn
+from ..progress import status
+
+
+@click.command("info")
+@click.argument("name", metavar="GAME")
+@max_nodes_option
+@json_option
+def command(name: str, max_nodes: int, as_json: bool) -> None:
+    """The rules and sizes of GAME."""
+    with status("loading"):
+        game = load_game(name, max_nodes=max_nodes)
+    size, (least, greatest) = game.size, game.payoff_range
+    hands = game.graph.hand_count if isinstance(game, PublicGame) else None
+    if as_json:
+        print_json(
+            {
+                "game": game.name,
+                "rules": game.rules,
+                "size": asdict(size),
+                "lp": {"rows": size.lp_rows, "columns": size.lp_columns},
+                "hands": hands,
+                "payoffs": [least, greatest],
+                "constant_sum": fraction_text(game.constant_sum),
+                "fingerprint": game.fingerprint,
+                "notes": list(game.notes),
+            }
+        )
+        return
+    say(game.name, "bold")
+    if game.rules:
+        say(game.rules)
+    pairs = {"hands": hands, "infosets": size.infosets, "sequences": size.sequences}
+    print_table(
+        None,
+        [
+            ("nodes", count_text(size.nodes)),
+            ("terminals", count_text(size.terminals)),
+            *((what, " and ".join(map(count_text, pair))) for what, pair in pairs.items() if pair),
+            ("LP", f"{count_text(size.lp_rows)} rows, {count_text(size.lp_columns)} columns"),
+            ("payoffs", f"{least:g} to {greatest:g} for player 1"),
+            ("their sum", f"{float(game.constant_sum):g}"),
+        ],
+    )
+    for note in game.notes:
+        warn(note)

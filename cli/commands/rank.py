@@ -1,0 +1,79 @@
+"""`nashcheck rank`"""
+
+from typing import get_args
+
+import click
+
+from nashcheck.compare.document.model import check_report_path
+from nashcheck.compare.pairwise.ranking.contest import Kind
+from nashcheck.compare.pairwise.ranking.cross_check import SOLVERS
+from nashcheck.compare.pairwise.ranking.document import ranking_document
+from nashcheck.compare.pairwise.ranking.ranking import rank_contest
+from nashcheck.compare.pairwise.ranking.sources import load_contest
+from nashcheck.compare.pairwise.ranking.stability import RESAMPLES
+from nashcheck.games.tables.sheet import DecimalMark
+from nashcheck.solvers.run.settings import Settings
+
+from ..exit_codes import OF_VERDICT
+from ..options import settings_options
+from ..output import print_json, say, say_verdict, say_written, warn
+from ..pairwise_options import pairwise_options
+from ..progress import status
+from ..views.document import print_document
+
+
+@click.command("rank")
+@click.argument("file")
+@click.option(
+    "--kind", type=click.Choice(get_args(Kind)), help="What FILE holds, if it is misjudged."
+)
+@click.option(
+    "--resamples", default=RESAMPLES, show_default=True, help="Of counted results; 0 for none."
+)
+@click.option(
+    "-s",
+    "--solver",
+    "solvers",
+    multiple=True,
+    default=SOLVERS,
+    help=f"A backend that cross-checks the lottery; repeat it.  [default: {', '.join(SOLVERS)}]",
+)
+@settings_options()
+@pairwise_options
+def command(
+    file: str,
+    kind: Kind | None,
+    resamples: int,
+    solvers: tuple[str, ...],
+    settings: Settings,
+    cycles: int,
+    sheet: str | None,
+    decimal: DecimalMark | None,
+    report: str | None,
+    as_json: bool,
+) -> int:
+    """Rank anything compared in pairs, cycles and all.
+
+    FILE is a CSV or .xlsx file: a table of win rates, margins or wins, a list of match results,
+    or ranked ballots. The games rps and dice:SET work too. The exit code is the cross-check's.
+    """
+    if report:
+        check_report_path(report)
+    with status("reading") as show:
+        contest = load_contest(file, None, kind, sheet, decimal)
+        ranking = rank_contest(contest, cycles, resamples, solvers, settings, show)
+    assert ranking.check is not None
+    for note in contest.notes:
+        warn(note)
+    if as_json:
+        print_json(ranking.to_json())
+    else:
+        print_document(ranking_document(ranking, pictures=False))
+        say()
+        say_verdict(ranking.check.verdict, ranking.check.reason)
+    if report:
+        with status("writing the report"):
+            ranking.report(report)
+        if not as_json:
+            say_written(report)
+    return OF_VERDICT[ranking.check.verdict]

@@ -1,0 +1,225 @@
+"""`nashcheck show`"""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import click
+
+from nashcheck.games import InputError, LiarsDice
+from nashcheck.games.analysis.move_table import move_table, mover_after
+from nashcheck.games.analysis.strategy_tree import Outline, nodes_after, outline
+from nashcheck.games.builtin.liars_dice.notation import find_hand, read_history
+from nashcheck.games.definition import Number
+from nashcheck.games.game import Game
+from nashcheck.games.public.game import PublicGame
+from nashcheck.games.support.numbers import fraction_text
+from nashcheck.games.support.options import unknown
+from nashcheck.games.tree.tree import Tree
+from nashcheck.solvers import Solution
+from nashcheck.solvers.interface import GaveUp, Problem
+from nashcheck.solvers.run.clock import Clock
+from nashcheck.solvers.run.settings import Settings
+
+from ..exit_codes import HOLDS, INCONCLUSIVE
+from ..options import exact_option, json_option, refine_option, settings_options, solver_option
+from ..output import print_json, say, say_written, warn
+from ..progress import status
+from ..solved import UNSET_TIME_LIMIT, Source, figures_text, no_cache_option, was_given
+from ..views.strategy import print_move_table, print_outline
+
+_EXAMPLES = """\b
+How to open with two dice against two, holding 3 and 5:
+  nashcheck show liars-dice:2v2 --hand 3,5
+Every hand's reply to "two fives", as a picture:
+  nashcheck show liars-dice:2v2 --after 2x5 --picture reply.svg
+"""
+_FIGURES = ("value", "lower", "upper", "gap", "exploitability", "exact", "refine")
+
+
+@click.command("show", epilog=_EXAMPLES)
+@click.argument("name", metavar="GAME|SAVED")
+@click.option("--player", type=click.IntRange(1, 2), help="Only this player's strategy.")
+@click.option("--hand", help="Only this hand, as in 3,5 or K; in other games, part of an infoset.")
+@click.option("--after", metavar="MOVES", default="", help="Start here, as in '1x2 1x5'.")
+@click.option("--depth", type=click.IntRange(min=1), help="Own moves deep.  [default: a screenful]")
+@click.option(
+    "--min-prob",
+    type=click.FloatRange(0, 1),
+    default=0.0005,
+    help="Leave out rarer moves; 0 shows all.  [default: 0.0005]",
+)
+@click.option("--picture", metavar="FILE", help="Draw the table of hands by moves: .svg or .png.")
+@click.option("--ranges", is_flag=True, help="Each first move's range over all equilibria.")
+@solver_option
+@exact_option
+@refine_option
+@no_cache_option
+@settings_options(unset_time_limit=UNSET_TIME_LIMIT)
+@json_option
+def command(
+    name: str,
+    player: int | None,
+    hand: str | None,
+    after: str,
+    depth: int | None,
+    min_prob: float,
+    picture: str | None,
+    ranges: bool,
+    solver: str,
+    no_cache: bool,
+    settings: Settings,
+    as_json: bool,
+) -> int:
+    """Print the strategies of GAME, or of a SAVED solution.
+
+    Liar's Dice gets a heat map of hands by bids, and trees with --hand, --player or --depth.
+    A game is solved for up to a minute, or --time-limit, and kept in your cache folder.
+    """
+    if math.isnan(min_prob):
+        raise InputError("--min-prob must be a number from 0 to 1")
+    if ranges and (after or picture or settings.refine):
+        raise InputError(
+            "--ranges covers all equilibria's first moves: drop --after, --picture and --refine"
+        )
+    source = Source(name, solver, settings, no_cache)
+    game = source.game
+    history = _history(game, after)
+    hands = _hands(game, [player - 1] if player else [0, 1], hand)
+    if ranges:
+        return _show_ranges(game, *next(iter(hands.items())), settings, as_json)
+    mover = mover_after(game, history) if isinstance(game, PublicGame) else None
+    if picture:
+        _check_picture(picture, game, mover, hands)
+    if (solution := source.solution()) is None:
+        return INCONCLUSIVE
+    profile = solution.strategies
+    held = hands.get(mover) if mover is not None else None
+    position = held if isinstance(held, int) else None
+    tabled = isinstance(game, LiarsDice) and mover in hands and not as_json
+    wants_trees = any(map(was_given, ("player", "hand", "depth", "min_prob")))
+    if tabled and wants_trees and not player and mover is not None:
+        hands = {mover: held}
+    outlines = {
+        seat: outline(profile[seat], history, own, depth, min_prob)
+        for seat, own in hands.items()
+        if wants_trees or not tabled
+    }
+    if hand is not None and not any(each.choices for each in outlines.values()):
+        raise InputError(f"no decision here fits --hand {hand!r}")
+    if picture:
+        from nashcheck.compare.document.picture_file import write_picture
+        from nashcheck.compare.report.heat_map import heat_map
+
+        write_picture(heat_map(profile, history, position), picture)
+    if as_json:
+        print_json(_as_json(solution, outlines))
+    else:
+        refined = f", refined: {solution.run.refine}" if solution.run.refine else ""
+        say(f"{game.name}: {figures_text(solution)}{refined}")
+        if tabled:
+            say()
+            print_move_table(move_table(profile, history, position))
+        for seat, each in outlines.items():
+            _print_tree(game, seat, history, each)
+        if not outlines:
+            say("Add --hand for one hand's whole plan, or --after for the reply to bids.", "dim")
+        say_written(picture)
+    return INCONCLUSIVE if source.fell_short else HOLDS
+
+
+def _history(game: Game, text: str) -> list[str]:
+    if isinstance(game, PublicGame):
+        history = read_history(game, text)
+        game.graph.follow(history)
+        return history
+    assert isinstance(game, Tree)
+    history = [label.strip() for label in text.split(">") if label.strip()]
+    try:
+        nodes_after(game, history)
+    except InputError:
+        # Labels may hold spaces and commas, so those separate moves only where `>` does not.
+        if ">" in text:
+            raise
+        history = text.replace(",", " ").split()
+        nodes_after(game, history)
+    return history
+
+
+def _hands(game: Game, seats: list[int], text: str | None) -> dict[int, int | str | None]:
+    """The players to show, each with the hand to show them holding."""
+    if text is None or not isinstance(game, PublicGame):
+        return dict.fromkeys(seats, text)
+    found = {seat: find_hand(game, seat, text) for seat in seats}
+    if all(position is None for position in found.values()):
+        names = game.hands[seats[0]].names
+        raise InputError(f"{unknown('hand', text, names)} A hand looks like {names[-1]}.")
+    return {seat: position for seat, position in found.items() if position is not None}
+
+
+def _check_picture(path: str, game: Game, mover: int | None, hands: dict[int, Any]) -> None:
+    from nashcheck.compare.document.picture_file import check_picture_path
+
+    check_picture_path(path)
+    if not isinstance(game, PublicGame):
+        raise InputError(f"--picture draws hands by moves, and {game.name} has no hands")
+    if mover not in hands:
+        whose = "neither player moves" if mover is None else f"player {mover + 1} moves"
+        raise InputError(f"--picture draws whoever is to move, and {whose} here; see --after")
+
+
+def _print_tree(game: Game, player: int, history: list[str], tree: Outline) -> None:
+    say()
+    say(f"Player {player + 1}" + (f", after {' '.join(history)}" if history else ""), "bold")
+    print_outline(game, player, tree)
+    if not tree.choices:
+        say("has no decision to make")
+    if not tree.complete:
+        say(f"... goes on past --depth {tree.depth}", "dim")
+
+
+def _number(number: Number) -> Number | str:
+    return fraction_text(number) if isinstance(number, Fraction) else number
+
+
+def _as_json(solution: Solution, outlines: dict[int, Outline]) -> dict[str, Any]:
+    run = solution.run.to_json()
+    infosets = [
+        {
+            "player": player,
+            "infoset": choice.infoset,
+            "mix": {move.label: _number(move.probability) for move in choice.moves},
+        }
+        for player, each in outlines.items()
+        for choice in each.walk()
+    ]
+    complete = all(each.complete for each in outlines.values())
+    figures = {key: run[key] for key in _FIGURES}
+    return {"game": solution.game.name, **figures, "infosets": infosets, "complete": complete}
+
+
+def _show_ranges(
+    game: Game, player: int, hand: int | str | None, settings: Settings, as_json: bool
+) -> int:
+    from nashcheck.solvers.refine.ranges import ranges
+
+    from ..views.ranges import print_ranges
+
+    clock = Clock(settings.time_limit or math.inf)
+    problem = Problem(game, settings.seed, settings.memory_bytes(), settings.max_nodes, clock=clock)
+    try:
+        with status("solving exactly") as show:
+            found = ranges(problem, player, lambda done, total: show(f"move {done + 1} of {total}"))
+    except GaveUp as stop:
+        warn(f"the ranges were not found: {stop}")
+        return INCONCLUSIVE
+    if isinstance(game, PublicGame) and isinstance(hand, int):
+        found = [r for r in found if r.infoset.startswith(f"{game.hands[player].names[hand]}|")]
+    elif isinstance(hand, str):
+        found = [r for r in found if hand in r.infoset]
+    if as_json:
+        rows = [{key: _number(value) for key, value in r._asdict().items()} for r in found]
+        print_json({"game": game.name, "player": player, "ranges": rows})
+    else:
+        print_ranges(player, found)
+    return HOLDS

@@ -1,0 +1,63 @@
+"""`nashcheck solve`"""
+
+import click
+
+from nashcheck.compare.workers.job import Job
+from nashcheck.compare.workers.pool import Workers
+from nashcheck.games import InputError, load_game
+from nashcheck.games.game import Game
+from nashcheck.games.support.files import check_writable, remove_drafts
+from nashcheck.solvers import load_solution
+from nashcheck.solvers.registry import load_solver
+from nashcheck.solvers.run.settings import Settings
+
+from ..exit_codes import HOLDS, INCONCLUSIVE
+from ..options import exact_option, json_option, refine_option, settings_options, solver_option
+from ..output import print_json, say_written, warn
+from ..progress import run_job, status
+from ..views.runs import print_run
+
+
+@click.command("solve")
+@click.argument("name", metavar="GAME")
+@solver_option
+@click.option("--save", metavar="FILE", help="Keep the solution here, also while it runs.")
+@click.option("--resume", metavar="FILE", help="Start from a saved solution of this game.")
+@exact_option
+@refine_option
+@settings_options()
+@json_option
+def command(
+    name: str, solver: str, save: str | None, resume: str | None, settings: Settings, as_json: bool
+) -> int:
+    """Solve GAME, with proved bounds on its value. Ctrl-C gives the best so far."""
+    chosen = load_solver(solver)
+    if save:
+        check_writable(save)
+        remove_drafts(save)
+    with status("loading"):
+        game = load_game(name, max_nodes=settings.max_nodes)
+        if resume:
+            _check_resumable(resume, game)
+    notes = [*game.notes, *settings.warnings(game)]
+    for note in notes:
+        warn(note)
+    with Workers() as workers:
+        run = run_job(Job(game, chosen, settings, save=save, resume=resume), workers).run
+    if as_json:
+        print_json({"game": game.name, **run.to_json(), "notes": notes})
+    else:
+        print_run(game.name, run)
+    if workers.save_error:
+        raise InputError(workers.save_error)
+    if save and run.gap is None:
+        warn(f"there is no answer, so {save} was not written")
+    elif not as_json:
+        say_written(save)
+    return HOLDS if run.status == "solved" else INCONCLUSIVE
+
+
+def _check_resumable(path: str, game: Game) -> None:
+    saved = load_solution(path).game
+    if saved.fingerprint != game.fingerprint:
+        raise InputError(f"{path} holds a solution of another game, {saved.name}")

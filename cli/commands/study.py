@@ -1,0 +1,131 @@
+"""`nashcheck study`"""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict
+
+import click
+
+from nashcheck.compare.document.model import check_report_path, write_document
+from nashcheck.compare.document.text import counted
+from nashcheck.compare.report.findings import Findings
+from nashcheck.compare.report.verdicts import verdict_sentence
+from nashcheck.compare.study.plan import Study, load_study
+from nashcheck.compare.study.running import Listener, Outcome, run_study, stored_keys
+from nashcheck.games.game import count_text
+
+from ..exit_codes import HOLDS, INCONCLUSIVE, REFUTED
+from ..options import json_option, report_option
+from ..output import print_json, print_table, say, say_verdict, say_written, warn
+from ..progress import progress_text, status
+
+
+@click.command("study")
+@click.argument("file")
+@click.option("--dry-run", is_flag=True, help="List the runs with their sizes, and run nothing.")
+@click.option("--jobs", type=click.IntRange(1, 1024), help="Runs side by side.  [default: 1]")
+@click.option("--scheduler", metavar="ADDRESS", help="Send the runs to this Dask scheduler.")
+@report_option
+@json_option
+def command(
+    file: str,
+    dry_run: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    report: str | None,
+    as_json: bool,
+) -> int:
+    """Run the grid of games and solvers in a TOML FILE, and store each result as it ends.
+
+    A second start runs only what is missing or changed. Exit codes: 0 every run is stored and
+    no claim failed, 1 a claim failed, 2 bad input, 3 interrupted.
+    """
+    if jobs and scheduler:
+        raise click.UsageError("give --jobs or --scheduler, not both: a cluster has its own size")
+    if report:
+        check_report_path(report)
+    with status("loading the games"):
+        study = load_study(file)
+    for reason in study.left_out:
+        warn(f"left out: {reason}")
+    if dry_run:
+        _list_runs(study, as_json)
+        return HOLDS
+    with status() as show:
+        outcome = run_study(study, jobs or 1, scheduler, _listener(study, show))
+    findings = Findings(outcome.results, study.origin)
+    _summarise(study, outcome, findings, as_json)
+    if report and outcome.results:
+        from nashcheck.compare.report.results_page import results_document
+
+        with status("writing the report"):
+            write_document(results_document(findings), report)
+        if not as_json:
+            say_written(report)
+    if findings.verdict == "disagree":
+        return REFUTED
+    return INCONCLUSIVE if outcome.missing else HOLDS
+
+
+def _listener(study: Study, show: Callable[[str], None]) -> Listener:
+    stored = ""
+
+    def on_stored(count: int) -> None:
+        nonlocal stored
+        stored = f"{count:,} of {len(study.tasks):,} runs stored"
+        show(stored)
+
+    return Listener(lambda progress: show(f"{stored}; {progress_text(progress)}"), on_stored, warn)
+
+
+def _list_runs(study: Study, as_json: bool) -> None:
+    stored = stored_keys(study)
+    if as_json:
+        runs = [
+            {
+                "game": task.game,
+                "size": asdict(task.job.game.size),
+                "solver": task.job.solver.name,
+                "settings": asdict(task.job.settings),
+                "repeat": task.repeat,
+                "stored": task.key in stored,
+            }
+            for task in study.tasks
+        ]
+        return print_json({"results": str(study.results), "runs": runs})
+    rows = []
+    for task in study.tasks:
+        size, settings = task.job.game.size, task.job.settings
+        rows.append(
+            [
+                *(task.game, count_text(size.nodes), count_text(max(size.sequences))),
+                task.job.solver.name,
+                f"{settings.gap:g}" + ", exact" * settings.exact,
+                f"{settings.time_limit:g}" if settings.time_limit else "none",
+                *(str(task.repeat + 1), "stored" if task.key in stored else "to run"),
+            ]
+        )
+    header = ["game", "nodes", "sequences", "solver", "gap", "limit s", "repeat", "state"]
+    print_table(header, rows, right=(1, 2, 5, 6))
+    left = len(study.tasks) - len(stored)
+    say(f"{counted(len(study.tasks), 'run')}, {left:,} to run. Results go to {study.results}.")
+
+
+def _summarise(study: Study, outcome: Outcome, findings: Findings, as_json: bool) -> None:
+    statuses = Counter(result.run.status for result in outcome.results)
+    ran = len(outcome.results) - outcome.reused
+    if as_json:
+        counts = {"ran": ran, "reused": outcome.reused, "missing": outcome.missing}
+        summary = {"results": str(study.results), "verdict": findings.verdict, **counts}
+        return print_json(summary | {"statuses": statuses})
+    tally = ", ".join(f"{count:,} {name}" for name, count in statuses.items()) or "none"
+    done = f"{counted(ran, 'run')} done now and {outcome.reused:,} before"
+    say(f"{done} ({tally}), in {study.results}")
+    if outcome.missing:
+        say(f"Interrupted: start it again for the other {outcome.missing:,}.", "yellow")
+    if len(findings.games) > 1:
+        for game in findings.games:
+            if game.judgement.verdict == "disagree":
+                say(f"{game.name}: {game.judgement.sentence}", "red")
+    if outcome.results:
+        say_verdict(findings.verdict, verdict_sentence(findings))

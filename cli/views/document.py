@@ -1,0 +1,32 @@
+"""A document's headings, paragraphs and tables on the terminal."""
+
+from rich.text import Text
+
+from nashcheck.compare.document.model import Bullets, Document, Heading, Paragraph, Table
+
+from ..output import print_table, printable, say
+
+_STYLES = {None: "", "good": "green", "bad": "red", "unsure": "yellow"}
+
+
+def print_document(document: Document) -> None:
+    before = None
+    for block in document.blocks:
+        if before and not (isinstance(block, Paragraph) and not isinstance(before, Table)):
+            say()
+        if isinstance(block, Heading):
+            say(block.text, "bold")
+        elif isinstance(block, Paragraph):
+            say(block.text, _STYLES[block.tone])
+        elif isinstance(block, Bullets):
+            for item in block.items:
+                say(item, "dim")
+        elif isinstance(block, Table):
+            if block.caption:
+                say(block.caption, "bold")
+            rows = [
+                [Text(printable(c.text), _STYLES[c.tone]) for c in row] for row in block.cells()
+            ]
+            right = [column for column, numeric in enumerate(block.numeric_columns()) if numeric]
+            print_table(block.columns, rows, right)
+        before = block

@@ -1,0 +1,229 @@
+"""The conversation of `play`: prompts, hints, showdowns and the score."""
+
+import contextlib
+import itertools
+import random
+import statistics
+import sys
+from collections.abc import Sequence
+
+from nashcheck.games import InputError, LiarsDice
+from nashcheck.games.analysis.action_values import ActionValues
+from nashcheck.games.analysis.playing import Bot, Event, PublicRound, Round, new_round, own_payoff
+from nashcheck.games.builtin.liars_dice.game import CALL
+from nashcheck.games.builtin.liars_dice.notation import read_bids
+from nashcheck.games.definition import CHANCE, TERMINAL
+from nashcheck.games.public.game import PublicGame
+from nashcheck.games.support.options import unknown
+from nashcheck.solvers import Solution
+
+from ..output import print_table, printable, say
+from ..progress import status
+from .strategy import hand_text, probability_text
+
+_MOST_MOVES_IN_PROMPT = 6
+_MOST_HINTED = 14
+_MOST_IDLE_ROUNDS = 25
+# Before this many rounds, a standard error says little.
+_ROUNDS_FOR_ERROR = 5
+
+
+class Table:
+    def __init__(self, solution: Solution, seed: int) -> None:
+        self._game, self._profile = solution.game, solution.strategies
+        self._value, self._seed = solution.value or 0.0, seed
+        self._bots = [Bot(strategy, 2 * seed + strategy.player) for strategy in self._profile]
+        self._advisers: dict[int, ActionValues] = {}
+        self._seat, self._told = 0, 0
+        # For each finished round, what the human won and what their seat is worth.
+        self._results: list[tuple[float, float]] = []
+
+    def sit(self, seats: Sequence[int], rounds: int | None) -> None:
+        if sys.stdin is not None and sys.stdin.isatty():
+            with contextlib.suppress(ImportError):
+                import readline  # noqa: F401  # importing it gives `input` arrow keys and history
+        idle = 0
+        try:
+            for number in range(rounds) if rounds else itertools.count():
+                self._seat, self._told = seats[number % len(seats)], 0
+                idle = 0 if self._play_round(number) else idle + 1
+                if idle == _MOST_IDLE_ROUNDS and not rounds:
+                    say(f"You have had no move in {idle} rounds. Try another --seat.")
+                    break
+        except (EOFError, KeyboardInterrupt):
+            say()
+        say(f"Final score: {self._score()}" if self._results else "No round was finished.", "bold")
+
+    def _play_round(self, number: int) -> bool:
+        """Whether the human had a move. A round's deal does not depend on earlier rounds' play."""
+        game, seat, asked = self._game, self._seat, False
+        current = new_round(game, random.Random(f"deal {self._seed} {number}"))
+        say()
+        say(f"Round {number + 1}. You are player {seat + 1}.", "bold")
+        if isinstance(current, PublicRound):
+            say(f"You hold {self._hand(current, seat)}")
+        while current.mover != TERMINAL:
+            if current.mover == seat:
+                self._tell(current)
+                current.play(self._ask(current))
+                asked = True
+            else:
+                current.play(self._bots[current.mover].move(current.infoset))
+        self._show_down(current)
+        won = float(own_payoff(game, seat, current.payoff))
+        self._results.append((won, float(own_payoff(game, seat, self._value))))
+        if game.constant_sum:
+            say(f"You get {won:g} of {float(game.constant_sum):g}.")
+        elif won:
+            say(f"You {'win' if won > 0 else 'lose'} {abs(won):g}.", "green" if won > 0 else "red")
+        else:
+            say("It is a draw.")
+        say(f"Score: {self._score()}")
+        return asked
+
+    def _hand(self, current: PublicRound, player: int) -> str:
+        assert isinstance(self._game, PublicGame)
+        return hand_text(self._game, player, current.hands[player])
+
+    def _tell(self, current: Round) -> None:
+        """What has happened since the last prompt, as far as the human may know it."""
+        if not isinstance(current, PublicRound):
+            if known := current.known_events():
+                say(f"So far: {self._story(known)}")
+            if current.infoset:
+                say(f"You are at infoset {current.infoset!r}.")
+            return
+        for mover, label in current.events[self._told :]:
+            if mover != self._seat:
+                say(f"{self._who(mover).capitalize()}: {label}")
+        self._told = len(current.events)
+
+    def _who(self, mover: int) -> str:
+        return {self._seat: "you", CHANCE: "chance"}.get(mover, "program")
+
+    def _story(self, events: Sequence[Event]) -> str:
+        return "; ".join(f"{self._who(mover)}: {label or '(hidden)'}" for mover, label in events)
+
+    def _show_down(self, current: Round) -> None:
+        if not isinstance(current, PublicRound):
+            return say(f"The whole round: {self._story(current.events)}")
+        self._tell(current)
+        say(f"The program held {self._hand(current, 1 - self._seat)}")
+        if isinstance(game := self._game, LiarsDice):
+            bid = str(current.events[-2].label)
+            count, face = map(int, bid.split("x"))
+            worth = sum(game.worth(game.dealt[p][current.hands[p]], face) for p in (0, 1))
+            truth = "true" if worth >= count else "false"
+            say(f"Together the hands are worth {worth}x{face}, so {bid} was {truth}.")
+
+    def _score(self) -> str:
+        won, values = zip(*self._results, strict=True)
+        error = ""
+        if len(won) >= _ROUNDS_FOR_ERROR:
+            error = f" (standard error {statistics.stdev(won) / len(won) ** 0.5:.2g})"
+        return (
+            f"{sum(won):+zg} in {len(won)} round{'s' * (len(won) > 1)}, "
+            f"{statistics.fmean(won):+z.3g} a round{error}. "
+            f"The game's value to you is {round(statistics.fmean(values), 9):+z.3g}."
+        )
+
+    def _read(self, prompt: str) -> str:
+        if sys.stdin is None:
+            raise EOFError
+        try:
+            text = input(f"{printable(prompt)}> ").strip().removeprefix("\ufeff")
+        except UnicodeDecodeError:
+            text = "\ufffd"
+        if not sys.stdin.isatty():
+            say(text)
+        return text
+
+    def _ask(self, current: Round) -> str:
+        moves = current.moves
+        while True:
+            text = self._read(f"Your move ({self._choices(moves)})")
+            word = text.lower()
+            if text in moves:
+                return text
+            if word in ("quit", "q", "exit"):
+                raise EOFError
+            if word in ("hint", "?"):
+                self._hint(current)
+            elif word in ("help", ""):
+                self._help(moves)
+            else:
+                try:
+                    return self._understood(text, moves)
+                except InputError as error:
+                    say(str(error), "yellow")
+
+    def _choices(self, moves: Sequence[str]) -> str:
+        if isinstance(self._game, LiarsDice):
+            bids = [move for move in moves if move != CALL]
+            raises = [f"{bids[0]} to {bids[-1]}"] if len(bids) > 2 else bids
+            return ", or ".join(filter(None, (", ".join(raises), "liar" * (CALL in moves))))
+        if len(moves) > _MOST_MOVES_IN_PROMPT:
+            return f"{moves[0]}, {moves[1]}, ...; help lists all {len(moves)}"
+        return ", ".join(moves)
+
+    def _understood(self, text: str, moves: Sequence[str]) -> str:
+        if isinstance(self._game, LiarsDice):
+            return _legal_bid(self._game, text, moves)
+        word = text.lower()
+        for fitting in (
+            [move for move in moves if move.lower().strip() == word],
+            [move for place, move in enumerate(moves, 1) if word == f"#{place}"],
+            [move for move in moves if move.lower().startswith(word) and not word.isdigit()],
+        ):
+            if len(fitting) == 1:
+                return fitting[0]
+        raise InputError(unknown("move", text, moves))
+
+    def _help(self, moves: Sequence[str]) -> None:
+        if isinstance(self._game, LiarsDice):
+            say("Bid a count and a face, as in 2x5, '2 5s' or 'two fives'. Say liar to call.")
+        else:
+            say("Type a move, the start of its name, or its # number:")
+            say("  ".join(f"#{place} {move}" for place, move in enumerate(moves, 1)))
+        say("hint or ? shows the strategy's mix and each move's worth. quit or Ctrl-D ends.")
+
+    def _hint(self, current: Round) -> None:
+        """It depends on the human's infoset alone, so it gives away nothing that is hidden."""
+        if self._seat not in self._advisers:
+            with status("working out a hint"):
+                self._advisers[self._seat] = ActionValues(self._profile[1 - self._seat])
+        mix = self._profile[self._seat].mix(current.infoset)
+        worths = self._advisers[self._seat].at(current.infoset).worths
+        ranked = sorted(mix, key=lambda move: (-round(float(mix[move]), 3), -worths.get(move, 0)))
+        shown = {*ranked[:_MOST_HINTED], current.moves[-1]}
+        print_table(
+            ("move", "strategy", "worth"),
+            (
+                (move, probability_text(p), f"{worths[move]:+z.3f}" if worths else "")
+                for move, p in mix.items()
+                if move in shown
+            ),
+            right=(1, 2),
+        )
+        if len(shown) < len(mix):
+            say(
+                f"The other {len(mix) - len(shown)} moves are played less or are worth less.", "dim"
+            )
+        say("Worth: what you can expect against this program, if you play best afterwards.", "dim")
+
+
+def _legal_bid(game: LiarsDice, text: str, moves: Sequence[str]) -> str:
+    labels = read_bids(text)
+    if len(labels) != 1:
+        raise InputError("Make one move, such as 2x5 or liar.")
+    if (label := labels[0]) in moves:
+        return label
+    if label == CALL:
+        raise InputError("There is no bid to call yet.")
+    if tuple(map(int, label.split("x"))) in game.bids():
+        raise InputError(f"{label} does not raise the bid. Bids rise by count, then by face.")
+    counts, faces = zip(*game.bids(), strict=True)
+    raise InputError(
+        f"{label} cannot be bid here: counts go from {min(counts)} to {max(counts)}, and faces "
+        f"from {min(faces)} to {max(faces)}."
+    )

@@ -1,0 +1,61 @@
+"""Figures as table cells, with no more digits than the bounds support."""
+
+import statistics
+from collections.abc import Sequence
+from fractions import Fraction
+
+from nashcheck.games.game import count_text
+from nashcheck.games.support.numbers import fraction_text
+from nashcheck.solvers.run.record import Run
+
+from .digits import gap_text, interval_text, seconds_text, short_fraction
+from .model import Cell, Tone
+
+TONES: dict[str, Tone] = {
+    **dict.fromkeys(("agree", "solved"), "good"),
+    **dict.fromkeys(("disagree", "failed"), "bad"),
+    **dict.fromkeys(("inconclusive", "stopped", "skipped"), "unsure"),
+}
+# A longer fraction is shown by its digits, and written out in full apart from the table.
+LONGEST_FRACTION = 24
+
+
+def word_cell(word: str) -> Cell:
+    return Cell(word, tone=TONES[word])
+
+
+def is_long(exact: Fraction | None) -> bool:
+    return exact is not None and len(fraction_text(exact)) > LONGEST_FRACTION
+
+
+def value_cell(lower: float | None, upper: float | None, exact: Fraction | None) -> Cell:
+    """A proved value is a bold fraction, and any other an interval that holds the value."""
+    if exact is not None:
+        text = f"≈{float(exact):.10g}" if is_long(exact) else short_fraction(exact)
+        return Cell(text, float(exact), strong=True)
+    if lower is None or upper is None:
+        return Cell("no answer", tone="unsure")
+    if lower > upper:
+        return Cell("the bounds conflict", tone="bad")
+    return Cell(interval_text(lower, upper), lower / 2 + upper / 2)
+
+
+def gap_cell(run: Run) -> Cell | None:
+    return None if run.gap is None else Cell(gap_text(run.gap), run.gap)
+
+
+def count_cell(count: float) -> Cell:
+    return Cell(count_text(int(count)), count)
+
+
+def seconds_cell(seconds: Sequence[float | None], strong: bool = False) -> Cell | None:
+    """The median, and with repeats the least and the greatest."""
+    if not (known := [each for each in seconds if each is not None]):
+        return None
+    median = statistics.median(known)
+    spread = f" ({seconds_text(min(known))}\N{EN DASH}{seconds_text(max(known))})"
+    return Cell(seconds_text(median) + spread * (len(known) > 1), median, strong)
+
+
+def share_cell(count: int, total: int) -> Cell | None:
+    return Cell(f"{count:,} of {total:,}", count / total) if total else None

@@ -1,0 +1,32 @@
+"""A document's main table as CSV that a spreadsheet opens without running anything."""
+
+import csv
+import io
+from pathlib import Path
+
+from nashcheck.games.errors import InputError
+from nashcheck.games.support.files import write_text
+
+from .model import Document, Entry, as_cell
+from .text import one_line
+
+
+def write(document: Document, path: Path) -> None:
+    table = document.data or next(iter(document.tables()), None)
+    if table is None:
+        raise InputError(f"cannot write {path}: this report has no table")
+    output = io.StringIO()
+    csv.writer(output, lineterminator="\n").writerows(
+        [_field(entry) for entry in row] for row in (table.columns, *table.rows)
+    )
+    write_text(path, output.getvalue())
+
+
+def _field(entry: Entry) -> str:
+    if isinstance(entry, int | float):
+        return str(entry)
+    cell = as_cell(entry)
+    text = one_line(cell.text)
+    # An apostrophe makes a spreadsheet take what follows as text, and not as a formula.
+    is_formula = cell.number is None and text.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{text}" if is_formula else text

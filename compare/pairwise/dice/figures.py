@@ -1,0 +1,182 @@
+"""The beats graph, the outcome tables, and win chance against the number of rolls."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure, FigureBase
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from nashcheck.games.dice.odds import odds_tables
+from nashcheck.games.errors import TooLargeError
+from nashcheck.games.support.numbers import number_text
+
+from ...document.style import COLOURS, GREY, label, new_figure, series_style, tidy
+from ..figures import MOST_IN_A_GRAPH, draw_beats
+from .analysis import DiceAnalysis, OutcomeTable, Round
+from .wording import chance_text, rolls_text
+
+_MOST_PAIRS = 10
+_MOST_TABLES, _TABLES_ACROSS = 6, 3
+_FEWEST_ROLLS = 10
+_MOST_SIGNED = 8
+_OUTCOME_COLOURS = ListedColormap(["#f6d5bb", "#ffffff", COLOURS[0]])
+
+
+class Panel(NamedTuple):
+    name: str
+    caption: str
+    height: float
+    draw: Callable[[FigureBase], None]
+
+    def figure(self) -> Figure:
+        self.draw(figure := new_figure(self.height))
+        return figure
+
+
+def panels(analysis: DiceAnalysis) -> list[Panel]:
+    """The graph is of the first number of rolls. The tables are too, while they can be drawn."""
+    first = next(iter(analysis.rounds.values()))
+    pairs = _telling_pairs(analysis, first)
+    caption = f"Who beats whom with {rolls_text(first.rolls)}, and how often."
+    found = [Panel("beats", caption, 3.4, lambda figure: _draw_graph(figure, first))]
+    if outcomes := _outcomes_panel(analysis, first) or _outcomes_panel(analysis, analysis.single):
+        found.append(outcomes)
+    caption = "Win chance against the number of rolls, with a tie as half a win."
+    return [
+        *found,
+        Panel("rolls", caption, 3.4, lambda f: _draw_course(f, _course(analysis), pairs)),
+    ]
+
+
+def _outcomes_panel(analysis: DiceAnalysis, each: Round) -> Panel | None:
+    pairs = _telling_pairs(analysis, each)[:_MOST_TABLES]
+    try:
+        tables = [analysis.outcome_table(*pair, each.rolls) for pair in pairs]
+    except TooLargeError:
+        return None
+    height = 2.2 * math.ceil(len(tables) / _TABLES_ACROSS)
+    caption = f"Outcomes of {rolls_text(each.rolls)}: the blue area is the row's win chance."
+    return Panel("outcomes", caption, height, lambda figure: _draw_tables(figure, tables, each))
+
+
+def dice_picture(analysis: DiceAnalysis) -> Figure:
+    """All the panels, one above the other."""
+    parts = panels(analysis)
+    heights = [panel.height + 0.4 for panel in parts]
+    figure = new_figure(sum(heights))
+    for panel, part in zip(
+        parts,
+        figure.subfigures(len(parts), squeeze=False, height_ratios=heights)[:, 0],
+        strict=True,
+    ):
+        part.suptitle(panel.caption, size=10)
+        panel.draw(part)
+    return figure
+
+
+def _telling_pairs(analysis: DiceAnalysis, each: Round) -> list[tuple[str, str]]:
+    """Winner first. The links of the strongest cycles come first, and alone where pairs abound."""
+    links = [link for cycle in each.cycles for link in cycle.links]
+    if len(analysis.pairs) > _MOST_PAIRS and links:
+        return each.cycles[0].links[:_MOST_PAIRS]
+    rest = [(b, a) if each.winner(a, b) == b else (a, b) for a, b in analysis.pairs]
+    return list(dict.fromkeys(links + rest))[:_MOST_PAIRS]
+
+
+def _course(analysis: DiceAnalysis) -> list[Round]:
+    """The rounds that were asked for, or where that is one, a few on the way to it."""
+    if len(analysis.rounds) > 1:
+        return analysis.course
+    most = max(*analysis.rounds, _FEWEST_ROLLS)
+    counts = sorted({round(count) for count in np.geomspace(1, most, 30)})
+    try:
+        tables = odds_tables(analysis.dice, counts, most_seconds=10)
+    except TooLargeError:
+        return analysis.course
+    return [
+        Round(analysis.dice.names, n, table, 1) for n, table in zip(counts, tables, strict=True)
+    ]
+
+
+def _draw_graph(figure: FigureBase, each: Round) -> None:
+    cycle = next(iter(each.cycles), None)
+    names = [name for place in each.ranking for name in place] if each.ranking else each.names
+    if len(names) > MOST_IN_A_GRAPH:
+        names = list(cycle.members) if cycle else names[:MOST_IN_A_GRAPH]
+    links = [(a, b) for a in names for b in names if each.winner(a, b) == a]
+
+    def text(a: str, b: str) -> str:
+        return chance_text(each.odds(a, b).wins, each.odds(a, b).total)
+
+    draw_beats(figure, names, links, cycle, text)
+
+
+def _draw_tables(figure: FigureBase, tables: Sequence[OutcomeTable], each: Round) -> None:
+    across = min(_TABLES_ACROSS, len(tables))
+    for place, table in enumerate(tables, start=1):
+        axes = figure.add_subplot(math.ceil(len(tables) / across), across, place, aspect="equal")
+        _draw_table(axes, table)
+        odds = each.odds(table.a, table.b)
+        axes.set_title(f"{label(table.a, 14)} wins {chance_text(odds.wins, odds.total)}", size=9)
+
+
+def _draw_table(axes: Axes, table: OutcomeTable) -> None:
+    """Each cell is as large as it is likely."""
+    edges, middles = [], []
+    for side, axis, name in (
+        (table.columns, axes.xaxis, table.b),
+        (table.rows, axes.yaxis, table.a),
+    ):
+        total = sum(ways for _, ways in side)
+        edges.append(np.cumsum([0, *(ways / total for _, ways in side)]))
+        middles.append((edges[-1][:-1] + edges[-1][1:]) / 2)
+        roomy: list[int] = []
+        for i, middle in enumerate(middles[-1]):
+            roomy += [i] if not roomy or middle - middles[-1][roomy[-1]] > 0.11 else []
+        axis.set_ticks(middles[-1][roomy], [number_text(side[i][0])[:6] for i in roomy], size=7)
+        axis.set_label_text(label(name, 14), size=8)
+    outcomes = np.array(table.outcomes)
+    lines = 0.4 if max(outcomes.shape) <= 3 * _MOST_SIGNED else 0
+    axes.pcolormesh(
+        *edges,
+        outcomes,
+        cmap=_OUTCOME_COLOURS,
+        vmin=-1,
+        vmax=1,
+        edgecolor="#bbbbbb",
+        linewidth=lines,
+        rasterized=not lines,
+    )
+    if table.rolls == 1 and max(outcomes.shape) <= _MOST_SIGNED:
+        for (row, column), outcome in np.ndenumerate(outcomes):
+            sign, ink = "0+\u2212"[outcome], "white" if outcome > 0 else "black"
+            axes.text(
+                middles[0][column], middles[1][row], sign, ha="center", va="center", size=7, c=ink
+            )
+    axes.invert_yaxis()
+    axes.tick_params(length=0)
+
+
+def _draw_course(
+    figure: FigureBase, course: Sequence[Round], pairs: Sequence[tuple[str, str]]
+) -> None:
+    axes, counts = tidy(figure.add_subplot()), [each.rolls for each in course]
+    axes.axhline(0.5, color=GREY, linewidth=0.8)
+    for index, (a, b) in enumerate(pairs):
+        odds = [each.odds(a, b) for each in course]
+        chances = [(2 * each.wins + each.ties) / (2 * each.total) for each in odds]
+        style = series_style(index)
+        style["markevery"] = 1 if len(counts) <= 30 else 0.1
+        axes.plot(counts, chances, label=f"{label(a, 14)} over {label(b, 14)}", **style)
+    if counts[-1] > 3 * _FEWEST_ROLLS:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set(xlabel="rolls added up", ylabel="win chance")
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=8)

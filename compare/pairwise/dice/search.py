@@ -1,0 +1,119 @@
+"""The cycle of dice whose weakest link is strongest, by CP-SAT."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import pairwise, product
+from typing import Any
+
+from nashcheck.games.dice.dice_set import DiceSet, GivenDie
+from nashcheck.games.dice.odds import odds_tables
+from nashcheck.games.errors import InputError, TooLargeError
+from nashcheck.games.support.numbers import fraction_text
+from nashcheck.solvers.run.settings import Settings
+
+SEARCH_TIME_LIMIT = 60.0
+_MOST_DICE, _MOST_FACES = 26, 50
+
+
+@dataclass(frozen=True)
+class Search:
+    """Only cycles count in which each die beats the next more than half the time."""
+
+    count: int
+    faces: int
+    # Each beats the next. None where none was found.
+    dice: DiceSet | None = field(repr=False)
+    # The weakest link's chance of winning, counted from the dice themselves.
+    weakest: Fraction | None
+    # No cycle has a stronger weakest link than this.
+    bound: Fraction
+    # That these dice are best; or, without dice, that there is no such cycle.
+    proved: bool
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "count": self.count,
+            "faces": self.faces,
+            "weakest": self.weakest and fraction_text(self.weakest),
+            "bound": fraction_text(self.bound),
+            "proved": self.proved,
+        }
+
+
+def search_dice(
+    count: int = 3,
+    faces: int = 6,
+    *,
+    time_limit: float | None = SEARCH_TIME_LIMIT,
+    seed: int = 0,
+    on_progress: Callable[[str], None] = lambda text: None,
+) -> Search:
+    """At the time limit or on Ctrl-C it returns the best dice so far, not proved."""
+    from ortools.sat.python import cp_model
+
+    Settings(time_limit=time_limit, seed=seed)
+    if not (isinstance(count, int) and isinstance(faces, int) and count >= 3 and faces >= 1):
+        raise InputError(f"a cycle needs 3 or more dice with faces, not {count} with {faces} faces")
+    if count > _MOST_DICE or faces > _MOST_FACES:
+        raise TooLargeError(f"the search takes at most {_MOST_DICE} dice of {_MOST_FACES} faces")
+    outcomes = faces**2
+    model, beaten = _model(cp_model.CpModel(), count, faces)
+
+    class Reporter(cp_model.CpSolverSolutionCallback):
+        def on_solution_callback(self) -> None:
+            best, bound = self.objective_value, self.best_objective_bound
+            on_progress(f"searching: {best:.0f}/{outcomes} so far, at most {bound:.0f}/{outcomes}")
+
+    solver = cp_model.CpSolver()
+    # One worker, so that a seed always gives the same dice.
+    solver.parameters.num_workers, solver.parameters.random_seed = 1, seed
+    solver.parameters.linearization_level = 0
+    if time_limit is not None:
+        solver.parameters.max_time_in_seconds = time_limit
+    status = solver.solve(model, Reporter())
+    if status == cp_model.INFEASIBLE:
+        return Search(count, faces, None, None, Fraction(1, 2), True)
+    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        return Search(count, faces, None, None, Fraction(1), False)
+    dice = _smallest_dice([[solver.value(each) for each in die] for die in beaten])
+    (table,) = odds_tables(dice, [1])
+    weakest = min(table[die - 1][die].win for die in range(count))
+    bound = Fraction(round(solver.best_objective_bound), outcomes)
+    return Search(count, faces, dice, weakest, bound, weakest == bound)
+
+
+def _model(model: Any, count: int, faces: int) -> tuple[Any, list[list[Any]]]:
+    """Faces are in rising order, and `beaten[d][f]` is how many of the next die's lie below one.
+
+    Such counts come from real faces just when no face is above itself by a chain of them. A chain
+    round the dice that returns no lower than it began would be one, so only those are ruled out.
+    """
+    weakest = model.new_int_var(faces**2 // 2 + 1, faces**2, "weakest")
+    beaten = [[model.new_int_var(0, faces, "") for _ in range(faces)] for _ in range(count)]
+    for die in beaten:
+        model.add(sum(die) >= weakest)
+        for lower, higher in pairwise(die):
+            model.add(lower <= higher)
+    for face in range(faces):
+        # The number of faces that the chain from this face of the first die is above.
+        below = beaten[0][face]
+        for die in beaten[1:]:
+            further = model.new_int_var(0, faces, "")
+            model.add_element(below, [0, *die], further)
+            below = further
+        model.add(below <= face)
+    model.maximize(weakest)
+    return model, beaten
+
+
+def _smallest_dice(beaten: list[list[int]]) -> DiceSet:
+    """The least whole faces, from 1, of which each is above those that it is to beat."""
+    count, faces = len(beaten), len(beaten[0])
+    values = [[1] * faces for _ in range(count)]
+    for _ in range(count * faces):
+        for die, face in product(range(count), range(faces)):
+            if below := beaten[die][face]:
+                values[die][face] = values[(die + 1) % count][below - 1] + 1
+    given = [GivenDie("", list(die), "") for die in values]
+    return DiceSet.checked(f"{count} dice of {faces} faces", given)

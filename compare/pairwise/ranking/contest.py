@@ -1,0 +1,184 @@
+"""Entries compared in pairs, whatever form the results came in."""
+
+import math
+import unicodedata
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+import numpy as np
+
+from nashcheck.games.errors import InputError, TooLargeError
+
+from ..cycles import Margins
+
+Kind = Literal["rates", "margins", "counts", "matches", "ballots"]
+# From first choice to last. The entries of one group are ranked equal.
+Ballot = tuple[tuple[str, ...], ...]
+
+MAX_ENTRIES = 500
+MAX_COUNT = 10**12
+# Different ballots times pairs of entries.
+_MOST_BALLOT_WORK = 2e9
+
+
+class Counted(ABC):
+    """Results that can be drawn again, with replacement."""
+
+    total: int
+    unit: str
+
+    @abstractmethod
+    def resampled(self, random: np.random.Generator, count: int) -> np.ndarray:
+        """`count` tables of margins."""
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    name: str
+    kind: Kind
+    names: list[str]
+    margins: Margins
+    met: np.ndarray
+    # Whether the margins are chances, so that 1 is a certain win.
+    chances: bool = True
+    counted: Counted | None = None
+    notes: tuple[str, ...] = ()
+
+
+class Names:
+    """Numbers the entries as they appear. Case, spacing and a last dot tell no names apart."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._positions: dict[str, int] = {}
+        self._spellings: dict[str, int] = {}
+        self.listed: list[str] = []
+        self.notes: list[str] = []
+
+    def position(self, name: str) -> int:
+        if name not in self._spellings:
+            tidy = " ".join(name.split())
+            position = self._positions.setdefault(name_key(name), len(self.listed))
+            if position == len(self.listed):
+                check_size(self._source, position + 1, fewest=1)
+                self.listed.append(tidy)
+            elif tidy != self.listed[position]:
+                self.notes.append(f"{tidy!r} is taken to be {self.listed[position]!r}.")
+            self._spellings[name] = position
+        return self._spellings[name]
+
+
+def name_key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+
+
+def check_size(source: str, entries: int, fewest: int = 2) -> None:
+    if entries < fewest:
+        raise InputError(f"{source}: a ranking needs at least two entries, and this has {entries}")
+    if entries > MAX_ENTRIES:
+        raise TooLargeError(f"{source} has more than the limit of {MAX_ENTRIES} entries")
+
+
+class _Matches(Counted):
+    unit = "matches"
+
+    def __init__(self, wins: np.ndarray, draws: np.ndarray) -> None:
+        self._counts = np.stack((wins, np.triu(draws))).astype(float)
+        self.total = round(self._counts.sum())
+        self._seen = np.flatnonzero(self._counts)
+
+    def resampled(self, random: np.random.Generator, count: int) -> np.ndarray:
+        drawn, seen = np.zeros((count, self._counts.size)), self._counts.flat[self._seen]
+        drawn[:, self._seen] = random.multinomial(self.total, seen / seen.sum(), count)
+        tables = drawn.reshape(count, *self._counts.shape)
+        wins, played = tables[:, 0], tables.sum(axis=1)
+        return (wins - wins.mT) / np.maximum(played + played.mT, 1)
+
+
+class _Ballots(Counted):
+    unit = "ballots"
+
+    def __init__(self, places: np.ndarray, counts: np.ndarray) -> None:
+        self._places, self._counts = places, counts
+        self.total = int(counts.sum())
+
+    def leads(self, counts: np.ndarray) -> np.ndarray:
+        """For each row of counts, how many more voters put each entry above each than below."""
+        places = self._places
+        return np.stack([counts @ np.sign(places - own[:, None]) for own in places.T], axis=1)
+
+    def resampled(self, random: np.random.Generator, count: int) -> np.ndarray:
+        drawn = random.multinomial(self.total, self._counts / self.total, count)
+        return self.leads(drawn.astype(float)) / self.total
+
+
+def contest_of_counts(
+    name: str,
+    kind: Kind,
+    names: list[str],
+    wins: Mapping[tuple[int, int], int | Fraction],
+    draws: Mapping[tuple[int, int], int],
+    notes: Iterable[str],
+) -> Contest:
+    check_size(name, size := len(names))
+    _check_total(name, sum(wins.values()) + sum(draws.values()))
+    tables = np.zeros((2, size, size), dtype=object)
+    for table, counts in zip(tables, (wins, draws), strict=True):
+        for pair, count in counts.items():
+            table[pair] = count
+    won, drawn = tables[0], tables[1] + tables[1].T
+    played = won + won.T + drawn
+    margins = np.frompyfunc(lambda lead, games: Fraction(lead, games or 1), 2, 1)(
+        won - won.T, played
+    )
+    counted = _Matches(won, drawn)
+    return Contest(name, kind, names, margins.tolist(), played > 0, True, counted, tuple(notes))
+
+
+def contest_of_ballots(
+    name: str, ballots: Sequence[tuple[str, Ballot, int | Fraction]], notes: Iterable[str] = ()
+) -> Contest:
+    """Each ballot comes as its place, its ranking, and its number or its share of the voters."""
+    scale = math.lcm(*{voters.denominator for _, _, voters in ballots})
+    names = Names(name)
+    counts: Counter[tuple[tuple[int, int], ...]] = Counter()
+    for where, ballot, voters in ballots:
+        places: dict[int, int] = {}
+        for place, entry in ((p, entry) for p, group in enumerate(ballot) for entry in group):
+            if names.position(entry) in places:
+                raise InputError(f"{where}: the ballot ranks {entry!r} twice")
+            places[names.position(entry)] = place
+        counts[tuple(sorted(places.items()))] += int(voters * scale)
+    check_size(name, size := len(names.listed))
+    _check_total(name, counts.total())
+    if len(counts) * size**2 > _MOST_BALLOT_WORK:
+        raise TooLargeError(
+            f"{name}: {len(counts):,} different ballots on {size} entries are too many"
+        )
+    table = np.full((len(counts), size), size, dtype=np.int16)
+    for row, ranked in zip(table, counts, strict=True):
+        row[[entry for entry, _ in ranked]] = [place for _, place in ranked]
+    notes = [*notes, *names.notes]
+    if any(len(ranked) < size for ranked in counts):
+        notes.append("An entry that a ballot leaves out counts as below all that it ranks.")
+    voters_of = np.array(list(counts.values()))
+    counted = _Ballots(table, voters_of)
+    leads = counted.leads(voters_of[None].astype(float))[0].astype(np.int64).tolist()
+    margins = [[Fraction(lead, counted.total) for lead in row] for row in leads]
+    ranked_once = (table[voters_of > 0] < size).any(axis=0)
+    met = np.logical_or.outer(ranked_once, ranked_once) & ~np.eye(size, dtype=bool)
+    if scale > 1:
+        notes.append("Shares do not tell how many voted, so stability is not measured.")
+    resampled = counted if scale == 1 else None
+    return Contest(name, "ballots", names.listed, margins, met, True, resampled, tuple(notes))
+
+
+def _check_total(name: str, total: int | Fraction) -> None:
+    if not total:
+        raise InputError(f"{name} holds no results: every count is 0")
+    if total > MAX_COUNT:
+        raise TooLargeError(f"{name}: the counts add to more than the limit of {MAX_COUNT:,}")

@@ -1,0 +1,57 @@
+"""Chances, lotteries and lists of names as text."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from ..document.model import Cell
+from .cycles import Cycle
+from .lottery import Weight
+
+KINDS = {
+    "strict": "every win in it is certain",
+    "almost-intransitive": "its wins only tend to happen",
+}
+_SHORT = 10**5
+
+
+def percent(chance: Weight) -> str:
+    """Never 0%, 50% or 100% for a chance that is only near to it."""
+    for mark in (0, 50, 100):
+        if 0 < abs(off := 100 * chance - mark) < 0.05:
+            return f"{'>' if off > 0 else '<'}{mark}%" if mark else "<0.1%"
+    return f"{float(chance):.1%}"
+
+
+def number_cell(number: Weight) -> Cell:
+    """A fraction where that is short, else four digits."""
+    short = isinstance(number, Fraction) and max(abs(number.numerator), number.denominator) < _SHORT
+    return Cell(str(number) if short else f"{float(number):.4g}", float(number))
+
+
+def lottery_text(lottery: Mapping[str, Weight], unique: bool) -> str:
+    played = sorted((each for each in lottery.items() if each[1]), key=lambda each: -each[1])
+    if len(played) <= 12:
+        played = [each for each in lottery.items() if each[1]]
+    mix = some([f"{name} {number_cell(weight).text}" for name, weight in played])
+    return f"{mix}." + ("" if unique else " Others are optimal too; this has the greatest entropy.")
+
+
+def some(names: Sequence[str], most: int = 12) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def cycle_text(cycle: Cycle, most: int = 12) -> str:
+    if len(cycle.members) <= most:
+        return str(cycle)
+    shown = (*cycle.members[: most - 2], f"({len(cycle.members) - most + 2} more)")
+    return " > ".join((*shown, cycle.members[0]))
+
+
+def cycles_sentence(cycles: Sequence[Cycle], more: bool) -> str:
+    first = cycles[0]
+    kind = f", which is {first.kind}: {KINDS[first.kind]}" if first.kind else ""
+    if len(cycles) == 1 and not more:
+        return f"There is one cycle, {cycle_text(first)}{kind}."
+    count = f"{'more than ' * more}{len(cycles):,} cycle{'s' * (len(cycles) > 1)}"
+    return f"There are {count}. The strongest is {cycle_text(first)}{kind}."

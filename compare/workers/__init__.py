@@ -1,0 +1,1 @@
+"""Worker processes, which run jobs under their limits of time and memory."""

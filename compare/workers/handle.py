@@ -1,0 +1,129 @@
+"""A handle on one worker process."""
+
+import contextlib
+import json
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from nashcheck.games.errors import InputError
+from nashcheck.games.support.files import drafts_pattern
+
+from .job import Job
+from .reaper import Guardian
+
+# The worker gets our import path first, so that it finds nashcheck wherever we did. `-P` keeps
+# a user's numpy.py in the current folder from being imported.
+_START = (
+    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
+    "from nashcheck.compare.workers.main import main; main()"
+)
+_LOG_TAIL = 2000
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._guardian = Guardian()
+        try:
+            folder = self._guardian.new_folder()
+            self._log = folder / "worker.log"
+            self._process = _started(folder, self._log)
+            self._guardian.guard(self.pid)
+        except BaseException:
+            self._guardian.close()
+            raise
+        self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self._outbox: queue.SimpleQueue[tuple[str, Any] | None] = queue.SimpleQueue()
+        # What it held after its first job: its libraries, and nothing of a game.
+        self.resting_mb: float | None = None
+        threading.Thread(target=self._read, daemon=True).start()
+        threading.Thread(target=self._write, daemon=True).start()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def start(self, job: Job) -> None:
+        try:
+            pickled = cloudpickle.dumps(job)
+        except (TypeError, ValueError, AttributeError, pickle.PicklingError) as error:
+            raise InputError(
+                f"{job.solver.name} on {job.game.name} cannot be sent to a worker process: {error}"
+            ) from error
+        if job.save:
+            self._guardian.guard(drafts_pattern(job.save, self.pid))
+        self._outbox.put(("job", (_import_path(), os.getcwd(), pickled)))
+
+    def ask_to_stop(self) -> None:
+        self._outbox.put(("stop", None))
+
+    def receive(self, timeout: float) -> tuple[str, Any]:
+        """The next message; "quiet" if none comes in time, and "gone" once the process has died."""
+        try:
+            return self._inbox.get(timeout=timeout)
+        except queue.Empty:
+            return ("quiet" if self.alive else "gone"), None
+
+    def cause_of_death(self) -> str:
+        try:
+            code = self._process.wait(timeout=2)
+        except subprocess.TimeoutExpired:
+            return "the worker stopped answering"
+        if code < 0:
+            name = signal.Signals(-code).name if -code in signal.valid_signals() else -code
+            return f"the worker {'was killed by' if name == 'SIGKILL' else 'crashed with'} {name}"
+        last = ""
+        with contextlib.suppress(OSError), self._log.open("rb") as log:
+            log.seek(max(0, self._log.stat().st_size - _LOG_TAIL))
+            last = log.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return f"the worker crashed with exit code {code}" + (f": {last}" if last else "")
+
+    def close(self) -> None:
+        self._outbox.put(None)
+        self._guardian.close()
+        self._process.kill()
+        self._process.wait()
+
+    def _read(self) -> None:
+        assert self._process.stdout
+        # Any failure to read a message means that the worker died while writing it.
+        with self._process.stdout as pipe, contextlib.suppress(Exception):
+            while True:
+                self._inbox.put(pickle.load(pipe))
+        self._inbox.put(("gone", None))
+
+    def _write(self) -> None:
+        assert self._process.stdin
+        with contextlib.suppress(OSError), self._process.stdin as pipe:
+            for message in iter(self._outbox.get, None):
+                pickle.dump(message, pipe)
+                pipe.flush()
+
+
+def _started(folder: Path, log: Path) -> subprocess.Popen[bytes]:
+    with log.open("wb") as errors:
+        # In a session of its own it does not hear the terminal's Ctrl-C: we tell it.
+        return subprocess.Popen(
+            [sys.executable, "-P", "-X", "faulthandler", "-c", _START, json.dumps(_import_path())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            env=os.environ | dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder)),
+            start_new_session=True,
+        )
+
+
+def _import_path() -> list[str]:
+    return [os.path.abspath(entry) for entry in sys.path]

@@ -1,0 +1,29 @@
+"""One run for a worker to do, and what is heard of it meanwhile."""
+
+from dataclasses import dataclass
+
+from nashcheck.games.game import Game
+from nashcheck.solvers.registry import Solver
+from nashcheck.solvers.run.record import Run
+from nashcheck.solvers.run.settings import Settings
+
+
+@dataclass(frozen=True)
+class Job:
+    game: Game
+    solver: Solver
+    settings: Settings
+    # Bring the strategies back. Without this only the figures return.
+    keep_profile: bool = False
+    # A file that gets the best solution so far, as the run goes and at its end.
+    save: str | None = None
+    # A saved solution to start from.
+    resume: str | None = None
+
+
+@dataclass(frozen=True)
+class Progress:
+    job: Job
+    phase: str
+    seconds: float
+    run: Run  # the best figures so far

@@ -1,0 +1,121 @@
+"""The worker process: takes jobs on standard input, and reports on standard output.
+
+Messages are pickled `(kind, content)` pairs, and pass only between our own processes.
+"""
+
+import _thread
+import gc
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import time
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+from nashcheck.games.errors import InputError
+from nashcheck.games.formats.packing import pack_strategy
+from nashcheck.solvers.driver import Driver
+from nashcheck.solvers.run.record import INTERRUPTED
+from nashcheck.solvers.solution import Solution, load_solution
+
+from . import memory
+from .job import Job
+
+# Checkpoints take at most this share of a run's time.
+_SAVING_SHARE = 0.1
+
+
+class _Service:
+    def __init__(self, inbox: BinaryIO, outbox: BinaryIO) -> None:
+        self._inbox, self._outbox = inbox, outbox
+        self._jobs: queue.SimpleQueue[tuple[list[str], str, bytes]] = queue.SimpleQueue()
+        self._solving = False
+        self._next_save = 0.0
+
+    def serve(self) -> None:
+        signal.signal(signal.SIGINT, self._interrupt)
+        threading.Thread(target=self._listen, daemon=True).start()
+        while True:
+            sys.path[:], folder, pickled_job = self._jobs.get()
+            os.chdir(folder)
+            self._do(pickle.loads(pickled_job))
+            gc.collect()
+            memory.give_back()
+            self._send("idle", None)
+
+    def _listen(self) -> None:
+        while True:
+            try:
+                kind, content = pickle.load(self._inbox)
+            except EOFError:
+                os._exit(0)
+            if kind == "job":
+                self._jobs.put(content)
+            elif hasattr(signal, "pthread_kill"):  # a real signal also wakes a sleeping solver
+                signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+            else:
+                _thread.interrupt_main()
+
+    def _interrupt(self, *_: object) -> None:
+        if self._solving:
+            self._solving = False
+            raise KeyboardInterrupt
+
+    def _send(self, kind: str, content: Any) -> None:
+        self._outbox.write(pickle.dumps((kind, content), pickle.HIGHEST_PROTOCOL))
+        self._outbox.flush()
+
+    def _do(self, job: Job) -> None:
+        memory.reset_peak()
+        self._next_save = 0.0
+        driver = Driver(
+            job.game,
+            job.solver,
+            job.settings,
+            load_solution(job.resume).profile if job.resume else None,
+            on_progress=lambda solution: self._checkpoint(job, solution),
+            on_phase=lambda phase, used: self._send("phase", (phase, used)),
+        )
+        self._send("phase", ("solve", 0.0))
+        self._solving = True
+        solution = driver.run()
+        interrupted, self._solving = not self._solving, False
+        # A library that is interrupted while it loads may raise anything in place of Ctrl-C.
+        if interrupted and driver.error:
+            run = replace(solution.run, status="stopped", reason=INTERRUPTED)
+            solution = replace(solution, run=run)
+        self._send("phase", ("finish", 0.0))
+        solution = replace(solution, run=replace(solution.run, peak_memory_mb=memory.peak_mb()))
+        if job.save and solution.profile:
+            self._save(solution, job.save)
+        kept = solution.profile if job.keep_profile else None
+        self._send("done", (solution.run, kept and [pack_strategy(each) for each in kept]))
+
+    def _checkpoint(self, job: Job, solution: Solution) -> None:
+        if job.save and (started := time.monotonic()) >= self._next_save:
+            self._save(solution, job.save)
+            self._next_save = started + (time.monotonic() - started) / _SAVING_SHARE
+        self._send("progress", solution.run)
+
+    def _save(self, solution: Solution, path: str) -> None:
+        try:
+            solution.save(path)
+        except InputError as error:
+            self._send("saved", str(error))
+        else:
+            self._send("saved", None)
+
+
+def main() -> None:
+    # Whatever a solver prints or reads must not touch the two pipes.
+    inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    _Service(inbox, outbox).serve()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What strategies say beyond their bounds: action values, dominated moves, mistakes and play."""

@@ -1,0 +1,94 @@
+"""What each move is worth against a given opposing strategy, and where a strategy falls short.
+
+A move's worth assumes best play after it. Then the losses of all a strategy's infosets add up to
+exactly what a best response would win more (the performance difference lemma).
+"""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from ..strategy import PublicStrategy, Strategy, TreeStrategy
+from .action_values_public import PublicOutlook
+from .action_values_tree import TreeOutlook
+
+
+@dataclass(frozen=True)
+class Advice:
+    """One infoset. Worths are the mover's own expected payoffs, given that play gets there."""
+
+    infoset: str
+    # The chance of getting there, for a player whose own moves all lead there.
+    reach: float
+    # Empty where the opposing strategy never lets play get there.
+    worths: dict[str, float]
+
+    @property
+    def best(self) -> str | None:
+        return max(self.worths, key=self.worths.__getitem__, default=None)
+
+
+@dataclass(frozen=True)
+class Loss:
+    """What a strategy gives up at one infoset, on average over all games played."""
+
+    infoset: str
+    loss: float
+    # The chance that the two strategies play to there.
+    reach: float
+    mix: dict[str, float]
+    worths: dict[str, float]
+    better: str
+
+
+class _Outlook(Protocol):
+    """Values here are the first player's payoff times the reach, as in a best response."""
+
+    def at(self, infoset: str) -> tuple[Sequence[str], float, np.ndarray]:
+        """The infoset's actions, its reach, and each action's value."""
+
+    def worst(self, own: Strategy, count: int) -> Iterator[tuple[float, float, str]]:
+        """The loss, own reach and name of infosets, among them the `count` that lose most."""
+
+    def best_response(self) -> Strategy: ...
+
+
+class ActionValues:
+    """Advises the player who faces `opposing`. Making one costs a best response."""
+
+    def __init__(self, opposing: Strategy) -> None:
+        self.player, self._game = 1 - opposing.player, opposing.game
+        self._outlook: _Outlook
+        if isinstance(opposing, PublicStrategy):
+            self._outlook = PublicOutlook(opposing)
+        else:
+            assert isinstance(opposing, TreeStrategy)
+            self._outlook = TreeOutlook(opposing)
+
+    def at(self, infoset: str) -> Advice:
+        actions, reach, values = self._outlook.at(infoset)
+        if reach <= 0:
+            return Advice(infoset, 0.0, {})
+        worths = np.clip(values / reach, *self._game.payoff_range)
+        if self.player == 1:
+            worths = float(self._game.constant_sum) - worths
+        return Advice(infoset, reach, dict(zip(actions, worths.tolist(), strict=True)))
+
+    def losses(self, own: Strategy, count: int) -> list[Loss]:
+        """The `count` infosets at which `own` loses most, the worst first."""
+        found = []
+        worst = heapq.nlargest(count, self._outlook.worst(own, count), key=lambda each: each[0])
+        for loss, own_reach, infoset in worst:
+            advice = self.at(infoset)
+            if advice.best is not None:
+                mix = {action: float(p) for action, p in own.mix(infoset).items()}
+                reach = own_reach * advice.reach
+                found.append(Loss(infoset, loss, reach, mix, advice.worths, advice.best))
+        return found
+
+    def best_response(self) -> Strategy:
+        """A pure best response. In a public game it holds only the histories that it reaches."""
+        return self._outlook.best_response()

@@ -1,0 +1,184 @@
+"""The values of a player's moves in the public form, without laying out the game.
+
+See `advice.py`. As in `public.py`, the opposing strategy's owner is the *hero*.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..definition import CHANCE, TERMINAL
+from ..public.histories import PublicTree
+from ..public.nodes import PublicChance
+from ..referee.public import Response, _Showdowns, mixes_of
+from ..strategy import PublicStrategy, Strategy, locate
+
+# Histories are advised in pieces of about this many numbers.
+_PIECE = 1 << 20
+
+
+class _Histories(NamedTuple):
+    """Histories of one state that both players reach."""
+
+    number: np.ndarray  # in the order in which the walk found them
+    node: np.ndarray  # in the hero's tree, or -1
+    row: np.ndarray  # of the hero's reach
+    own_node: np.ndarray  # in the advised player's tree, or -1
+    own_reach: np.ndarray  # history by hand
+
+    def where(self, chosen: np.ndarray | slice) -> "_Histories":
+        return _Histories(*(column[chosen] for column in self))
+
+
+class _Trail:
+    """The histories that a walk has found, each as an earlier one and a move."""
+
+    def __init__(self) -> None:
+        self.parent, self.move = [-1], [-1]
+
+    def extend(self, parents: np.ndarray, move: int) -> np.ndarray:
+        self.parent += parents.tolist()
+        self.move += [move] * len(parents)
+        return np.arange(len(self.parent) - len(parents), len(self.parent))
+
+    def moves(self, number: int) -> list[int]:
+        moves = []
+        while number:
+            moves.append(self.move[number])
+            number = self.parent[number]
+        return moves[::-1]
+
+
+class PublicOutlook(Response):
+    def __init__(self, opposing: PublicStrategy) -> None:
+        super().__init__(opposing, exact=False)
+        self._game, self._player = opposing.game, 1 - opposing.player
+        self._alive = (self._reach != 0).any(axis=1)
+        self._weights = self.graph.weights[self._player]
+
+    def at(self, infoset: str) -> tuple[Sequence[str], float, np.ndarray]:
+        graph = self.graph
+        hand, moves, _ = locate(self._game, self._player, infoset)
+        state, node, row = 0, np.array([0]), np.array([0])
+        chance = float(self._weights[hand])
+        for move in moves:
+            node, row, played = self._step(state, node, row, move)
+            chance *= bool(played[0])
+            if isinstance(public := graph.nodes[state], PublicChance):
+                chance *= float(public.outcomes[move].probability)
+            state = int(graph.successors(state)[move])
+        facing = graph.possible(self.hero, state).copy()
+        facing[graph.clashes[graph.clashes[:, self._player] == hand, self.hero]] = False
+        first, second = graph.weights
+        dealt = 1 - first[graph.clashes[:, 0]] @ second[graph.clashes[:, 1]]
+        reach = float(chance * self._reach[row[0], facing].sum() / dealt)
+        return graph.labels[state], reach, self._move_values(state, node, row)[:, 0, hand]
+
+    def worst(self, own: Strategy, count: int) -> Iterator[tuple[float, float, str]]:
+        assert isinstance(own, PublicStrategy)
+        stored = np.vstack((mixes_of(own, exact=False), np.zeros(len(self._weights))))
+        trail, found = _Trail(), []
+
+        def play(state: int, here: _Histories, gains: np.ndarray) -> np.ndarray:
+            children = np.array([own.tree.child(here.own_node, m) for m in range(len(gains))])
+            mixes = stored[np.where(children >= 0, own.row[children], -1)]
+            mixes[self.graph.default[state], (children < 0).all(axis=0)] = 1
+            losses = here.own_reach * (mixes * (gains.max(axis=0) - gains)).sum(axis=0)
+            for place in np.argsort(-losses, axis=None, kind="stable")[:count].tolist():
+                history, hand = divmod(place, losses.shape[1])
+                if (loss := float(losses[history, hand])) > 0:
+                    own_reach = float(here.own_reach[history, hand])
+                    found.append((loss, own_reach, hand, int(here.number[history])))
+            return mixes
+
+        self._walk(trail, play, own.tree)
+        names = self._game.hands[self._player].names
+        for loss, own_reach, hand, number in sorted(found, key=lambda each: -each[0])[:count]:
+            yield loss, own_reach, f"{names[hand]}|{self._history(trail.moves(number))}"
+
+    def best_response(self) -> PublicStrategy:
+        trail = _Trail()
+        deciding, choices = [np.zeros(0, int)], [np.zeros((0, len(self._weights)), np.int32)]
+
+        def play(state: int, here: _Histories, gains: np.ndarray) -> np.ndarray:
+            best, held = gains.argmax(axis=0), here.own_reach > 0
+            # Hands that never get here follow one that does, so that they add no history.
+            followed = np.take_along_axis(best, held.argmax(axis=1)[:, None], axis=1)
+            best = np.where(held, best, followed).astype(np.int32)
+            deciding.append(here.number)
+            choices.append(best)
+            return best == np.arange(len(gains))[:, None, None]
+
+        self._walk(trail, play, self.tree)
+        tree, node = PublicTree.sorted_from(self.graph, *map(np.array, (trail.parent, trail.move)))
+        position = np.zeros(len(tree), dtype=np.int64)
+        position[node[np.concatenate(deciding)]] = np.arange(sum(map(len, deciding)))
+        moves = tree.moves_of(self._player)
+        chosen = np.concatenate(choices)[position[tree.parent[moves]]] == tree.move[moves, None]
+        return PublicStrategy(self._game, self._player, tree, chosen.astype(np.float64))
+
+    def _walk(
+        self,
+        trail: _Trail,
+        play: Callable[[int, _Histories, np.ndarray], np.ndarray],
+        own_tree: PublicTree,
+    ) -> None:
+        """Visit what both reach. `play` turns gains, move by history by hand, into mixes."""
+        graph, hands, root = self.graph, len(self._weights), np.array([0])
+        arriving: defaultdict[int, list[_Histories]] = defaultdict(list)
+        arriving[0].append(_Histories(root, root, root, root, np.ones((1, hands))))
+        for state, kind in enumerate(graph.kind.tolist()):
+            if state not in arriving or kind == TERMINAL:
+                continue
+            histories = _Histories(*map(np.concatenate, zip(*arriving.pop(state), strict=True)))
+            rows = max(1, _PIECE // (hands * int(graph.move_count[state])))
+            for start in range(0, len(histories.number), rows):
+                here = histories.where(slice(start, start + rows))
+                if kind == self._player:
+                    values = self._move_values(state, here.node, here.row)
+                    mixes = play(state, here, values if kind == 0 else -values)
+                for move, successor in enumerate(graph.successors(state).tolist()):
+                    node, row, played = self._step(state, here.node, here.row, move)
+                    reach = here.own_reach
+                    if kind == self._player:
+                        reach = reach * mixes[move]
+                        played = reach.any(axis=1)
+                    if played.any():
+                        own_node = own_tree.child(here.own_node, move)
+                        after = _Histories(here.number, node, row, own_node, reach).where(played)
+                        after = after._replace(number=trail.extend(after.number, move))
+                        if graph.kind[successor] != TERMINAL:
+                            arriving[successor].append(after)
+
+    def _step(
+        self, state: int, nodes: np.ndarray, rows: np.ndarray, move: int
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The hero's nodes and rows of reach after a move, and where the hero allows that move."""
+        children = self.tree.child(nodes, move)
+        if self.graph.kind[state] in (self._player, CHANCE):
+            return children, rows, np.ones(len(nodes), dtype=bool)
+        rows = np.where(children >= 0, self._reach_row[children], rows)
+        played = (children >= 0) & self._alive[rows]
+        if move == self.graph.default[state]:
+            played |= (nodes < 0) | (self.tree.child_count[nodes] == 0)
+        return children, rows, played
+
+    def _move_values(self, state: int, nodes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """The value of each move, history and hand."""
+        showdowns = _Showdowns(self.graph, self.hero, self._reach[rows])
+        values = []
+        for move, successor in enumerate(self.graph.successors(state).tolist()):
+            children = self.tree.child(nodes, move)
+            values.append(self.values[children])
+            if (outside := children < 0).any():
+                values[-1][outside] = self._off_tree(successor, showdowns)[outside]
+        return np.array(values) * self._weights
+
+    def _history(self, moves: Sequence[int]) -> str:
+        state, labels = 0, []
+        for move in moves:
+            labels.append(self.graph.labels[state][move])
+            state = int(self.graph.successors(state)[move])
+        return " ".join(labels)

@@ -1,0 +1,52 @@
+"""The values of a player's moves on a flattened tree. See `advice.py`."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..referee.tree import mixes_of, responder, response_values
+from ..strategy import Strategy, TreeStrategy
+
+
+class TreeOutlook:
+    def __init__(self, opposing: TreeStrategy) -> None:
+        self._tree = tree = opposing.game
+        self._player = player = 1 - opposing.player
+        self._infosets, self._own = tree.infosets[player], responder(tree, player)
+        self._starts = self._infosets.first_action[:-1]
+        self._values = response_values(opposing, exact=False)[:-1]
+        other = responder(tree, opposing.player)
+        reach = tree.probability.floats.copy()
+        reach[other.reached] = mixes_of(opposing, exact=False)[other.moves]
+        for level in tree.levels:
+            reach[level] *= reach[tree.parent[level]]
+        nodes = tree.kind == player
+        self._reach = np.bincount(tree.infoset[nodes], reach[nodes], len(self._infosets))
+
+    def at(self, infoset: str) -> tuple[Sequence[str], float, np.ndarray]:
+        position = self._infosets.position(infoset)
+        start, end = self._infosets.first_action[position : position + 2]
+        reach = float(self._reach[position])
+        return self._infosets.actions[position], reach, self._values[start:end]
+
+    def worst(self, own: Strategy, count: int) -> Iterator[tuple[float, float, str]]:
+        assert isinstance(own, TreeStrategy)
+        plan = np.append(mixes_of(own, exact=False), 1.0)
+        for actions, starts, before in reversed(self._own.rounds):
+            plan[actions] *= np.repeat(plan[before], np.diff(starts, append=len(actions)))
+        losses = np.add.reduceat(plan[:-1] * self._shortfalls(), self._starts)
+        for position in np.argsort(-losses, kind="stable")[:count].tolist():
+            if losses[position] > 0:
+                own_reach = float(plan[self._own.move_before[position]])
+                yield float(losses[position]), own_reach, self._infosets.names[position]
+
+    def best_response(self) -> TreeStrategy:
+        best = np.flatnonzero(self._shortfalls() == 0)
+        probabilities = np.zeros(len(self._values))
+        probabilities[best[np.searchsorted(best, self._starts)]] = 1
+        return TreeStrategy(self._tree, self._player, probabilities)
+
+    def _shortfalls(self) -> np.ndarray:
+        """How far each move's value is from that of the best move at its infoset."""
+        gains = self._values if self._player == 0 else -self._values
+        return np.repeat(np.maximum.reduceat(gains, self._starts), self._own.widths) - gains

@@ -1,0 +1,82 @@
+"""A strategy at one public history: every hand's chance of every move."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import InputError
+from ..public.game import PublicGame
+from ..strategy import Profile, PublicStrategy
+
+# A move that no hand makes this often prints as 0%, and a wide table leaves it out.
+VISIBLE = 0.005
+_MOST_COLUMNS_IN_FULL = 13
+
+
+@dataclass(frozen=True, eq=False)
+class MoveTable:
+    game: PublicGame
+    player: int
+    history: tuple[str, ...]
+    hands: list[int]  # positions among the player's hands
+    moves: list[str]
+    probabilities: np.ndarray  # hand by move
+    # For each hand, whether the player's own strategy ever leads to this history.
+    reached: np.ndarray
+    # How many legal moves are left out of `moves`.
+    hidden: int
+
+    @property
+    def title(self) -> str:
+        if not self.history:
+            return f"Player {self.player + 1}'s opening"
+        return f"Player {self.player + 1}'s move after {' '.join(self.history)}"
+
+
+def mover_after(game: PublicGame, history: Sequence[str]) -> int | None:
+    """Who moves after a history; None if chance does, or the game is over."""
+    kind = int(game.graph.kind[game.graph.follow(history)[1]])
+    return kind if kind in (0, 1) else None
+
+
+def move_table(profile: Profile, history: Sequence[str] = (), hand: int | None = None) -> MoveTable:
+    """The table of whoever moves after `history`, for all their hands or for one."""
+    game = profile[0].game
+    if not isinstance(game, PublicGame):
+        raise InputError(f"{game.name} has no hands, so it has no table of hands by moves")
+    if (player := mover_after(game, history)) is None:
+        raise InputError(f"neither player moves after {' '.join(history)!r}")
+    strategy, graph = profile[player], game.graph
+    assert isinstance(strategy, PublicStrategy)
+    moves, state = graph.follow(history)
+    hands = np.flatnonzero(graph.possible(player, state)).tolist()
+    if hand is not None:
+        if hand not in hands:
+            raise InputError(f"that hand cannot be held after {' '.join(history)!r}")
+        hands = [hand]
+    table = strategy.table(strategy.tree.find(moves), state).astype(np.float64).T[hands]
+    shown = table.max(axis=0) >= VISIBLE
+    if len(shown) <= _MOST_COLUMNS_IN_FULL or not shown.any():
+        shown[:] = True
+    labels = [label for label, kept in zip(graph.labels[state], shown, strict=True) if kept]
+    reached = own_reach(strategy, moves)[hands] > 1e-9
+    hidden = int(np.count_nonzero(~shown))
+    return MoveTable(game, player, tuple(history), hands, labels, table[:, shown], reached, hidden)
+
+
+def own_reach(strategy: PublicStrategy, moves: Sequence[int]) -> np.ndarray:
+    """For each hand, the chance that the strategy makes all of its moves in a history."""
+    graph = strategy.game.graph
+    reach, state = np.ones(graph.hand_count[strategy.player]), 0
+    for step, move in enumerate(moves):
+        if graph.kind[state] == strategy.player:
+            table = strategy.table(strategy.tree.find(moves[:step]), state)
+            reach *= table[move].astype(np.float64)
+        state = int(graph.successors(state)[move])
+    return reach
+
+
+def percent(probability: float) -> str:
+    """A whole percentage, which is 100 only for a move that is all but certain."""
+    return "100" if probability > 1 - 1e-4 else str(min(99, int(100 * probability + 0.5)))

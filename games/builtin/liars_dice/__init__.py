@@ -1,0 +1,1 @@
+"""Liar's Dice: the game, its notation, and house rules as stored data."""

@@ -1,0 +1,69 @@
+"""Writes a game as a Gambit `.efg` file, with exact numbers."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+from itertools import islice
+
+from ...definition import CHANCE, TERMINAL, Number
+from ...support.files import PathLike, atomic_write
+from ...support.numbers import fraction_text
+from ...tree.tree import Infosets, Tree
+from .scanner import escaped
+
+_LINES_PER_WRITE = 10_000
+
+
+def write_efg(tree: Tree, path: PathLike) -> None:
+    lines = efg_lines(tree)
+    with atomic_write(path) as file:
+        while text := "".join(islice(lines, _LINES_PER_WRITE)):
+            file.write(text.encode("utf-8", errors="replace"))
+
+
+def efg_lines(tree: Tree) -> Iterator[str]:
+    """Every node restates its infoset or its outcome, as some readers need."""
+    yield f'EFG 2 R {escaped(tree.name)} {{ "Player 1" "Player 2" }}\n{escaped(tree.rules)}\n\n'
+    total = Fraction(tree.constant_sum)
+    outcomes = [
+        f't "" {code + 1} "" {{ {_number(payoff)}, {_number(total - Fraction(payoff))} }}\n'
+        for code, payoff in enumerate(tree.payoff.values)
+    ]
+    chances = list(map(_number, tree.probability.values))
+    decisions = [_decisions(player, own) for player, own in enumerate(tree.infosets, start=1)]
+    kinds, infosets, first = tree.kind.tolist(), tree.infoset.tolist(), tree.first_child.tolist()
+    pending, chance_nodes = [0], 0
+    while pending:
+        node = pending.pop()
+        start, end = first[node], first[node + 1]
+        if kinds[node] == TERMINAL:
+            yield outcomes[tree.payoff.codes[node]]
+        elif kinds[node] == CHANCE:
+            chance_nodes += 1
+            codes = enumerate(tree.probability.codes[start:end].tolist(), start=1)
+            moves = " ".join(f'"{position}" {chances[code]}' for position, code in codes)
+            yield f'c "" {chance_nodes} "" {{ {moves} }} 0\n'
+        else:
+            yield decisions[kinds[node]][infosets[node]]
+        pending += range(end - 1, start - 1, -1)
+
+
+def _decisions(player: int, infosets: Infosets) -> list[str]:
+    # A game that came from an .efg file keeps its numbers, so that its policies still fit.
+    numbered = all(re.fullmatch(r"[1-9][0-9]{0,8}", name) for name in infosets.names)
+    return [
+        f'p "" {player} {name if numbered else position} {escaped(name)} '
+        f"{{ {' '.join(map(escaped, actions))} }} 0\n"
+        for position, (name, actions) in enumerate(
+            zip(infosets.names, infosets.actions, strict=True), start=1
+        )
+    ]
+
+
+def _number(number: Number) -> str:
+    """A float goes out as its exact decimal: not every reader takes fractions past 32 bits."""
+    exact = Fraction(number)
+    if max(abs(exact.numerator), exact.denominator) >= 2**31 and float(exact) == exact:
+        return f"{Decimal(float(exact)):f}"
+    return fraction_text(exact)

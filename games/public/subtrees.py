@@ -1,0 +1,137 @@
+"""Joining, cutting and completing trees of public histories."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..definition import CHANCE, TERMINAL
+from ..errors import TooLargeError
+from ..strategy import PublicStrategy
+from ..support.arrays import runs
+from .graph import PublicGraph
+from .histories import PublicTree
+
+
+def edge_sources(graph: PublicGraph) -> np.ndarray:
+    """The state that each edge of the graph leaves."""
+    return np.repeat(np.arange(len(graph.kind)), graph.move_count)
+
+
+def unavoidable_edges(graph: PublicGraph) -> np.ndarray:
+    """Which edges of the graph are default moves or outcomes of chance."""
+    source = edge_sources(graph)
+    move = np.arange(len(source)) - graph.first_edge[source]
+    return (graph.kind[source] == CHANCE) | (move == graph.default[source])
+
+
+def required_edges(graph: PublicGraph) -> np.ndarray:
+    """Which edges no tree may lack: all but moves that end the game, at once or by a default."""
+    return unavoidable_edges(graph) | (quick_endings(graph) < 0)
+
+
+def edges_of(graph: PublicGraph, player: int) -> np.ndarray:
+    """Which edges of the graph are the player's moves."""
+    return graph.kind[edge_sources(graph)] == player
+
+
+def completed(
+    graph: PublicGraph,
+    parent: np.ndarray,
+    move: np.ndarray,
+    required: np.ndarray,
+    most_nodes: float = np.inf,
+) -> tuple[PublicTree, np.ndarray]:
+    """The least tree that holds some histories, and every `required` edge out of its nodes.
+
+    The histories come root first and may repeat. Also returns the new node of each.
+    """
+    width = int(graph.move_count.max())
+    listed = np.flatnonzero(required)
+    first_required = np.searchsorted(listed, graph.first_edge)
+    order = np.argsort(parent, kind="stable")
+    first_given = np.searchsorted(parent[order], np.arange(len(parent) + 1))
+    number = np.zeros(len(parent), dtype=np.int64)
+    parents, moves = [np.array([-1])], [np.array([-1])]
+    given, states, first = np.array([0]), np.array([0]), 0
+    while states.size:
+        counts = first_required[states + 1] - first_required[states]
+        if first + len(states) + counts.sum() > most_nodes:
+            raise TooLargeError(f"the tree would pass {most_nodes:,.0f} public histories")
+        edges = listed[runs(first_required[states], counts)]
+        starts = (first + np.arange(len(states))) * width - graph.first_edge[states]
+        given = order[runs(first_given[given], first_given[given + 1] - first_given[given])]
+        given_keys = number[parent[given]] * width + move[given]
+        keys = np.sort(np.concatenate((given_keys, np.repeat(starts, counts) + edges)))
+        keys = keys[np.diff(keys, prepend=-1) > 0]
+        number[given] = first + len(states) + np.searchsorted(keys, given_keys)
+        parents.append(keys // width)
+        moves.append(keys % width)
+        sources, first = states[parents[-1] - first], first + len(states)
+        states = graph.target[graph.first_edge[sources] + moves[-1]]
+    return PublicTree(graph, np.concatenate(parents), np.concatenate(moves)), number
+
+
+def joined(
+    trees: Sequence[PublicTree], required: np.ndarray, most_nodes: float = np.inf
+) -> PublicTree:
+    """The least tree that holds these trees, and every `required` edge out of its nodes."""
+    parents, moves, shift = [np.array([-1])], [np.array([-1])], 0
+    for tree in trees:
+        parents.append(np.where(tree.parent[1:] > 0, tree.parent[1:] + shift, 0))
+        moves.append(tree.move[1:])
+        shift += len(tree) - 1
+    parent, move = np.concatenate(parents), np.concatenate(moves)
+    return completed(trees[0].graph, parent, move, required, most_nodes)[0]
+
+
+def with_ancestors(tree: PublicTree, marked: np.ndarray) -> np.ndarray:
+    marked = marked.copy()
+    for level in reversed(tree.levels):
+        marked[tree.parent[level][marked[level]]] = True
+    marked[0] = True
+    return marked
+
+
+def with_descendants(tree: PublicTree, marked: np.ndarray) -> np.ndarray:
+    marked = marked.copy()
+    for level in tree.levels:
+        marked[level] |= marked[tree.parent[level]]
+    return marked
+
+
+def cut(tree: PublicTree, kept: np.ndarray) -> PublicTree:
+    """The tree of the nodes marked `kept`, which must include their own ancestors."""
+    parent = (np.cumsum(kept) - 1)[tree.parent[kept]]
+    parent[0] = -1
+    return PublicTree(tree.graph, parent, tree.move[kept])
+
+
+def is_default(tree: PublicTree) -> np.ndarray:
+    """Which nodes a default move leads to."""
+    return np.append(False, tree.move[1:] == tree.graph.default[tree.state[tree.parent[1:]]])
+
+
+def reach_by_hand(strategy: PublicStrategy) -> np.ndarray:
+    """For each node and hand, the chance that the strategy makes all its own moves on the way."""
+    tree, player = strategy.tree, strategy.player
+    reach = np.ones((len(tree), tree.graph.hand_count[player]))
+    reach[tree.moves_of(player)] = strategy.probabilities
+    for level in tree.levels:
+        reach[level] *= reach[tree.parent[level]]
+    return reach
+
+
+def support(strategy: PublicStrategy) -> PublicTree:
+    """The histories on the way to the moves, defaults aside, that some hand comes to make."""
+    tree = strategy.tree
+    made = (strategy.row >= 0) & ~is_default(tree) & reach_by_hand(strategy).any(axis=1)
+    return cut(tree, with_ancestors(tree, made))
+
+
+def quick_endings(graph: PublicGraph) -> np.ndarray:
+    """For each edge, the ending that follows at once or by the opponent's default; else -1."""
+    mover, state = graph.kind[edge_sources(graph)], graph.target.copy()
+    answered = (graph.kind[state] == 1 - mover) & (mover != CHANCE)
+    waiting = state[answered]
+    state[answered] = graph.target[graph.first_edge[waiting] + graph.default[waiting]]
+    return np.where(graph.kind[state] == TERMINAL, graph.ending[state], -1)

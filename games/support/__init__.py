@@ -1,0 +1,1 @@
+"""Plumbing that every room uses: arrays, numbers, text, files, options and users' Python files."""

@@ -1,0 +1,175 @@
+"""Exact numbers from text, as people and spreadsheets write them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from fractions import Fraction
+
+from gmpy2 import mpz
+
+from ..errors import NumberError
+from ..support.numbers import LARGEST_NUMBER
+from ..support.text import quoted
+
+Exact = int | Fraction
+
+MAX_DIGITS = 10_000
+# A little past the smallest float, so that whatever a program prints can be read.
+_SMALLEST_POWER = -400
+_LARGEST_POWER = 151
+_LARGEST = 10**150
+
+_PLAIN = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?")
+_DRESS = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212\ufe63\uff0d", "-")
+    | dict.fromkeys("\u2044\u2215", "/")
+    | dict.fromkeys("$€£¥₹\u200b\u200e\u200f\u2060\ufeff", "")
+    | {"\u2019": "'"}
+)
+_VULGAR = re.compile("([\u00bc-\u00be\u2150-\u215e])")
+_RAISED_OR_LOWERED = re.compile("[\u00b2\u00b3\u00b9\u2070-\u208e]")
+_DIGITS = r"(?=[.,]?[0-9])[0-9.,]+(?:[ '][0-9]{3}(?![0-9/])[0-9.,]*)*(?:[eE][-+]?[0-9]+)?"
+_WRITTEN = re.compile(
+    rf"(?P<sign>[-+]?) ?(?:(?P<whole>[0-9]+) (?=[0-9]+/[0-9]+$))?(?P<top>{_DIGITS})"
+    rf"(?: ?/ ?(?P<bottom>[-+]?{_DIGITS}))?(?P<percent> ?%)?"
+)
+_GROUPED = re.compile(r"([1-9][0-9]{0,2}([., '])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]*))?")
+_UNGROUPED = re.compile(r"[0-9]*(?:[.,][0-9]*)?")
+_TWO_READINGS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity|∞)|n/?a|null|#(n/a|[a-z/0]+[!?])", re.I)
+
+
+class AmbiguousNumberError(NumberError):
+    """A number such as `1,234`, whose mark may be a decimal mark or part the thousands."""
+
+
+class _NoNumberError(NumberError):
+    """Text that does not even try to be a number."""
+
+
+def parse_number(text: str, *, decimal: str = ".", thousands: str = "") -> Exact:
+    """`-3`, `0.25`, `1e-3`, `1/3`, `1 1/2`, `0,5`, `12%`, `$1,200.50` or `(5)`, exactly.
+
+    `1,234` and `1.234` can be read in two ways. Their mark is looked up in `decimal` and
+    `thousands`, and refused if it is in neither. The `NumberError` does not name a place.
+    """
+    if _PLAIN.fullmatch(text) and (
+        "." in decimal or not _TWO_READINGS.fullmatch(text.lstrip("+-"))
+    ):
+        return plain_number(text)
+    bare = _undressed(text)
+    if _NOT_FINITE.fullmatch(bare):
+        raise NumberError(f"{quoted(text)} is not a finite number")
+    if len(bare) > 2 * MAX_DIGITS or not (parts := _WRITTEN.fullmatch(bare)):
+        raise _NoNumberError(f"{quoted(text)} is not a number")
+    top, bottom = (
+        _with_point(parts[side] or "1", text, decimal, thousands) for side in ("top", "bottom")
+    )
+    value = Fraction(plain_number(f"{top}/{bottom}") + plain_number(parts["whole"] or "0"))
+    value /= (100 if parts["percent"] else 1) * (-1 if parts["sign"] == "-" else 1)
+    return _in_range(value, text)
+
+
+def plain_number(text: str) -> Exact:
+    """A decimal with a point and perhaps an exponent, or a fraction of two such, and no more."""
+    if len(text) < 19 and text.isascii() and text.removeprefix("-").isdigit():
+        return int(text)
+    top, slash, bottom = text.partition("/")
+    numerator, denominator = _decimal(top, text)
+    if slash:
+        divisor, scale = _decimal(bottom, text)
+        if not divisor:
+            raise NumberError(f"{quoted(text)} divides by zero")
+        numerator, denominator = numerator * scale, denominator * divisor
+    return _in_range(Fraction(numerator, denominator), text)
+
+
+def is_number(text: str) -> bool:
+    """Whether `text` is meant as a number. `NaN` and `1e999` are, though they will be refused."""
+    if _PLAIN.fullmatch(text):
+        return True
+    try:
+        parse_number(text)
+    except NumberError as error:
+        return not isinstance(error, _NoNumberError)
+    return True
+
+
+def values_of(texts: Iterable[str]) -> list[Exact] | None:
+    """The values of `texts`, if all are numbers."""
+    try:
+        return [parse_number(text) for text in texts]
+    except NumberError:
+        return None
+
+
+def decimal_marks(texts: Iterable[str]) -> set[str]:
+    """The decimal marks that are shown by those of `texts` that have only one reading."""
+    marks = set()
+    for text in texts:
+        if ("," in text or "." in text) and (parts := _WRITTEN.fullmatch(_undressed(text))):
+            digits = parts["top"].lower().partition("e")[0]
+            last = max(".,", key=digits.rfind)
+            if last in digits and not _TWO_READINGS.fullmatch(parts["top"]) and is_number(text):
+                marks.add(last if digits.count(last) == 1 else ".,".replace(last, ""))
+    return marks
+
+
+def _undressed(text: str) -> str:
+    # NFKC would turn a power such as 10² into 102.
+    if _RAISED_OR_LOWERED.search(text):
+        return text
+    plain = unicodedata.normalize("NFKC", _VULGAR.sub(r" \1", text)).translate(_DRESS)
+    bare = " ".join(plain.split()).lstrip("'=").strip('"')
+    if bare.startswith("(") and bare.endswith(")"):
+        inner = bare[1:-1].strip()
+        return inner if inner.startswith(("-", "+")) else f"-{inner}"
+    return f"-{bare[:-1].strip()}" if bare.endswith("-") else bare
+
+
+def _with_point(digits: str, text: str, decimal: str, thousands: str) -> str:
+    """`digits` with no grouping, and with a point for its decimal mark."""
+    sign = "-" * digits.startswith("-")
+    body, e, exponent = digits.lstrip("+-").lower().partition("e")
+    if (unclear := _TWO_READINGS.fullmatch(body)) and (e or unclear[1] not in thousands):
+        if not e and unclear[1] not in decimal:
+            raise AmbiguousNumberError(
+                f"{quoted(text)} may mean {body.replace(unclear[1], '')} "
+                f"or {body.replace(',', '.')}0"
+            )
+    elif grouped := _GROUPED.fullmatch(body):
+        body = f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or ''}"
+    elif not _UNGROUPED.fullmatch(body):
+        raise _NoNumberError(f"{quoted(text)} is not a number")
+    return sign + body.replace(",", ".") + e + exponent
+
+
+def _decimal(digits: str, text: str) -> tuple[int, int]:
+    """A numerator and a denominator."""
+    if not (parts := _PLAIN.fullmatch(digits)):
+        kind = "a finite number" if _NOT_FINITE.fullmatch(digits) else "a number"
+        raise NumberError(f"{quoted(text)} is not {kind}")
+    sign, whole, places, exponent = parts.groups("")
+    if len(digits) > MAX_DIGITS:
+        raise NumberError(f"{quoted(text)} is longer than the limit of {MAX_DIGITS:,} digits")
+    if not (significant := (whole + places).lstrip("0")):
+        return 0, 1
+    power = int(mpz(exponent.removeprefix("+") or "0")) - len(places)
+    if exponent and not _SMALLEST_POWER <= power + len(significant) <= _LARGEST_POWER:
+        raise _out_of_range(text)
+    numerator = int(mpz(significant)) * (-1 if sign == "-" else 1)
+    return (numerator * 10**power, 1) if power >= 0 else (numerator, 10**-power)
+
+
+def _in_range(value: Fraction, text: str) -> Exact:
+    numerator, denominator = value.as_integer_ratio()
+    if abs(numerator) > _LARGEST * denominator:
+        raise _out_of_range(text)
+    return numerator if denominator == 1 else value
+
+
+def _out_of_range(text: str) -> NumberError:
+    return NumberError(
+        f"{quoted(text)} is out of range: a number's size must be 0, "
+        f"or from 1e{_SMALLEST_POWER} to {LARGEST_NUMBER:g}"
+    )

@@ -1,0 +1,145 @@
+"""The cells of one sheet of an `.xlsx` workbook, as text."""
+
+import io
+import math
+import warnings
+import zipfile
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice
+from typing import Any, NamedTuple
+
+from ..errors import FormatError, InputError, TooLargeError
+from ..support.numbers import simple_fraction
+from ..support.options import unknown
+from .numerals import is_number
+
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_LAST_ROW = 1 << 20
+_ROWS_SAMPLED = 200
+_CHUNK = 1 << 20
+# Cells that are empty, but formatted or left of one that is, cost time too.
+_CELLS_PER_VALUE = 3
+
+
+class Limits(NamedTuple):
+    bytes: int  # once unpacked
+    values: int
+    hint: str  # on how to raise them
+
+    def refusal(self, name: str) -> TooLargeError:
+        limits = f"{self.values:,} cells or {self.bytes:,} bytes"
+        return TooLargeError(
+            f"{name} unpacks to more than the limit of {limits}. {self.hint}".strip()
+        )
+
+
+class StoredNumber(str):
+    """The text of a cell that holds a number, which has a point whatever the user's language."""
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def column_letters(number: int) -> str:
+    from openpyxl.utils import get_column_letter
+
+    return get_column_letter(number)
+
+
+def workbook_rows(
+    data: bytes, name: str, sheet: str | None, limits: Limits
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row with its number. A formula gives the result that was saved with it."""
+    if data.startswith(_OLD_EXCEL):
+        raise FormatError(f"{name} is an old or locked Excel file: save it as .xlsx or CSV")
+    import openpyxl
+
+    try:
+        _check_size(data, name, limits)
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            chosen = _chosen(book.worksheets, name, sheet)
+            empty, cells = False, 0
+            for number, row in enumerate(_rows(chosen), start=1):
+                empty = empty or "" in row or not row
+                if (cells := cells + len(row)) > _CELLS_PER_VALUE * limits.values:
+                    raise limits.refusal(name)
+                yield number, row
+            if empty:
+                formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True)
+                _check_formulas(chosen, formulas[chosen.title], name)
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # openpyxl lets through whatever its XML and zip readers raise
+        raise FormatError(f"{name} is not a readable .xlsx workbook: {error}") from None
+
+
+def _check_size(data: bytes, name: str, limits: Limits) -> None:
+    """Counting tags is far faster than parsing them, and takes no memory."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.bytes:
+            raise limits.refusal(name)
+        for member in (each for each in archive.namelist() if "worksheets/" in each):
+            values = tags = 0
+            with archive.open(member) as file:
+                while chunk := file.read(_CHUNK):
+                    values, tags = values + chunk.count(b"<v>"), tags + chunk.count(b"<c")
+                    if values > limits.values or tags > _CELLS_PER_VALUE * limits.values:
+                        raise limits.refusal(name)
+
+
+def _rows(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # Some programs write a wrong size.
+    for row in islice(sheet.iter_rows(values_only=True), _LAST_ROW):
+        yield [_text(value) for value in row]
+
+
+def _check_formulas(results: Any, formulas: Any, name: str) -> None:
+    """A column of formulas that were never calculated would otherwise vanish as an empty one."""
+    formulas.reset_dimensions()
+    for saved, written in islice(zip(results.rows, formulas.rows, strict=False), _LAST_ROW):
+        for result, cell in zip(saved, written, strict=False):
+            if cell.data_type == "f" and result.value is None and result.data_type == "n":
+                raise FormatError(
+                    f"{name}, cell {cell.coordinate}: the formula has no saved result. "
+                    "Open the workbook in a spreadsheet program and save it."
+                )
+
+
+def _chosen(sheets: list[Any], name: str, wanted: str | None) -> Any:
+    titles = [sheet.title for sheet in sheets]
+    if wanted is not None:
+        for names in (titles, [str(number + 1) for number in range(len(titles))]):
+            if wanted in names:
+                return sheets[names.index(wanted)]
+        raise InputError(f"{name}: {unknown('sheet', wanted, titles)}")
+    visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
+    if len(visible) == 1:
+        return visible[0]
+    filled = [
+        sheet
+        for sheet in visible
+        if sum(is_number(cell) for row in islice(_rows(sheet), _ROWS_SAMPLED) for cell in row) > 1
+    ]
+    if len(filled) > 1:
+        raise FormatError(
+            f"{name} has numbers on several sheets: {', '.join(repr(s.title) for s in filled)}. "
+            f"Keep one, or name it, as in {name},sheet={titles.index(filled[0].title) + 1}"
+        )
+    return (filled or visible)[0]
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, float) or not math.isfinite(value):
+        return "" if value is None else str(value)
+    # Spreadsheets keep 15 to 17 digits of a formula such as =1/3.
+    simple = Fraction(value).limit_denominator(1000)
+    if f"{float(simple):.15g}" != f"{value:.15g}":
+        simple = simple_fraction(value)
+    if simple.denominator <= 10**6 and abs(value) < 1e9:
+        short = 10**6 % simple.denominator == 0
+        return StoredNumber(f"{float(simple):.15g}" if short else simple)
+    return StoredNumber(repr(value).removesuffix(".0"))

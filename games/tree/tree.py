@@ -1,0 +1,153 @@
+"""A whole game flattened to arrays, breadth first."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..definition import CHANCE, TERMINAL, Chance, Decision, Node, Terminal
+from ..errors import ImperfectRecallError, PolicyError
+from ..game import Game, Size
+from ..support.arrays import breadth_first_levels, offsets
+from ..support.numbers import Numbers, fraction_text
+from ..support.options import unknown
+
+_MOST_STEPS_SHOWN = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Infosets:
+    """One player's infosets, each listed after those at which the player moved before it."""
+
+    names: Sequence[str]
+    actions: Sequence[tuple[str, ...]]
+
+    @cached_property
+    def first_action(self) -> np.ndarray:
+        """Where each infoset's actions start, when all lie end to end; then their count."""
+        return offsets(np.fromiter(map(len, self.actions), np.int64, len(self.actions)))
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.names)}
+
+    def position(self, name: str) -> int:
+        if name not in self._positions:
+            raise PolicyError(unknown("infoset", name, self.names))
+        return self._positions[name]
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+
+@dataclass(eq=False, repr=False)
+class Tree(Game):
+    """A game whose states are node numbers. Node 0 is the root, and siblings are adjacent."""
+
+    kind: np.ndarray  # 0, 1, CHANCE or TERMINAL
+    child_count: np.ndarray
+    infoset: np.ndarray  # the position among the mover's infosets, else -1
+    probability: Numbers  # of the chance move that leads to the node, else 1
+    payoff: Numbers  # 0 at inner nodes
+    infosets: tuple[Infosets, Infosets]
+    # OpenSpiel's own name for the game, where it came from there.
+    openspiel: str | None = None
+
+    @property
+    def start(self) -> int:
+        return 0
+
+    def node(self, state: int) -> Node:
+        kind = int(self.kind[state])
+        children = range(self.first_child[state], self.first_child[state + 1])
+        if kind == TERMINAL:
+            return Terminal(self.payoff[state])
+        if kind == CHANCE:
+            return Chance([(self.probability[child], child) for child in children])
+        infosets, position = self.infosets[kind], self.infoset[state]
+        moves = dict(zip(infosets.actions[position], children, strict=True))
+        return Decision(kind, infosets.names[position], moves)
+
+    @cached_property
+    def first_child(self) -> np.ndarray:
+        """The children of `n` are `first_child[n]` up to `first_child[n + 1]`."""
+        return offsets(self.child_count, first=1)
+
+    @cached_property
+    def parent(self) -> np.ndarray:
+        return np.concatenate(([-1], np.repeat(np.arange(len(self.kind)), self.child_count)))
+
+    @cached_property
+    def levels(self) -> list[slice]:
+        """The nodes of each depth, from depth 1."""
+        return breadth_first_levels(self.first_child)
+
+    def moves_of(self, player: int) -> tuple[np.ndarray, np.ndarray]:
+        """The nodes that a move of `player` leads to, and that move's number among all theirs."""
+        reached = 1 + np.flatnonzero(self.kind[self.parent[1:]] == player)
+        source = self.parent[reached]
+        first = self.infosets[player].first_action[self.infoset[source]]
+        return reached, first + reached - self.first_child[source]
+
+    @cached_property
+    def size(self) -> Size:
+        first, second = self.infosets
+        return Size(
+            nodes=len(self.kind),
+            terminals=int(np.count_nonzero(self.kind == TERMINAL)),
+            infosets=(len(first), len(second)),
+            sequences=(int(first.first_action[-1]) + 1, int(second.first_action[-1]) + 1),
+        )
+
+    @cached_property
+    def payoff_range(self) -> tuple[float, float]:
+        payoffs = self.payoff.floats[self.kind == TERMINAL]
+        return float(payoffs.min()), float(payoffs.max())
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256()
+        codes = (self.probability.codes, self.payoff.codes)
+        for array in (self.kind, self.child_count, self.infoset, *codes):
+            digest.update(array.astype("<i4").tobytes())
+        values = [list(map(fraction_text, each.values)) for each in (self.probability, self.payoff)]
+        labels = [(list(each.names), list(each.actions)) for each in self.infosets]
+        digest.update(json.dumps([values, labels]).encode())
+        return digest.hexdigest()
+
+    def history(self, node: int) -> str:
+        """The moves that lead to a node, for messages."""
+        steps: list[str] = []
+        while node > 0 and len(steps) < _MOST_STEPS_SHOWN:
+            source = int(self.parent[node])
+            position, kind = node - int(self.first_child[source]), int(self.kind[source])
+            if kind == CHANCE:
+                steps.append(f"chance outcome {position + 1}")
+            else:
+                steps.append(self.infosets[kind].actions[self.infoset[source]][position])
+            node = source
+        return " > ".join(["..."] * (node > 0) + steps[::-1]) or "the start"
+
+    def check_recall(self) -> None:
+        """Refuse the game unless all nodes of an infoset follow the same last own move."""
+        for player, infosets in enumerate(self.infosets):
+            last_move = np.full(len(self.kind), -1)
+            reached, moves = self.moves_of(player)
+            last_move[reached] = moves
+            for level in self.levels:
+                own = last_move[level]
+                np.copyto(own, last_move[self.parent[level]], where=own < 0)
+            nodes = np.flatnonzero(self.kind == player)
+            _, first = np.unique(self.infoset[nodes], return_index=True)
+            twin = nodes[first][self.infoset[nodes]]
+            if (forgetful := np.flatnonzero(last_move[nodes] != last_move[twin])).size:
+                node, other = int(nodes[forgetful[0]]), int(twin[forgetful[0]])
+                raise ImperfectRecallError(
+                    f"{self.name} has imperfect recall: at infoset "
+                    f"{infosets.names[self.infoset[node]]!r}, player {player + 1} cannot tell "
+                    f"[{self.history(other)}] from [{self.history(node)}], although their own "
+                    "earlier moves or knowledge differ. Give the two histories separate infosets."
+                )

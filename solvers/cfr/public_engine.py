@@ -1,0 +1,152 @@
+"""Runs the vector kernel for games in the public form."""
+
+from concurrent.futures import Executor
+from typing import Any
+
+import numpy as np
+
+from nashcheck.games.definition import TERMINAL
+from nashcheck.games.public.game import PublicGame
+from nashcheck.games.public.histories import PublicTree
+from nashcheck.games.strategy import Profile, PublicStrategy
+
+from ..kernels.simd import LANES, aligned_zeros, padded
+from . import public_kernel as kernel
+from .engine import Engine, new_tables
+from .rules import PATIENCE
+
+# Up to this many hands, a row for each opposing hand is faster than summing them by class.
+_FEW_HANDS = 2 * LANES
+_PACKS_PER_THREAD = 30_000
+_NO_PACE = np.zeros(PATIENCE + 1)
+
+
+class PublicEngine(Engine):
+    def __init__(self, game: PublicGame, dtype: Any, pool: Executor, threads: int) -> None:
+        self._game, self._tree = game, PublicTree.whole(game.graph)
+        tree, width = self._tree, padded(max(game.graph.hand_count))
+        useful = min(len(tree) * width // LANES // _PACKS_PER_THREAD, int(tree.child_count[0]))
+        super().__init__(pool, max(1, min(threads, useful)))
+        self._wide = None if width == LANES else width
+        self._moves = [tree.moves_of(player) for player in (0, 1)]
+        nodes = self._nodes()
+        self._views = (self._view(0, nodes, width, dtype), self._view(1, nodes, width, dtype))
+        first, second = (new_tables(len(moves), width, dtype) for moves in self._moves)
+        self.tables = (first, second)
+        self._mixes = [aligned_zeros(len(moves), width, dtype) for moves in self._moves]
+        self._stacks = [self._stack(width, dtype) for _ in range(self.threads)]
+        self._shares = self._share_out_the_root()
+
+    def warm_up(self) -> None:
+        self.iterate(np.zeros((0, len(_NO_PACE))))
+        self.gap()
+
+    def start(self) -> None:
+        for view, tables in zip(self._views, self.tables, strict=True):
+            kernel.normalise_all(view, tables.regret, tables.policy)
+        tree, reach = self._tree, np.ones(len(self._tree))
+        reach[self._moves[0]] /= tree.child_count[tree.parent[self._moves[0]]]
+        for level in tree.levels:
+            reach[level] *= reach[tree.parent[level]]
+        self.tables[0].average[:] = reach[self._moves[0], None] * self._views[1].root_reach
+
+    def iterate(self, paces: np.ndarray) -> None:
+        if self.threads == 1:
+            kernel.iterate(self._views, self.tables, self._stacks[0], paces, self._wide)
+            return
+        for pace in paces:
+            for player in (0, 1):
+                self._sweep(player, self.tables[1 - player].policy, pace, best=False)
+
+    def gap(self) -> float:
+        gap = 0.0
+        for player, mixes in enumerate(self._mixes):
+            kernel.normalise_all(self._views[player], self.tables[player].average, mixes)
+            gap += self._sweep(1 - player, mixes, _NO_PACE, best=True)
+        return gap
+
+    def profile(self, weights: tuple[np.ndarray, np.ndarray]) -> Profile:
+        return self._strategy(0, weights[0]), self._strategy(1, weights[1])
+
+    def _strategy(self, player: int, weights: np.ndarray) -> PublicStrategy:
+        tree = self._tree
+        table = weights[:, : tree.graph.hand_count[player]].astype(np.float64)
+        if (widths := tree.child_count[tree.kind == player]).size:
+            starts = np.cumsum(widths) - widths
+            table += np.repeat(np.add.reduceat(table, starts) == 0, widths, axis=0)
+            table /= np.repeat(np.add.reduceat(table, starts), widths, axis=0)
+        return PublicStrategy(self._game, player, tree, table)
+
+    def _sweep(self, player: int, policy: np.ndarray, pace: np.ndarray, best: bool) -> float:
+        view, own, stacks = self._views[player], self.tables[player], self._stacks
+        other = self.tables[1 - player]._replace(policy=policy)
+
+        def sweep_share(thread: int) -> None:
+            start, end = self._shares[thread : thread + 2]
+            kernel.sweep(view, own, other, stacks[thread], start, end, pace, best, self._wide)
+            rows = slice(stacks[0].fan + start, stacks[0].fan + end)
+            stacks[0].values[rows] = stacks[thread].values[rows]
+
+        self._on_all_threads(sweep_share)
+        return kernel.close_root(view, own, stacks[0], pace, best)
+
+    def _nodes(self) -> np.ndarray:
+        tree = self._tree
+        nodes = np.zeros((len(tree), 4), dtype=np.int32)
+        nodes[:, kernel.KIND], nodes[:, kernel.CHILDREN] = tree.kind, tree.child_count
+        nodes[:, kernel.FIRST_CHILD] = tree.first_child[:-1]
+        nodes[:, kernel.ROW] = tree.graph.ending[tree.state]
+        for player in (0, 1):
+            widths = tree.child_count[tree.kind == player]
+            nodes[tree.kind == player, kernel.ROW] = np.cumsum(widths) - widths
+        # Where the only move ends the game, the node might as well be that ending.
+        forced = 1 + np.flatnonzero(tree.child_count[1:] == 1)
+        forced = forced[tree.kind[tree.first_child[forced]] == TERMINAL]
+        nodes[forced] = nodes[tree.first_child[forced]]
+        return nodes
+
+    def _view(self, player: int, nodes: np.ndarray, width: int, dtype: Any) -> kernel.View:
+        graph = self._game.graph
+        maps = graph.class_map[graph.kind == TERMINAL]
+        own, opposing = graph.classes[player][maps], graph.classes[1 - player][maps]
+        tables = graph.tables.transpose(0, 2, 1) if player == 0 else -graph.tables
+        payoffs = np.take_along_axis(tables, own[:, None, :], axis=2)
+        payoffs *= graph.weights[player] / self._game.payoff_scale
+        clashes = graph.clashes[:, [player, 1 - player]]
+        if graph.hand_count[1 - player] <= _FEW_HANDS:
+            payoffs = np.take_along_axis(payoffs, opposing[:, :, None], axis=1)
+            payoffs[:, clashes[:, 1], clashes[:, 0]] = 0
+            opposing, clashes = opposing[:0], clashes[:0]
+        payoffs = np.pad(
+            payoffs, ((0, 0), (0, -payoffs.shape[1] % (2 if self._wide else LANES)), (0, 0))
+        )
+        endings, classes, hands = payoffs.shape
+        rows = aligned_zeros(endings * classes, width, dtype)
+        rows[:, :hands] = payoffs.reshape(-1, hands)
+        root_reach = aligned_zeros(1, width, dtype)
+        root_reach[0, : graph.hand_count[1 - player]] = graph.weights[1 - player]
+        class_of, pairs = (np.array(each, np.uint32, order="C") for each in (opposing, clashes))
+        idle = np.zeros(len(nodes), dtype=np.int32)
+        return kernel.View(player, nodes, rows, classes, class_of, pairs, root_reach, idle)
+
+    def _stack(self, width: int, dtype: Any) -> kernel.Stack:
+        depth, fan = len(self._tree.levels) + 2, int(self._tree.child_count.max())
+        node, next_child, reach_row = np.zeros((3, depth), dtype=np.int64)
+        return kernel.Stack(
+            fan,
+            node,
+            next_child,
+            reach_row,
+            reach=aligned_zeros(depth, width, dtype),
+            values=aligned_zeros(depth * fan, width, dtype),
+            masses=aligned_zeros(1, max(self._game.graph.class_count) + 1, dtype),
+        )
+
+    def _share_out_the_root(self) -> list[int]:
+        """Where each thread's run of the root's children starts, and where the last ends."""
+        tree, below = self._tree, np.ones(len(self._tree))
+        for level in reversed(tree.levels[1:] if self.threads > 1 else ()):
+            np.add.at(below, tree.parent[level], below[level])
+        sizes = below[1 : tree.first_child[1]]
+        share = (np.cumsum(sizes) - sizes / 2) * self.threads // sizes.sum()
+        return np.searchsorted(share, np.arange(self.threads + 1)).tolist()

@@ -1,0 +1,138 @@
+"""The LP of a public game in which each hand keeps to a selection of its moves.
+
+A default move that ends the game (a call, a fold) gets no variable: it takes the probability that
+the other moves leave over. Each of those then pays the difference between stopping after it and
+stopping before it. That halves the LP, and a new move changes none of the entries that are there.
+"""
+
+import numpy as np
+
+from nashcheck.games.definition import TERMINAL
+from nashcheck.games.public import subtrees as trees
+from nashcheck.games.public.game import PublicGame
+from nashcheck.games.sequence_form import Treeplex
+from nashcheck.games.sequence_form.form import Entries
+from nashcheck.games.strategy import PublicStrategy
+from nashcheck.games.support.arrays import offsets, runs
+from nashcheck.games.support.numbers import filled, is_exact, sum_by_index
+
+from ..exact.program import GameProgram
+from ..interface import Problem
+from .selection import Selection
+from .stakes import Stakes
+
+_BYTES_PER_MEETING = 200
+
+
+class _Side:
+    """One player's sequences: by the node where they are chosen, then hand, then move."""
+
+    def __init__(self, selection: Selection, player: int, stopping: np.ndarray) -> None:
+        tree, own = selection.tree, selection.mover == player
+        self.moves, self.stops = np.flatnonzero(own & ~stopping), np.flatnonzero(own & stopping)
+        present = selection.allowed(player)
+        for level in tree.levels:
+            present[level] &= present[tree.parent[level]]
+        rows, hands = np.nonzero(present[self.moves])
+        nodes = self.moves[rows]
+        infosets = tree.parent[nodes] * present.shape[1] + hands
+        order = np.argsort(infosets, kind="stable")
+        nodes, hands = nodes[order], hands[order]
+        # The sequence with which each hand reaches each node; -1 where it cannot.
+        self.sequence = np.zeros(present.shape, dtype=np.int64)
+        self.sequence[nodes, hands] = np.arange(1, len(nodes) + 1)
+        for level in tree.levels:
+            self.sequence[level] = np.maximum(
+                self.sequence[level], self.sequence[tree.parent[level]]
+            )
+        self.sequence[~present] = -1
+        first = np.flatnonzero(np.diff(infosets[order], prepend=-1))
+        # The node and hand of each sequence but the empty one, and of each infoset.
+        self.sequences, self.infosets = (nodes, hands), (tree.parent[nodes[first]], hands[first])
+        self.treeplex = Treeplex(np.append(first, len(nodes)) + 1, self.sequence[self.infosets])
+        self.leaky = np.isin(self.infosets[0], tree.parent[self.stops])
+
+
+class RestrictedLp:
+    def __init__(self, selection: Selection) -> None:
+        self.selection, self.tree = selection, selection.tree
+        self._stopping = selection.default & (self.tree.kind == TERMINAL)
+        self._sides = [_Side(selection, player, self._stopping) for player in (0, 1)]
+
+    def require_memory(self, problem: Problem, copies: int = 1) -> None:
+        """The pairs of hands that can meet, over all nodes, are no fewer than the LP's payoffs."""
+        first, second = ((side.sequence[~self._stopping] >= 0).sum(axis=1) for side in self._sides)
+        problem.require_memory(copies * int(first @ second) * _BYTES_PER_MEETING, "the LP")
+
+    def program(self, stakes: Stakes, player: int = 0) -> GameProgram:
+        """The LP in which `x` is this player's plan, in floats or fractions as the stakes are."""
+        first, second = self._sides
+        nodes = np.flatnonzero(~self._stopping)
+        # Every pair of hands that can meet at a node.
+        (at, g), (facing, h) = (np.nonzero(side.sequence[nodes] >= 0) for side in self._sides)
+        counts = np.bincount(facing, minlength=len(nodes))
+        h = h[runs(offsets(counts)[at], counts[at])]
+        nodes, g = np.repeat(nodes[at], counts[at]), np.repeat(g, counts[at])
+        after = stakes.stop[self.tree.state]
+        before = np.append(-1, after[self.tree.parent[1:]])
+        values = stakes.blocks[after[nodes], g, h] - stakes.blocks[before[nodes], g, h]
+        height = second.treeplex.sequence_count
+        places = first.sequence[nodes, g] * height + second.sequence[nodes, h]
+        places, index = np.unique(places[values != 0], return_inverse=True)
+        sums = sum_by_index(index, values[values != 0], len(places))
+        rows, columns = np.divmod(places[sums != 0], height)
+        payoffs = Entries(rows, columns, sums[sums != 0])
+        if player == 1:
+            first, second, payoffs = second, first, Entries(columns, rows, -payoffs.values)
+        return GameProgram(first.treeplex, second.treeplex, payoffs, (first.leaky, second.leaky))
+
+    def plan(self, strategy: PublicStrategy) -> np.ndarray:
+        """A strategy's chance of playing each sequence, in floats."""
+        nodes, hands = self._sides[strategy.player].sequences
+        twin = self.tree.twins(strategy.tree)[nodes]
+        return np.append(1, np.where(twin >= 0, trees.reach_by_hand(strategy)[twin, hands], 0))
+
+    def reach(self, player: int, plan: np.ndarray) -> np.ndarray:
+        """For each node and hand, the chance that the player makes all own moves on the way."""
+        side, parent = self._sides[player], self.tree.parent
+        reach = np.append(plan, 0 * plan[0])[side.sequence]
+        taken = filled(reach.shape, 0, is_exact(plan))
+        nodes, hands = side.sequences
+        np.add.at(taken, (parent[nodes], hands), plan[1:])
+        reach[side.stops] -= taken[parent[side.stops]]
+        return reach
+
+    def strategy(self, game: PublicGame, player: int, reach: np.ndarray) -> PublicStrategy:
+        """The strategy with this reach, on the least tree that it needs."""
+        tree, default = self.tree, self.selection.default
+        made = (self.selection.mover == player) & ~default & (reach != 0).any(axis=1)
+        kept = trees.with_ancestors(tree, made)
+        kept[1:] |= (default & (self.selection.mover == player))[1:] & kept[tree.parent[1:]]
+        moves = np.flatnonzero(kept & (self.selection.mover == player))
+        # The sum over siblings is the parent's reach, but for the rounding of floats.
+        before = filled(reach.shape, 0, is_exact(reach))
+        np.add.at(before, tree.parent[moves], reach[moves])
+        before = before[tree.parent[moves]]
+        probabilities = filled(before.shape, 0, is_exact(reach))
+        probabilities[default[moves]] += 1
+        reached = before != 0
+        probabilities[reached] = reach[moves][reached] / before[reached]
+        return PublicStrategy(game, player, trees.cut(tree, kept), probabilities)
+
+    def basis_after(self, old: "RestrictedLp", basic: np.ndarray, number: np.ndarray) -> np.ndarray:
+        """A basis of an LP with fewer moves, with the slack of each new row added."""
+        blocks, start = [], 0
+        for (nodes, hands), (old_nodes, old_hands), is_row in zip(
+            self._variables(), old._variables(), (False, False, True, True), strict=True
+        ):
+            table = np.full((len(self.tree), max(self.tree.graph.hand_count)), is_row)
+            root, end = basic[start], start + 1 + len(old_nodes)
+            table[number[old_nodes], old_hands] = basic[start + 1 : end]
+            blocks.append(np.append(root, table[nodes, hands]))
+            start = end
+        return np.concatenate(blocks)
+
+    def _variables(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """In the order of `GameProgram`, less the first of each block, which is the start's."""
+        first, second = self._sides
+        return [first.sequences, second.infosets, second.sequences, first.infosets]

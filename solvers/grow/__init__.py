@@ -1,0 +1,25 @@
+"""Bounds on a huge public game from two small trees that grow. See `docs/grow.md`."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from nashcheck.games.errors import TooLargeError
+from nashcheck.games.public.game import PublicGame
+
+from ..interface import Answer, Problem
+
+Finish = Literal["highs", "glop", "cbc", "none"]
+
+
+def solve(
+    problem: Problem, *, gap: float, time_limit: float, lp: Finish = "highs"
+) -> Iterator[Answer]:
+    """CFR on two small trees that grow, then the LP: for games as large as 5v5 Liar's Dice."""
+    game = problem.game
+    if not isinstance(game, PublicGame):
+        raise TooLargeError(
+            f"grow needs a game in the public form, such as Liar's Dice, and {game.name} is not one"
+        )
+    with problem.clock.phase("setup"):
+        from .run import GrowingRun
+    yield from GrowingRun(problem, game, gap, None if lp == "none" else lp).answers()

@@ -1,1 +1,0 @@
-"""The parts of the backend `grow`. `docs/grow.md` explains the method."""

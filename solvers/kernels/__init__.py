@@ -1,0 +1,1 @@
+"""What the compiled solvers share: compiling and caching, and vector instructions."""

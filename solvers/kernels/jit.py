@@ -1,0 +1,62 @@
+"""Compiles kernels with numba, and keeps them on disk where there is a place to write."""
+
+import contextlib
+import functools
+import hashlib
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core.caching import FunctionCache
+
+
+@functools.cache
+def _sources_digest(folder: Path) -> str:
+    """A hash of all that a kernel in `folder` may compile in: that folder, and this one."""
+    digest = hashlib.sha256()
+    for path in sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")}):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+class _ForgivingCache(FunctionCache):
+    """A full disk or a damaged entry costs a compilation, where numba would end the run."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # numba watches only a kernel's own file, but steps from other files are compiled into it.
+        self._cache_file._source_stamp = _sources_digest(Path(inspect.getfile(function)).parent)
+
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with contextlib.suppress(OSError):
+            super().save_overload(*arguments)
+
+
+def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+    """A decorator like `numba.njit`. Kernels release the GIL, so threads can run them at once."""
+    options = {"nogil": True, "error_model": "numpy", **options}
+
+    def compile_lazily(function: Callable[..., Any]) -> Any:
+        compiled = numba.njit(**options)(function)
+        # What `cache=True` does. It raises where no folder can be written.
+        with contextlib.suppress(RuntimeError):
+            compiled._cache = _ForgivingCache(function)
+        return compiled
+
+    return compile_lazily
+
+
+# For kernels that allocate nothing: counting references would cost more than their sums.
+walk = kernel(_nrt=False)
+# A piece of such a kernel, compiled into its callers.
+step = kernel(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)

@@ -1,0 +1,1 @@
+"""The sequence-form linear program, and one file for each library that solves it."""

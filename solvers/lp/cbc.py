@@ -1,0 +1,106 @@
+"""The LP on COIN-OR CBC, modelled with PuLP."""
+
+import math
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..interface import Answer, Problem
+from ..run.clock import Clock
+from . import program as lp
+from .attempts import first_sound
+
+_SETTINGS = ("", "-scaling off", "-scaling off -presolve off")
+_TOLERANCES = "-primalTolerance 1e-9 -dualTolerance 1e-9"
+_ACTIONS = "-initialSolve -solution status.txt -saveSolution doubles.bin"
+
+
+def solve(
+    problem: Problem, *, gap: float, time_limit: float, max_rows: int = lp.MAX_ROWS
+) -> Answer:
+    """The sequence-form LP on CBC, through PuLP."""
+    return lp.solve_game(problem, solve_program, max_rows)
+
+
+def solve_program(program: lp.Program, clock: Clock) -> lp.Optimum | None:
+    """PuLP writes the model and supplies CBC, and we start it.
+
+    PuLP's own `solve` fails on a temporary folder with a space in its name, reads back only
+    eight digits, and calls a timed-out LP optimal.
+    """
+    with clock.phase("setup"):
+        import pulp
+    with tempfile.TemporaryDirectory(prefix="nashcheck-cbc-") as name:
+        folder = Path(name)
+        with clock.phase("build"):
+            model, program_rows = _model(pulp, program)
+            written = model.writeMPS(str(folder / "model.mps"))
+
+        def attempt(settings: str) -> lp.Optimum | None:
+            arguments = f"model.mps {_TOLERANCES} {settings} {_ACTIONS}".split()
+            if not _run([pulp.PULP_CBC_CMD.pulp_cbc_path, *arguments], folder, clock):
+                return None
+            objective, row_duals, column_values = _read(folder)
+            primal = np.clip(0.0, program.lower, program.upper)
+            primal[[int(variable.name[1:]) for variable in written]] = column_values
+            dual = np.bincount(program_rows, row_duals, len(program.row_lower))
+            return lp.Optimum(-objective, primal, -dual)
+
+        return first_sound(program, "CBC", _SETTINGS, attempt)
+
+
+def _run(command: list[str], folder: Path, clock: Clock) -> bool:
+    """False if time ran out."""
+    try:
+        ended = subprocess.run(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=clock.left if math.isfinite(clock.limit) else None,
+        )
+    except subprocess.TimeoutExpired:
+        return False
+    except (FileNotFoundError, PermissionError) as error:
+        raise ImportError(f"PuLP's CBC cannot be started: {error.strerror}") from None
+    if ended.returncode:
+        raise lp.LpError(f"CBC ended with the exit code {ended.returncode}")
+    return True
+
+
+def _read(folder: Path) -> tuple[float, np.ndarray, np.ndarray]:
+    """The objective, the rows' duals and the columns' values."""
+    with (folder / "status.txt").open() as file:
+        if not (status := file.readline().strip()).startswith("Optimal"):
+            raise lp.LpError(f"CBC ended with {status!r}")
+    # Two counts; then the objective, the rows' values and duals, and the columns' values.
+    rows, columns = np.fromfile(folder / "doubles.bin", dtype=np.int32, count=2)
+    doubles = np.fromfile(folder / "doubles.bin", offset=8)
+    return doubles[0], doubles[1 + rows : 1 + 2 * rows], doubles[1 + 2 * rows :][:columns]
+
+
+def _model(pulp: Any, program: lp.Program) -> tuple[Any, list[int]]:
+    """The program as a minimisation, and the program's row for each constraint."""
+    model = pulp.LpProblem("game", pulp.LpMinimize)
+    limits = zip(program.lower.tolist(), program.upper.tolist(), strict=True)
+    variables = [
+        model.add_variable(f"z{column}", *(b if math.isfinite(b) else None for b in bounds))
+        for column, bounds in enumerate(limits)
+    ]
+    model += pulp.LpAffineExpression(
+        [(variables[column], -program.cost[column]) for column in np.flatnonzero(program.cost)]
+    )
+    matrix = program.matrix
+    program_rows: list[int] = []
+    terms = list(zip((variables[c] for c in matrix.indices), matrix.data.tolist(), strict=True))
+    for row, (low, high) in enumerate(zip(program.row_lower, program.row_upper, strict=True)):
+        sides = [(pulp.LpConstraintGE, low), (pulp.LpConstraintLE, high)]
+        for sense, bound in [(pulp.LpConstraintEQ, low)] if low == high else sides:
+            if math.isfinite(bound):
+                left = pulp.LpAffineExpression(terms[matrix.indptr[row] : matrix.indptr[row + 1]])
+                model += pulp.LpConstraint(left, sense, f"r{len(program_rows)}", float(bound))
+                program_rows.append(row)
+    return model, program_rows

@@ -1,0 +1,132 @@
+"""The LP on HiGHS."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+
+from ..interface import Answer, GaveUp, Problem
+from ..run.clock import Clock
+from ..run.record import TIME_LIMIT
+from . import program as lp
+from .attempts import first_sound
+
+Method = Literal["simplex", "ipm"]
+
+_SETTINGS = ("", "simplex_scale_strategy=0", "presolve=off", "solver=ipm")
+
+
+def solve(
+    problem: Problem,
+    *,
+    gap: float,
+    time_limit: float,
+    method: Method = "simplex",
+    max_rows: int = lp.MAX_ROWS,
+) -> Answer:
+    """The sequence-form LP on HiGHS, by dual simplex or interior point."""
+    return lp.solve_game(problem, partial(solve_program, method=method), max_rows)
+
+
+def loaded(program: lp.Program) -> Any:
+    """A silent `highspy.Highs` that holds the program."""
+    import highspy
+
+    highs = highspy.Highs()
+    highs.setOptionValue("output_flag", False)
+    highs.setOptionValue("small_matrix_value", 1e-12)
+    highs.setOptionValue("primal_feasibility_tolerance", 1e-9)
+    highs.setOptionValue("dual_feasibility_tolerance", 1e-9)
+    columns = program.matrix.tocsc()
+    height, width = columns.shape
+    highs.passModel(
+        *(width, height, columns.nnz),
+        *(int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMaximize), 0.0),
+        *(program.cost, program.lower, program.upper, program.row_lower, program.row_upper),
+        *(columns.indptr, columns.indices, columns.data),
+        np.zeros(width, dtype=np.int32),  # no column is an integer
+    )
+    return highs
+
+
+def solve_program(
+    program: lp.Program, clock: Clock, method: Method = "simplex"
+) -> lp.Optimum | None:
+    with clock.phase("setup"):
+        import highspy  # noqa: F401
+
+    def attempt(setting: str) -> lp.Optimum | None:
+        with clock.phase("build"):
+            highs = loaded(program)
+        highs.setOptionValue("solver", method)
+        if setting:
+            highs.setOptionValue(*setting.split("="))
+        return _optimum(highs) if run(highs, clock) else None
+
+    return first_sound(program, "HiGHS", _SETTINGS, attempt)
+
+
+def optimal_vertex(
+    program: lp.Program, clock: Clock, start: np.ndarray | None = None
+) -> tuple[lp.Optimum, np.ndarray]:
+    """An optimum, and which columns, then which rows, are basic there. `start` is such a mask."""
+    highs = loaded(program)
+    if start is not None:
+        _start_from(highs, program, start)
+    if not run(highs, clock):
+        raise GaveUp(TIME_LIMIT)
+    return _optimum(highs), basis_of(highs)
+
+
+def _optimum(highs: Any) -> lp.Optimum:
+    found = highs.getSolution()
+    return lp.Optimum(
+        highs.getObjectiveValue(), np.array(found.col_value), np.array(found.row_dual)
+    )
+
+
+def basis_of(highs: Any) -> np.ndarray:
+    width, height = highs.getNumCol(), highs.getNumRow()
+    _, listed = highs.getBasicVariables()  # row `i` stands as `-1 - i`
+    basic = np.zeros(width + height, dtype=bool)
+    basic[np.where(listed >= 0, listed, width - 1 - listed)] = True
+    if basic.sum() != height:
+        raise lp.LpError("HiGHS ended without a basis")
+    return basic
+
+
+def _start_from(highs: Any, program: lp.Program, basic: np.ndarray) -> None:
+    import highspy
+
+    status = highspy.HighsBasisStatus
+    lower = np.concatenate((program.lower, program.row_lower))
+    upper = np.concatenate((program.upper, program.row_upper))
+    choices = np.array([status.kBasic, status.kLower, status.kUpper, status.kZero], dtype=object)
+    statuses = choices[np.select([basic, lower > -np.inf, upper < np.inf], [0, 1, 2], 3)].tolist()
+    basis, width = highspy.HighsBasis(), len(program.cost)
+    basis.col_status, basis.row_status = statuses[:width], statuses[width:]
+    highs.setBasis(basis)
+    # Primal or dual, whichever the start suits; and Devex, as steepest edges take long to set up.
+    highs.setOptionValue("simplex_strategy", 0)
+    highs.setOptionValue("simplex_dual_edge_weight_strategy", 1)
+
+
+def run(highs: Any, clock: Clock) -> bool:
+    """Solve to the optimum; False if time ran out. A thread does it, so that Ctrl-C is heard."""
+    import highspy
+
+    highs.setOptionValue("time_limit", highs.getRunTime() + clock.left)
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            running = pool.submit(highs.run)
+            while not wait([running], timeout=0.2).done:
+                pass
+        except BaseException:
+            highs.setOptionValue("time_limit", 0.0)
+            raise
+    running.result()
+    status = highs.getModelStatus()
+    if status not in (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kTimeLimit):
+        raise lp.LpError(f"HiGHS ended with the status {highs.modelStatusToString(status)!r}")
+    return status == highspy.HighsModelStatus.kOptimal

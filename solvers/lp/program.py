@@ -1,0 +1,127 @@
+"""The sequence-form LP of Koller, Megiddo and von Stengel, shared by the LP backends.
+
+    maximise f'q   subject to   F'q - A'x <= 0,   Ex = e,   x >= 0
+
+`x` is the first player's plan, and the duals of the first block are the second player's.
+"""
+
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+import numpy as np
+from scipy import sparse
+
+from nashcheck.games.errors import TooLargeError
+from nashcheck.games.game import count_text
+from nashcheck.games.sequence_form import SequenceForm
+
+from ..interface import Answer, GaveUp, Problem
+from ..run.clock import Clock
+from ..run.record import TIME_LIMIT
+
+LpBackend = Literal["glop", "cbc", "highs"]
+
+MAX_ROWS = 2_000_000
+_BYTES_PER_ROW, _BYTES_PER_TERMINAL = 600, 100
+
+
+class Matrices(Protocol):
+    """A sequence form, or a part of one."""
+
+    @property
+    def A(self) -> sparse.csr_array: ...
+    @property
+    def E(self) -> sparse.csr_array: ...
+    @property
+    def F(self) -> sparse.csr_array: ...
+    @property
+    def e(self) -> np.ndarray: ...
+    @property
+    def f(self) -> np.ndarray: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """Maximise `cost @ z` where `row_lower <= matrix @ z <= row_upper`, `lower <= z <= upper`."""
+
+    cost: np.ndarray
+    matrix: sparse.csr_array
+    row_lower: np.ndarray
+    row_upper: np.ndarray
+    lower: np.ndarray
+    upper: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    objective: float
+    primal: np.ndarray
+    dual: np.ndarray  # the objective's change for each unit more of a row's bound
+    note: str | None = None
+
+
+# Returns None when the clock runs out, and raises `LpError` on any other ending.
+ProgramSolver = Callable[[Program, Clock], Optimum | None]
+
+
+class LpError(RuntimeError):
+    """An LP solver ended without an optimum, and not for lack of time."""
+
+
+def program_solver(backend: LpBackend) -> ProgramSolver:
+    return importlib.import_module(f".{backend}", __package__).solve_program
+
+
+def payoff_unit(form: Matrices) -> float:
+    """LP tolerances are absolute, so the payoffs are given in units of the largest entry."""
+    return float(np.abs(form.A.data).max(initial=0)) or 1.0
+
+
+def sequence_form_program(form: Matrices, unit: float = 1.0) -> Program:
+    """The columns are `x`, then `q`. The rows are the second player's sequences, then `Ex = e`."""
+    A, E, F, e, f = form.A, form.E, form.F, form.e, form.f
+    x_count, y_count = A.shape
+    # SciPy joins blocks without sorting them only if every one is in rows.
+    losses, nothing = A.T.tocsr(), sparse.csr_array((len(e), len(f)))
+    losses.data /= -unit
+    return Program(
+        cost=np.concatenate((np.zeros(x_count), f)),
+        matrix=sparse.block_array([[losses, F.T.tocsr()], [E, nothing]], format="csr"),
+        row_lower=np.concatenate((np.full(y_count, -np.inf), e)),
+        row_upper=np.concatenate((np.zeros(y_count), e)),
+        lower=np.concatenate((np.zeros(x_count), np.full(len(f), -np.inf))),
+        upper=np.full(x_count + len(f), np.inf),
+    )
+
+
+def solve_form(form: SequenceForm, solve_program: ProgramSolver, clock: Clock) -> Answer:
+    with clock.phase("build"):
+        unit = payoff_unit(form)
+        program = sequence_form_program(form, unit)
+    optimum = solve_program(program, clock)
+    if optimum is None:
+        raise GaveUp(TIME_LIMIT)
+    x_count, y_count = form.shape
+    profile = form.profile(optimum.primal[:x_count], optimum.dual[:y_count])
+    return Answer(profile, claimed=optimum.objective * unit, optimal=True, note=optimum.note)
+
+
+def solve_game(problem: Problem, solve_program: ProgramSolver, max_rows: int) -> Answer:
+    return solve_form(checked_form(problem, max_rows), solve_program, problem.clock)
+
+
+def checked_form(problem: Problem, max_rows: int = MAX_ROWS) -> SequenceForm:
+    """The whole sequence form, unless its LP would be too large."""
+    size = problem.game.size
+    what = (
+        f"the LP of {problem.game.name}, with {count_text(size.lp_rows)} rows and "
+        f"{count_text(size.lp_columns)} columns,"
+    )
+    if max(size.lp_rows, size.lp_columns) > max_rows:
+        raise TooLargeError(f"{what} is past the limit of {max_rows:,} (the option max_rows)")
+    problem.require_memory(
+        size.lp_rows * _BYTES_PER_ROW + size.terminals * _BYTES_PER_TERMINAL, what
+    )
+    return problem.sequence_form

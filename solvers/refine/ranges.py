@@ -1,0 +1,92 @@
+"""What all equilibria share: the least and the greatest probability of each opening move.
+
+A player's optimal plans are one face of the LP. The probability of a move with no own move
+before it is an entry of the plan, so each end of its range is one more LP, over that face.
+"""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from nashcheck.games.errors import InputError
+from nashcheck.games.support.arrays import runs
+from nashcheck.games.support.numbers import to_fraction
+
+from ..exact.program import GameProgram
+from ..exact.rational import Vector
+from ..exact.simplex import Simplex
+from ..interface import Problem
+from ..lp import program as lp
+
+
+class Range(NamedTuple):
+    infoset: str
+    action: str
+    least: Fraction
+    greatest: Fraction
+
+
+def ranges(
+    problem: Problem,
+    player: int = 0,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[Range]:
+    """The proved range of every move at the infosets where the player has not moved before."""
+    face = _OptimalPlans(problem, player)
+    moves = face.openings
+    # One LP settles all the moves that no equilibrium plays.
+    while (unplayed := moves[face.greatest == 0]).size and face.most(unplayed) > 0:
+        pass
+    for done, move in enumerate(moves):
+        on_progress(done, len(moves))
+        if face.least[done] > 0:
+            face.most(np.array([move]), sign=-1)
+        rivals = face.infosets == face.infosets[done]
+        # The rivals before this move are settled; what they must have, it cannot.
+        if 0 < face.greatest[done] < 1 - face.least[:done][rivals[:done]].sum():
+            face.most(np.array([move]))
+    return [
+        Range(*label, to_fraction(least), to_fraction(greatest))
+        for label, least, greatest in zip(face.labels, face.least, face.greatest, strict=True)
+    ]
+
+
+def total_range(
+    problem: Problem, moves: Iterable[tuple[str, str]], player: int = 0
+) -> tuple[Fraction, Fraction]:
+    """The least and greatest sum of the probabilities of some `(infoset, action)` openings."""
+    face = _OptimalPlans(problem, player)
+    sequences = dict(zip(face.labels, face.openings, strict=True))
+    try:
+        chosen = np.array([sequences[move] for move in moves], dtype=np.int64)
+    except KeyError as error:
+        raise InputError(f"{error} is not an opening move of player {player + 1}") from None
+    return -face.most(chosen, sign=-1), face.most(chosen)
+
+
+class _OptimalPlans:
+    """Optimises over one player's optimal plans, and keeps the extremes that it has seen."""
+
+    def __init__(self, problem: Problem, player: int) -> None:
+        if player not in (0, 1):
+            raise InputError(f"the player must be 0 or 1, not {player!r}")
+        form = lp.checked_form(problem)
+        self._program = program = GameProgram.of_form(form, player)
+        first = np.flatnonzero(program.own.parent == 0)
+        self.openings = runs(program.own.first[first], program.own.widths[first])
+        self.infosets = program.own.infoset_of[self.openings]
+        self.labels = [form.labels[player][move] for move in self.openings]
+        self._simplex = Simplex(program.matrix, problem.clock)
+        optimum = self._simplex.maximise(program.right_side, program.cost, program.kinds)
+        self._kinds = optimum.optimal_face
+        self.least = self.greatest = optimum.values[self.openings].fractions()
+
+    def most(self, moves: np.ndarray, sign: int = 1) -> Fraction:
+        """The greatest total probability of these moves, or of its negative."""
+        cost = Vector(np.full(len(moves), sign, dtype=object)).spread(moves, len(self._kinds))
+        vertex = self._simplex.maximise(self._program.right_side, cost, self._kinds)
+        seen = vertex.values[self.openings].fractions()
+        self.least, self.greatest = np.minimum(self.least, seen), np.maximum(self.greatest, seen)
+        return to_fraction(vertex.objective)

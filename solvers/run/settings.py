@@ -1,0 +1,61 @@
+"""The target and the limits of a run."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import Literal, get_args
+
+from nashcheck.games.errors import InputError
+from nashcheck.games.game import MAX_NODES, Game
+from nashcheck.games.support.options import unknown
+
+Refinement = Literal["quasi-perfect", "punish"]
+
+SOLVE_GAP = 1e-6
+# Claims must hold to this share of the largest payoff's size, which covers CBC's eight digits.
+CLAIM_TOLERANCE = 1e-7
+_SHARE_OF_FREE_MEMORY = 0.8
+
+
+@dataclass(frozen=True)
+class Settings:
+    gap: float = SOLVE_GAP
+    time_limit: float | None = None  # seconds
+    memory_limit: float | None = None  # megabytes; by default most of what is free
+    seed: int = 0
+    exact: bool = False
+    refine: Refinement | None = None
+    max_nodes: int = MAX_NODES
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.gap, int | float) and 0 <= self.gap < math.inf):
+            raise InputError(f"the gap must be a number, 0 or more, not {self.gap!r}")
+        for what, limit in (("time", self.time_limit), ("memory", self.memory_limit)):
+            if limit is not None and not (isinstance(limit, int | float) and 0 < limit < math.inf):
+                raise InputError(f"the {what} limit must be a number above 0, not {limit!r}")
+        if not (isinstance(self.seed, int) and 0 <= self.seed < 2**31):
+            raise InputError(
+                f"the seed must be a whole number from 0 to 2^31 - 1, not {self.seed!r}"
+            )
+        if self.exact not in (True, False):
+            raise InputError(f"exact must be true or false, not {self.exact!r}")
+        if not (isinstance(self.max_nodes, Real) and self.max_nodes >= 1):
+            raise InputError(f"max_nodes must be a number, 1 or more, not {self.max_nodes!r}")
+        if self.refine not in (None, *get_args(Refinement)):
+            raise InputError(unknown("refinement", str(self.refine), get_args(Refinement)))
+
+    def memory_bytes(self) -> float:
+        if self.memory_limit is not None:
+            return self.memory_limit * 2**20
+        import psutil
+
+        return _SHARE_OF_FREE_MEMORY * psutil.virtual_memory().available
+
+    def warnings(self, game: Game) -> list[str]:
+        least, greatest = game.payoff_range
+        if 0 < greatest - least <= self.gap and not self.exact:
+            return [
+                f"any strategy meets a gap of {self.gap:g}, as the payoffs of {game.name} span "
+                f"only {greatest - least:g}; ask for a smaller --gap"
+            ]
+        return []

@@ -1,0 +1,64 @@
+"""Writes a game or a saved solution's policy in the format that a file's extension names."""
+
+import os
+from pathlib import Path
+
+from nashcheck.games import InputError, TooLargeError, load_game
+from nashcheck.games.catalog import file_of
+from nashcheck.games.formats.gambit.efg_writer import write_efg
+from nashcheck.games.formats.sequence_files import write_mps, write_npz
+from nashcheck.games.game import Game
+from nashcheck.games.policy import WRITERS
+from nashcheck.games.sequence_form import MAX_TERMINALS
+from nashcheck.games.support.files import check_writable
+from nashcheck.games.support.options import unknown
+
+from ..interface import Problem
+from ..run.settings import Settings
+from ..solution import load_solution
+from .solution_file import is_solution_file
+
+_CONTENTS = {".efg": "the tree", ".mps": "the LP", ".npz": "the sequence form"}
+_CONTENTS |= dict.fromkeys(WRITERS, "the policy")
+_BYTES_PER_TERMINAL, _BYTES_PER_SEQUENCE = 100, 400
+
+
+def export(subject: str, path: str, max_nodes: int) -> tuple[Game, str]:
+    """Returns the game, and in words what was written of it."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in _CONTENTS:
+        raise InputError(f"cannot write {path}: {unknown('extension', suffix, _CONTENTS)}")
+    check_writable(path)
+    saved = is_solution_file(subject)
+    source = subject if saved else file_of(subject)
+    if (
+        source
+        and os.path.exists(path)
+        and os.path.exists(source)
+        and os.path.samefile(source, path)
+    ):
+        raise InputError(f"cannot write {path}: it is the file that is being exported")
+    solution = load_solution(subject) if saved else None
+    game = solution.game if solution else load_game(subject, max_nodes=max_nodes)
+    problem = Problem(game, memory_limit=Settings().memory_bytes(), max_nodes=max_nodes)
+    if suffix in WRITERS:
+        if solution is None:
+            raise InputError(
+                f"{suffix} is for a policy, and {game.name} is a game: export the file that "
+                "`nashcheck solve --save` writes"
+            )
+        WRITERS[suffix](path, solution.strategies)
+    elif suffix == ".efg":
+        tree = problem.tree
+        tree.constant_sum, tree.rules = game.constant_sum, game.rules
+        write_efg(tree, path)
+    else:
+        size = game.size
+        needed = size.terminals * _BYTES_PER_TERMINAL + sum(size.sequences) * _BYTES_PER_SEQUENCE
+        if size.terminals <= MAX_TERMINALS and needed > problem.memory_limit:
+            raise TooLargeError(
+                f"{_CONTENTS[suffix]} of {game.name} needs about {needed / 2**20:,.0f} MB, "
+                "more than is free"
+            )
+        (write_mps if suffix == ".mps" else write_npz)(problem.sequence_form, path)
+    return game, _CONTENTS[suffix]
