@@ -1,0 +1,46 @@
+"""Saved solutions name their game by its fingerprint, so a released one may never change."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from saved_files import altered
+
+from nashcheck.compare import verify
+from nashcheck.games import load_game
+
+RELEASED = {
+    "kuhn": "a3970967acb330c7f9e1987a127d26576807a521edb08c0870680003f265384c",
+    "leduc": "1082f26d925104958b70fe5c808393ef1e1b856a95cd78bb6b76305acf3457f6",
+    "rps": "52768df754faa58640604d9d225e0ac028bef3b86e250789eb9cda853a26d1bb",
+    "dice": "bfb7ca64a4642054d7ed6fdf8ca1bd27f211fb1c4151e99bc587da36612894ee",
+    "liars-dice:2v1,sides=4,rule=normal": (
+        "76754536b0cab8d526e29c6b89abd495e3d0d667361bc8ca5ec60e97c84ce255"
+    ),
+    "liars-dice:2v1,sides=4,rule=joker": (
+        "b07ea979ff78fb30c95b1165bf35b088ee544fcabddfc85e0921c056f390f4ee"
+    ),
+    "liars-dice:2v1,sides=4,rule=stairs": (
+        "5adc8105dd86a4ce91765a80fb96f6fa6bd2cb417e3c8756d79753a98d61d40c"
+    ),
+    "liars-dice:2v1,sides=4,rule=joker-stairs": (
+        "bac5cd0cb43f4fbd6a0e80e8aef41dcefcc4ccebea15ca4b08a5018fc24667fa"
+    ),
+    "liars-dice:2v1,sides=4,rule=openspiel": (
+        "ea864ce91fcbc29dce9a414e1054d74ec38184942f08e24252cc457deafb31fc"
+    ),
+}
+PUBLIC_SAMPLE = Path(__file__).parents[1] / "samples" / "public-v1.solution"
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_built_in_game_keeps_its_fingerprint(name):
+    assert load_game(name).fingerprint == RELEASED[name]
+
+
+def test_a_stored_public_game_with_blockers_and_a_public_card_still_opens(tmp_path):
+    with altered(PUBLIC_SAMPLE, tmp_path / "copy") as (header, _):
+        assert header["game"]["form"] == "public"
+    found = verify(PUBLIC_SAMPLE)
+    assert found.verdict == "holds"
+    assert found.lower == found.upper == Fraction(1, 2)
