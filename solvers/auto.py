@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from nashcheck.games.public.game import PublicGame
 
+from . import grow
 from .cfr.run import CfrRun
 from .interface import Answer, Problem
-from .lp import glop
-from .lp import program as lp
+from .lp import glop, highs
+from .lp.program import MAX_ROWS, LpError, solve_form
 from .lp.support import SupportLp
-from .registry import backend
 
 # Up to here the whole LP answers before numba has loaded.
 _SMALL_ROWS, _SMALL_TERMINALS = 5_000, 50_000
@@ -34,39 +34,39 @@ def solve(
     if rows <= _SMALL_ROWS and game.size.terminals <= _SMALL_TERMINALS:
         try:
             yield from _by("glop", [glop.solve(problem, gap=gap, time_limit=time_limit)])
-        except (lp.LpError, ImportError):
-            yield from _by("highs", [backend("highs")(problem, gap=gap, time_limit=time_limit)])
+        except (LpError, ImportError):
+            yield from _by("highs", [highs.solve(problem, gap=gap, time_limit=time_limit)])
     elif isinstance(game, PublicGame) and rows > _GROW_ROWS:
-        yield from _by("grow", backend("grow")(problem, gap=gap, time_limit=time_limit))
+        yield from _by("grow", grow.solve(problem, gap=gap, time_limit=time_limit))
     else:
-        with CfrRun(problem, threads=threads) as descent:
+        with CfrRun(problem, threads=threads) as cfr:
             if gap >= _CFR_ALONE * game.payoff_scale:
-                yield from _by("cfr", descent.answers(gap))
+                yield from _by("cfr", cfr.answers(gap))
             else:
-                yield from _cfr_then_lp(problem, descent, gap)
+                yield from _cfr_then_lp(problem, cfr, gap)
 
 
-def _cfr_then_lp(problem: Problem, descent: CfrRun, gap: float) -> Iterator[Answer]:
+def _cfr_then_lp(problem: Problem, cfr: CfrRun, gap: float) -> Iterator[Answer]:
     form = problem.sequence_form
     support_lp, threshold = SupportLp(form, glop.solve_program, problem.clock), _FIRST_THRESHOLD
     first_target = _ROUGH * problem.game.payoff_scale
-    rough = yield from _by("cfr", descent.answers(first_target, _MOST_ROUGH_ITERATIONS))
+    rough = yield from _by("cfr", cfr.answers(first_target, _MOST_ROUGH_ITERATIONS))
     while True:
         supports = support_lp.supports(rough.profile, threshold)
         kept = sum(int(support.sum()) for support in supports)
-        if kept > _MOST_SUPPORT * sum(form.shape) or kept > lp.MAX_ROWS or threshold < 1e-12:
+        if kept > _MOST_SUPPORT * sum(form.shape) or kept > MAX_ROWS or threshold < 1e-12:
             break
-        answer = replace(support_lp.solve(supports), iterations=descent.iterations)
+        answer = replace(support_lp.solve(supports), iterations=cfr.iterations)
         yield from _by("cfr, then glop on its support", [answer])
         if answer.optimal:
             return
         closer = max(gap, (rough.exploitability or 0) / 2)
-        rough = yield from _by("cfr", descent.answers(closer, until=2 * descent.iterations))
+        rough = yield from _by("cfr", cfr.answers(closer, until=2 * cfr.iterations))
         threshold /= 5
-    if max(problem.game.size.lp_rows, problem.game.size.lp_columns) <= lp.MAX_ROWS:
-        yield from _by("glop", [lp.solve_form(form, glop.solve_program, problem.clock)])
+    if max(problem.game.size.lp_rows, problem.game.size.lp_columns) <= MAX_ROWS:
+        yield from _by("glop", [solve_form(form, glop.solve_program, problem.clock)])
     else:
-        yield from _by("cfr", descent.answers(gap))
+        yield from _by("cfr", cfr.answers(gap))
 
 
 def _by(who: str, answers: Iterable[Answer]) -> Generator[Answer, None, Answer]:

@@ -13,9 +13,9 @@ from nashcheck.games.referee import measure
 from nashcheck.games.strategy import Profile
 from nashcheck.games.support.python_source import describe_exception
 
+from .claims import bounds_of, failed_claims, finite, profile_of
 from .interface import Answer, GaveUp, Problem
 from .registry import Solver, load_solver
-from .run.claims import bounds_of, failed_claims, finite, profile_of
 from .run.clock import Clock, Phase
 from .run.record import INTERRUPTED, MEMORY_LIMIT, PHASES, PRECISION, TIME_LIMIT, Point, Run, Status
 from .run.settings import CLAIM_TOLERANCE, SOLVE_GAP, Refinement, Settings

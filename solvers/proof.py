@@ -9,10 +9,10 @@ from nashcheck.games.strategy import Profile
 
 from .double_oracle.nearby import best_nearby
 from .double_oracle.widening import Widening
-from .exact.program import GameProgram
 from .exact.simplex import Simplex
+from .exact_lp import GameProgram
 from .interface import GaveUp, Problem
-from .lp import program as lp
+from .lp.program import LpError, checked_form
 
 # Strategies with a smaller gap, as a share of the largest payoff, are optimal but for rounding.
 _ROUNDING_GAP = 1e-9
@@ -23,7 +23,7 @@ def prove(problem: Problem, profile: Profile) -> Profile:
     try:
         if isinstance(problem.game, PublicGame):
             return _proof_nearby(problem, profile) or Widening(problem, profile).proof()
-        form = lp.checked_form(problem)
+        form = checked_form(problem)
         program = GameProgram.of_form(form)
         simplex = Simplex(program.matrix, problem.clock)
         vertex = simplex.maximise(program.right_side, program.cost, program.kinds)
@@ -37,6 +37,6 @@ def _proof_nearby(problem: Problem, profile: Any) -> Profile | None:
         return None
     try:
         found = best_nearby(problem, profile, 0), best_nearby(problem, profile, 1)
-    except lp.LpError:
+    except LpError:
         return None
     return None if measure(found, exact=True).exact is None else found

@@ -1,7 +1,6 @@
 """From a solver's name, such as `cfr:rule=dcfr` or `mine.py:solve`, to its function."""
 
 import functools
-import importlib
 import importlib.metadata
 import inspect
 import re
@@ -13,20 +12,8 @@ from nashcheck.games.errors import InputError
 from nashcheck.games.support.options import options_of, split_options, typed_options, unknown
 from nashcheck.games.support.python_source import load_attribute
 
-from .lp.program import LpBackend
+from .backends import BACKENDS
 from .run.settings import Refinement
-
-# Each backend is the module of its name, whose `solve` has the shape in `interface.py`.
-# The value is the library whose version a run records.
-BACKENDS = {
-    "glop": "ortools",
-    "cbc": "pulp",
-    "highs": "highspy",
-    "openspiel": "open_spiel",
-    "cfr": "nashcheck",
-    "grow": "nashcheck",
-    "auto": "nashcheck",
-}
 
 _RESERVED = ("problem", "gap", "time_limit")
 
@@ -41,7 +28,7 @@ class Solver:
 
     @property
     def version(self) -> str | None:
-        return _version(BACKENDS[self.family]) if self.family in BACKENDS else None
+        return _version(BACKENDS[self.family].library) if self.family in BACKENDS else None
 
 
 @functools.cache
@@ -53,8 +40,7 @@ def _version(library: str) -> str | None:
 
 
 def backend(name: str) -> Callable[..., Any]:
-    folder = ".lp" if name in get_args(LpBackend) else ""
-    return importlib.import_module(f"{folder}.{name}", __package__).solve
+    return BACKENDS[name].load().solve
 
 
 def solver_options(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:

@@ -15,10 +15,9 @@ from scipy import sparse
 from nashcheck.games.referee import guarantee
 from nashcheck.games.strategy import PublicStrategy
 
-from ..interface import GaveUp, Problem
-from ..lp import program as lp
+from ..interface import Problem
+from ..lp.program import Program, program_solver
 from ..run.clock import Clock
-from ..run.record import TIME_LIMIT
 from .pricing import Reply
 from .restricted_lp import RestrictedLp
 from .selection import Selection
@@ -33,13 +32,13 @@ _PULLS, _TOLERANCE = (1e-5, 1e-6, 1e-7, 0.0), 1e-9
 
 
 def lp_rounds(
-    problem: Problem, start: Pair, backend: lp.LpBackend, budget: Clock, pool: Executor
+    problem: Problem, start: Pair, backend: str, budget: Clock, pool: Executor
 ) -> Iterator[Pair]:
     """The two strategies after each round. The last pair is an equilibrium.
 
     Raises `GaveUp` when the budget is spent, and `TooLargeError` past the memory limit.
     """
-    game, solve_program = start[0].game, lp.program_solver(backend)
+    game, solve_program = start[0].game, program_solver(backend)
     stakes = Stakes.within_limit(problem, game.graph, exact=False)
     tolerance = _TOLERANCE * np.abs(stakes.blocks).max()
     selection = Selection.of_supports(start, _LEAST_REACH)
@@ -48,8 +47,6 @@ def lp_rounds(
     def reach(narrowed: RestrictedLp, anchor: PublicStrategy, pull: float) -> np.ndarray:
         plan, program = narrowed.plan(anchor), narrowed.program(stakes, anchor.player).in_floats()
         optimum = solve_program(_pulled(program, plan, pull), Clock(budget.left))
-        if optimum is None:
-            raise GaveUp(TIME_LIMIT)
         plan = optimum.primal[: 2 * len(plan)].reshape(2, -1).sum(axis=0)
         return np.maximum(narrowed.reach(anchor.player, plan), 0)
 
@@ -71,7 +68,7 @@ def lp_rounds(
                 break
 
 
-def _pulled(program: lp.Program, anchor: np.ndarray, pull: float) -> lp.Program:
+def _pulled(program: Program, anchor: np.ndarray, pull: float) -> Program:
     """Splits the plan into a part up to the anchor, which earns `pull`, and a rest that pays it."""
     count = len(anchor)
     cost = np.concatenate((program.cost[:count] + pull, program.cost))

@@ -11,9 +11,9 @@ import numpy as np
 from nashcheck.games.strategy import PublicStrategy
 from nashcheck.games.support.numbers import exact_array
 
-from ..exact.program import GameProgram
 from ..exact.rational import Vector
 from ..exact.simplex import Simplex
+from ..exact_lp import GameProgram
 from ..interface import Problem
 from ..lp import highs
 from .pricing import Reply

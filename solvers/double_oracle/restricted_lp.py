@@ -16,7 +16,7 @@ from nashcheck.games.strategy import PublicStrategy
 from nashcheck.games.support.arrays import offsets, runs
 from nashcheck.games.support.numbers import filled, is_exact, sum_by_index
 
-from ..exact.program import GameProgram
+from ..exact_lp import GameProgram
 from ..interface import Problem
 from .selection import Selection
 from .stakes import Stakes

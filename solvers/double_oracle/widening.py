@@ -15,11 +15,11 @@ from nashcheck.games.public.game import PublicGame
 from nashcheck.games.referee import measure
 from nashcheck.games.strategy import Profile
 
-from ..exact.program import GameProgram
 from ..exact.simplex import Simplex
+from ..exact_lp import GameProgram
 from ..interface import Problem
 from ..lp import highs
-from ..lp import program as lp
+from ..lp.program import LpError
 from .pricing import Reply
 from .restricted_lp import RestrictedLp
 from .selection import Selection
@@ -40,7 +40,7 @@ class Widening:
         self._player = 0
 
     def proof(self) -> Profile:
-        with suppress(lp.LpError):
+        with suppress(LpError):
             self._in_floats()
         return self._in_fractions()
 

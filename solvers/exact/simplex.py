@@ -15,7 +15,7 @@ from scipy import sparse
 
 from ..interface import GaveUp
 from ..lp import highs
-from ..lp import program as lp
+from ..lp.program import LpError, Program
 from ..run.clock import Clock
 from ..run.record import TIME_LIMIT
 from .basis import Basis
@@ -113,14 +113,14 @@ class Simplex:
             self._cold = False
             try:
                 _, basic = highs.optimal_vertex(self._correction(vertex), self._clock, start)
-            except lp.LpError:
+            except LpError:
                 break
             if np.array_equal(basic, vertex.basis.basic):
                 break
             vertex = self._moved(vertex, Basis(self._matrix, basic, self._check_time))
         return vertex
 
-    def _correction(self, vertex: Vertex) -> lp.Program:
+    def _correction(self, vertex: Vertex) -> Program:
         """The program in floats, seen from the vertex, with the worst faults magnified to 1."""
         values = _magnified(vertex.values, vertex.infeasible)
         cost = -_magnified(vertex.reduced_costs, vertex.improving)
@@ -156,12 +156,12 @@ class Simplex:
 
 def float_program(
     matrix: sparse.csc_array, kinds: np.ndarray, origin: np.ndarray, cost: np.ndarray
-) -> lp.Program:
+) -> Program:
     """The program of the step from `origin`, a solution of the equations, to the optimum."""
     width, cost = matrix.shape[1], np.where(kinds == ZERO, 0, cost)
     lower = np.where(kinds == FREE, -np.inf, -origin)
     upper = np.where(kinds == ZERO, -origin, np.inf)
-    return lp.Program(
+    return Program(
         cost=cost[:width] - cost[width:] @ matrix,
         matrix=matrix,
         row_lower=-upper[width:],
@@ -185,7 +185,7 @@ def _chosen(faults: np.ndarray, sizes: Vector, stalled: bool) -> int:
 def _least_ratio(room: Vector, rate: Vector, candidates: np.ndarray) -> tuple[int, bool]:
     """The first candidate to run out of room, and whether it had none."""
     if not candidates.any():
-        raise lp.LpError("the program is infeasible or unbounded")
+        raise LpError("the program is infeasible or unbounded")
     ratio, variable = min(
         (abs(mpq(room.numerators[each], rate.numerators[each])), each)
         for each in np.flatnonzero(candidates).tolist()

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..interface import GaveUp
+from ..run.record import TIME_LIMIT
 from .program import LpError, Optimum, Program
 
 # Solvers meet their tolerances on a scaled program, and so may miss them on ours.
@@ -15,8 +17,8 @@ _MOST_ENTRIES = 200_000
 
 def first_sound(
     program: Program, name: str, settings: Sequence[str], attempt: Callable[[str], Optimum | None]
-) -> Optimum | None:
-    """`attempt` ends as a `ProgramSolver` does. If no optimum is sound, the closest is returned."""
+) -> Optimum:
+    """`attempt` gives None if time ran out. If no optimum is sound, the closest is returned."""
     found: list[Optimum] = []
     for position, setting in enumerate(settings):
         try:
@@ -31,7 +33,9 @@ def first_sound(
         found.append(replace(optimum, note=note))
         if program.matrix.nnz > _MOST_ENTRIES or violation(program, optimum) <= _MOST_VIOLATION:
             return found[-1]
-    return min(found, key=lambda each: violation(program, each), default=None)
+    if not found:
+        raise GaveUp(TIME_LIMIT)
+    return min(found, key=lambda each: violation(program, each))
 
 
 def violation(program: Program, optimum: Optimum) -> float:

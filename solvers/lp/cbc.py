@@ -10,22 +10,20 @@ import numpy as np
 
 from ..interface import Answer, Problem
 from ..run.clock import Clock
-from . import program as lp
 from .attempts import first_sound
+from .program import MAX_ROWS, LpError, Optimum, Program, solve_game
 
 _SETTINGS = ("", "-scaling off", "-scaling off -presolve off")
 _TOLERANCES = "-primalTolerance 1e-9 -dualTolerance 1e-9"
 _ACTIONS = "-initialSolve -solution status.txt -saveSolution doubles.bin"
 
 
-def solve(
-    problem: Problem, *, gap: float, time_limit: float, max_rows: int = lp.MAX_ROWS
-) -> Answer:
+def solve(problem: Problem, *, gap: float, time_limit: float, max_rows: int = MAX_ROWS) -> Answer:
     """The sequence-form LP on CBC, through PuLP."""
-    return lp.solve_game(problem, solve_program, max_rows)
+    return solve_game(problem, solve_program, max_rows)
 
 
-def solve_program(program: lp.Program, clock: Clock) -> lp.Optimum | None:
+def solve_program(program: Program, clock: Clock) -> Optimum:
     """PuLP writes the model and supplies CBC, and we start it.
 
     PuLP's own `solve` fails on a temporary folder with a space in its name, reads back only
@@ -39,7 +37,7 @@ def solve_program(program: lp.Program, clock: Clock) -> lp.Optimum | None:
             model, program_rows = _model(pulp, program)
             written = model.writeMPS(str(folder / "model.mps"))
 
-        def attempt(settings: str) -> lp.Optimum | None:
+        def attempt(settings: str) -> Optimum | None:
             arguments = f"model.mps {_TOLERANCES} {settings} {_ACTIONS}".split()
             if not _run([pulp.PULP_CBC_CMD.pulp_cbc_path, *arguments], folder, clock):
                 return None
@@ -47,7 +45,7 @@ def solve_program(program: lp.Program, clock: Clock) -> lp.Optimum | None:
             primal = np.clip(0.0, program.lower, program.upper)
             primal[[int(variable.name[1:]) for variable in written]] = column_values
             dual = np.bincount(program_rows, row_duals, len(program.row_lower))
-            return lp.Optimum(-objective, primal, -dual)
+            return Optimum(-objective, primal, -dual)
 
         return first_sound(program, "CBC", _SETTINGS, attempt)
 
@@ -67,7 +65,7 @@ def _run(command: list[str], folder: Path, clock: Clock) -> bool:
     except (FileNotFoundError, PermissionError) as error:
         raise ImportError(f"PuLP's CBC cannot be started: {error.strerror}") from None
     if ended.returncode:
-        raise lp.LpError(f"CBC ended with the exit code {ended.returncode}")
+        raise LpError(f"CBC ended with the exit code {ended.returncode}")
     return True
 
 
@@ -75,14 +73,14 @@ def _read(folder: Path) -> tuple[float, np.ndarray, np.ndarray]:
     """The objective, the rows' duals and the columns' values."""
     with (folder / "status.txt").open() as file:
         if not (status := file.readline().strip()).startswith("Optimal"):
-            raise lp.LpError(f"CBC ended with {status!r}")
+            raise LpError(f"CBC ended with {status!r}")
     # Two counts; then the objective, the rows' values and duals, and the columns' values.
     rows, columns = np.fromfile(folder / "doubles.bin", dtype=np.int32, count=2)
     doubles = np.fromfile(folder / "doubles.bin", offset=8)
     return doubles[0], doubles[1 + rows : 1 + 2 * rows], doubles[1 + 2 * rows :][:columns]
 
 
-def _model(pulp: Any, program: lp.Program) -> tuple[Any, list[int]]:
+def _model(pulp: Any, program: Program) -> tuple[Any, list[int]]:
     """The program as a minimisation, and the program's row for each constraint."""
     model = pulp.LpProblem("game", pulp.LpMinimize)
     limits = zip(program.lower.tolist(), program.upper.tolist(), strict=True)

@@ -4,8 +4,8 @@ import math
 
 from ..interface import Answer, Problem
 from ..run.clock import Clock
-from . import program as lp
 from .attempts import first_sound
+from .program import MAX_ROWS, LpError, Optimum, Program, solve_game
 
 _SETTINGS = (
     "",
@@ -21,14 +21,12 @@ _TOLERANCES = "primal_feasibility_tolerance:1e-10 dual_feasibility_tolerance:1e-
 _PIVOTS_PER_LINE = 100
 
 
-def solve(
-    problem: Problem, *, gap: float, time_limit: float, max_rows: int = lp.MAX_ROWS
-) -> Answer:
+def solve(problem: Problem, *, gap: float, time_limit: float, max_rows: int = MAX_ROWS) -> Answer:
     """The sequence-form LP on OR-Tools' Glop."""
-    return lp.solve_game(problem, solve_program, max_rows)
+    return solve_game(problem, solve_program, max_rows)
 
 
-def solve_program(program: lp.Program, clock: Clock) -> lp.Optimum | None:
+def solve_program(program: Program, clock: Clock) -> Optimum:
     with clock.phase("setup"):
         from ortools.linear_solver.python import model_builder_helper as helper
     with clock.phase("build"):
@@ -44,7 +42,7 @@ def solve_program(program: lp.Program, clock: Clock) -> lp.Optimum | None:
         model.set_maximize(True)
     most_pivots = f"max_number_of_iterations:{_PIVOTS_PER_LINE * sum(program.matrix.shape)}"
 
-    def attempt(settings: str) -> lp.Optimum | None:
+    def attempt(settings: str) -> Optimum | None:
         solver, allowed = helper.ModelSolverHelper("glop"), clock.left
         solver.set_solver_specific_parameters(f"{_TOLERANCES} {most_pivots} {settings}")
         if math.isfinite(allowed):
@@ -53,10 +51,10 @@ def solve_program(program: lp.Program, clock: Clock) -> lp.Optimum | None:
         status = solver.status().name
         if status == "OPTIMAL":
             primal, dual = solver.variable_values(), solver.dual_values()
-            return lp.Optimum(solver.objective_value(), primal, dual)
+            return Optimum(solver.objective_value(), primal, dual)
         # Glop does not tell which limit stopped it, and it stops a little before time is up.
         if clock.left == 0 or (status in ("NOT_SOLVED", "FEASIBLE") and clock.left < allowed / 2):
             return None
-        raise lp.LpError(f"Glop ended with {status}")
+        raise LpError(f"Glop ended with {status}")
 
     return first_sound(program, "Glop", _SETTINGS, attempt)

@@ -9,8 +9,8 @@ import numpy as np
 from ..interface import Answer, GaveUp, Problem
 from ..run.clock import Clock
 from ..run.record import TIME_LIMIT
-from . import program as lp
 from .attempts import first_sound
+from .program import MAX_ROWS, LpError, Optimum, Program, solve_game
 
 Method = Literal["simplex", "ipm"]
 
@@ -23,13 +23,13 @@ def solve(
     gap: float,
     time_limit: float,
     method: Method = "simplex",
-    max_rows: int = lp.MAX_ROWS,
+    max_rows: int = MAX_ROWS,
 ) -> Answer:
     """The sequence-form LP on HiGHS, by dual simplex or interior point."""
-    return lp.solve_game(problem, partial(solve_program, method=method), max_rows)
+    return solve_game(problem, partial(solve_program, method=method), max_rows)
 
 
-def loaded(program: lp.Program) -> Any:
+def loaded(program: Program) -> Any:
     """A silent `highspy.Highs` that holds the program."""
     import highspy
 
@@ -50,13 +50,11 @@ def loaded(program: lp.Program) -> Any:
     return highs
 
 
-def solve_program(
-    program: lp.Program, clock: Clock, method: Method = "simplex"
-) -> lp.Optimum | None:
+def solve_program(program: Program, clock: Clock, method: Method = "simplex") -> Optimum:
     with clock.phase("setup"):
         import highspy  # noqa: F401
 
-    def attempt(setting: str) -> lp.Optimum | None:
+    def attempt(setting: str) -> Optimum | None:
         with clock.phase("build"):
             highs = loaded(program)
         highs.setOptionValue("solver", method)
@@ -68,8 +66,8 @@ def solve_program(
 
 
 def optimal_vertex(
-    program: lp.Program, clock: Clock, start: np.ndarray | None = None
-) -> tuple[lp.Optimum, np.ndarray]:
+    program: Program, clock: Clock, start: np.ndarray | None = None
+) -> tuple[Optimum, np.ndarray]:
     """An optimum, and which columns, then which rows, are basic there. `start` is such a mask."""
     highs = loaded(program)
     if start is not None:
@@ -79,11 +77,9 @@ def optimal_vertex(
     return _optimum(highs), basis_of(highs)
 
 
-def _optimum(highs: Any) -> lp.Optimum:
+def _optimum(highs: Any) -> Optimum:
     found = highs.getSolution()
-    return lp.Optimum(
-        highs.getObjectiveValue(), np.array(found.col_value), np.array(found.row_dual)
-    )
+    return Optimum(highs.getObjectiveValue(), np.array(found.col_value), np.array(found.row_dual))
 
 
 def basis_of(highs: Any) -> np.ndarray:
@@ -92,11 +88,11 @@ def basis_of(highs: Any) -> np.ndarray:
     basic = np.zeros(width + height, dtype=bool)
     basic[np.where(listed >= 0, listed, width - 1 - listed)] = True
     if basic.sum() != height:
-        raise lp.LpError("HiGHS ended without a basis")
+        raise LpError("HiGHS ended without a basis")
     return basic
 
 
-def _start_from(highs: Any, program: lp.Program, basic: np.ndarray) -> None:
+def _start_from(highs: Any, program: Program, basic: np.ndarray) -> None:
     import highspy
 
     status = highspy.HighsBasisStatus
@@ -128,5 +124,5 @@ def run(highs: Any, clock: Clock) -> bool:
     running.result()
     status = highs.getModelStatus()
     if status not in (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kTimeLimit):
-        raise lp.LpError(f"HiGHS ended with the status {highs.modelStatusToString(status)!r}")
+        raise LpError(f"HiGHS ended with the status {highs.modelStatusToString(status)!r}")
     return status == highspy.HighsModelStatus.kOptimal

@@ -5,10 +5,9 @@
 `x` is the first player's plan, and the duals of the first block are the second player's.
 """
 
-import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Protocol
 
 import numpy as np
 from scipy import sparse
@@ -17,11 +16,11 @@ from nashcheck.games.errors import TooLargeError
 from nashcheck.games.game import count_text
 from nashcheck.games.sequence_form import SequenceForm
 
-from ..interface import Answer, GaveUp, Problem
+from ..backends import BACKENDS
+from ..interface import Answer, Problem
 from ..run.clock import Clock
-from ..run.record import TIME_LIMIT
 
-LpBackend = Literal["glop", "cbc", "highs"]
+LpBackend = str
 
 MAX_ROWS = 2_000_000
 _BYTES_PER_ROW, _BYTES_PER_TERMINAL = 600, 100
@@ -62,16 +61,16 @@ class Optimum:
     note: str | None = None
 
 
-# Returns None when the clock runs out, and raises `LpError` on any other ending.
-ProgramSolver = Callable[[Program, Clock], Optimum | None]
+# Raises `GaveUp` when the clock runs out, and `LpError` on any other ending.
+ProgramSolver = Callable[[Program, Clock], Optimum]
 
 
 class LpError(RuntimeError):
     """An LP solver ended without an optimum, and not for lack of time."""
 
 
-def program_solver(backend: LpBackend) -> ProgramSolver:
-    return importlib.import_module(f".{backend}", __package__).solve_program
+def program_solver(backend: str) -> ProgramSolver:
+    return BACKENDS[backend].load().solve_program
 
 
 def payoff_unit(form: Matrices) -> float:
@@ -101,8 +100,6 @@ def solve_form(form: SequenceForm, solve_program: ProgramSolver, clock: Clock) -
         unit = payoff_unit(form)
         program = sequence_form_program(form, unit)
     optimum = solve_program(program, clock)
-    if optimum is None:
-        raise GaveUp(TIME_LIMIT)
     x_count, y_count = form.shape
     profile = form.profile(optimum.primal[:x_count], optimum.dual[:y_count])
     return Answer(profile, claimed=optimum.objective * unit, optimal=True, note=optimum.note)

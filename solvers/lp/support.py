@@ -15,10 +15,9 @@ from nashcheck.games.sequence_form import SequenceForm, Treeplex
 from nashcheck.games.strategy import Profile
 from nashcheck.games.support.arrays import offsets
 
-from ..interface import Answer, GaveUp
+from ..interface import Answer
 from ..run.clock import Clock
-from ..run.record import TIME_LIMIT
-from . import program as lp
+from .program import ProgramSolver, payoff_unit, sequence_form_program
 
 _ZERO = 1e-12
 
@@ -34,9 +33,9 @@ class _Cut(NamedTuple):
 
 
 class SupportLp:
-    def __init__(self, form: SequenceForm, solve_program: lp.ProgramSolver, clock: Clock) -> None:
+    def __init__(self, form: SequenceForm, solve_program: ProgramSolver, clock: Clock) -> None:
         self._form, self._solve_program, self._clock = form, solve_program, clock
-        self._unit = lp.payoff_unit(form)
+        self._unit = payoff_unit(form)
         self._wanted = [np.zeros(count, dtype=bool) for count in form.shape]
 
     def supports(self, rough: Profile, threshold: float) -> list[np.ndarray]:
@@ -77,9 +76,7 @@ class SupportLp:
             form.A[rows][:, columns],
             *(first.constraints, second.constraints, first.right_side, second.right_side),
         )
-        optimum = self._solve_program(lp.sequence_form_program(cut, self._unit), self._clock)
-        if optimum is None:
-            raise GaveUp(TIME_LIMIT)
+        optimum = self._solve_program(sequence_form_program(cut, self._unit), self._clock)
         x, y = np.zeros(form.shape[0]), np.zeros(form.shape[1])
         x[rows], y[columns] = optimum.primal[: len(rows)], optimum.dual[: len(columns)]
         return optimum.objective * self._unit, x, y

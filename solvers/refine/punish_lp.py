@@ -16,33 +16,29 @@ from nashcheck.games.errors import TooLargeError
 from nashcheck.games.game import count_text
 
 from ..interface import GaveUp
-from ..lp import program as lp
+from ..lp.program import MAX_ROWS, LpError, Program, payoff_unit, program_solver
 from ..run.clock import Clock
-from ..run.record import TIME_LIMIT
 from .trembling import TREMBLE
 
-_BACKENDS: tuple[lp.LpBackend, ...] = ("highs", "glop")
+# The backend that does best on this LP, and its fallback.
+_BACKENDS = ("highs", "glop")
 
 
 def best_safe_plan(view: RestrictedGame, floor: float, clock: Clock) -> np.ndarray:
-    if (rows := 2 * view.other.sequence_count + len(view.own.parent)) > lp.MAX_ROWS:
-        raise TooLargeError(f"its LP has {count_text(rows)} rows; the limit is {lp.MAX_ROWS:,}")
+    if (rows := 2 * view.other.sequence_count + len(view.own.parent)) > MAX_ROWS:
+        raise TooLargeError(f"its LP has {count_text(rows)} rows; the limit is {MAX_ROWS:,}")
     program, failures = _program(view, floor), []
     for backend in _BACKENDS:
         try:
-            optimum = lp.program_solver(backend)(program, clock)
-        except (lp.LpError, ImportError) as error:
+            return program_solver(backend)(program, clock).primal[: view.own.sequence_count]
+        except (LpError, ImportError) as error:
             failures.append(str(error))
-            continue
-        if optimum is None:
-            raise GaveUp(TIME_LIMIT)
-        return optimum.primal[: view.own.sequence_count]
     raise GaveUp(f"the LP for punishing mistakes failed: {'; '.join(failures)}")
 
 
-def _program(view: RestrictedGame, floor: float) -> lp.Program:
+def _program(view: RestrictedGame, floor: float) -> Program:
     """The columns are `x`, `q`, `r` and `w`."""
-    own, other, unit = view.own, view.other, lp.payoff_unit(view.form)
+    own, other, unit = view.own, view.other, payoff_unit(view.form)
     payoffs = (view.form.A if view.hero else view.form.A.T) * (view.sign / unit)
     E, F, e, f = own.constraints, other.constraints, own.right_side, other.right_side
     x_count, y_count = own.sequence_count, other.sequence_count
@@ -51,7 +47,7 @@ def _program(view: RestrictedGame, floor: float) -> lp.Program:
     T = sparse.csr_array((shares, (before, np.arange(1, y_count))), shape=(y_count, y_count))
     given_away = sparse.eye_array(y_count) - T
     zeros, free = np.zeros(y_count), np.full(2 * len(f), -np.inf)
-    return lp.Program(
+    return Program(
         cost=np.concatenate((np.zeros(x_count + len(f)), f, zeros)),
         matrix=sparse.block_array(
             [

@@ -13,20 +13,20 @@ from nashcheck.games.sequence_form import Treeplex
 from nashcheck.games.strategy import Profile
 from nashcheck.games.support.numbers import filled
 
-from ..exact.program import GameProgram
 from ..exact.rational import Vector
 from ..exact.simplex import FREE, Simplex, Vertex
+from ..exact_lp import GameProgram
 from ..interface import GaveUp, Problem
-from ..lp import program as lp
+from ..lp.program import LpError, checked_form
 from ..run.clock import Clock
 
 
 def quasi_perfect(problem: Problem) -> Profile:
     """The limit of both players' behaviour, at every infoset, as `eps` goes to 0."""
     try:
-        form = lp.checked_form(problem)
+        form = checked_form(problem)
         x, y = perturbed_plans(GameProgram.of_form(form), problem.clock)
-    except (GaveUp, TooLargeError, lp.LpError) as stop:
+    except (GaveUp, TooLargeError, LpError) as stop:
         raise GaveUp(
             f"no proof: the quasi-perfect limit was not found ({stop}); try --refine punish"
         ) from None

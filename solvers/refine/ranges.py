@@ -14,11 +14,11 @@ from nashcheck.games.errors import InputError
 from nashcheck.games.support.arrays import runs
 from nashcheck.games.support.numbers import to_fraction
 
-from ..exact.program import GameProgram
 from ..exact.rational import Vector
 from ..exact.simplex import Simplex
+from ..exact_lp import GameProgram
 from ..interface import Problem
-from ..lp import program as lp
+from ..lp.program import checked_form
 
 
 class Range(NamedTuple):
@@ -72,7 +72,7 @@ class _OptimalPlans:
     def __init__(self, problem: Problem, player: int) -> None:
         if player not in (0, 1):
             raise InputError(f"the player must be 0 or 1, not {player!r}")
-        form = lp.checked_form(problem)
+        form = checked_form(problem)
         self._program = program = GameProgram.of_form(form, player)
         first = np.flatnonzero(program.own.parent == 0)
         self.openings = runs(program.own.first[first], program.own.widths[first])

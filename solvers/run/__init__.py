@@ -1,1 +1,1 @@
-"""One run of one solver: its settings, its clock, its record and the check of its claims."""
+"""One run of one solver: its settings, its clock and its record."""

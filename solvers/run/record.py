@@ -2,14 +2,19 @@
 
 import math
 import reprlib
+import sys
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from fractions import Fraction
-from typing import Any, Final, Literal, NamedTuple, Self, get_args
+from typing import Annotated, Any, Final, Literal, NamedTuple, Self
+
+import msgspec
 
 from nashcheck.games.referee import Bounds
 from nashcheck.games.support.numbers import checked_number, fraction_from_text, fraction_text
 
+# A stored number: neither infinite nor NaN.
+Finite = Annotated[float, msgspec.Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
 Status = Literal["solved", "stopped", "skipped", "failed"]
 
 PHASES: Final = ("build", "solve", "check")  # those that a run is timed in
@@ -23,9 +28,9 @@ PRECISION = "precision"
 class Point(NamedTuple):
     """One measured answer on the curve of gap against time."""
 
-    seconds: float  # of building and solving
-    lower: float
-    upper: float
+    seconds: Finite  # of building and solving
+    lower: Finite
+    upper: Finite
 
 
 @dataclass(frozen=True)
@@ -33,9 +38,9 @@ class FailedClaim:
     """Something that a solver said of its answer, and the referee found untrue."""
 
     claim: Literal["value", "optimal", "exploitability"]
-    said: float | None
-    measured: float
-    tolerance: float
+    said: Finite | None
+    measured: Finite
+    tolerance: Finite
 
     def __str__(self) -> str:
         if self.claim == "optimal":
@@ -60,17 +65,17 @@ class Run:
     version: str | None = None
     status: Status = "stopped"
     reason: str | None = None
-    value: float | None = None
-    claimed: float | None = None
-    lower: float | None = None
-    upper: float | None = None
-    gap: float | None = None
-    exploitability: float | None = None
+    value: Finite | None = None
+    claimed: Finite | None = None
+    lower: Finite | None = None
+    upper: Finite | None = None
+    gap: Finite | None = None
+    exploitability: Finite | None = None
     exact: Fraction | None = None
     iterations: int | None = None
-    seconds: Mapping[str, float | None] = field(default_factory=lambda: dict.fromkeys(PHASES))
-    peak_memory_mb: float | None = None
-    cpu_seconds: float | None = None  # of solving, on all cores
+    seconds: Mapping[str, Finite | None] = field(default_factory=lambda: dict.fromkeys(PHASES))
+    peak_memory_mb: Finite | None = None
+    cpu_seconds: Finite | None = None  # of solving, on all cores
     optimal: bool = False  # the solver's own word
     refine: str | None = None  # the refinement that the strategies really have
     note: str | None = None
@@ -93,33 +98,20 @@ class Run:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        values = {each.name: data[each.name] for each in fields(cls) if each.name in data}
-        if values.get("exact") is not None:
-            values["exact"] = fraction_from_text(values["exact"])
-        values["failed_claims"] = tuple(FailedClaim(**c) for c in data.get("failed_claims", ()))
-        values["curve"] = tuple(Point(*point) for point in data.get("curve", ()))
-        return cls(**values)._checked()
+        """Raises a `ValueError` that names the faulty field, as a file may hold anything."""
+        run = msgspec.convert(data, cls, dec_hook=_fraction)
+        bounds = (run.value, run.lower, run.upper, run.gap)
+        if None in bounds and (run.status == "solved" or set(bounds) != {None}):
+            raise ValueError("it lacks its value, a bound or its gap")
+        if not run.seconds.keys() >= set(PHASES):
+            raise ValueError(f"its seconds must cover {', '.join(PHASES)}")
+        return run
 
-    def _checked(self) -> Self:
-        """Raises a `ValueError` unless each part is of its kind, as a file may hold anything."""
-        bounds = [self.value, self.lower, self.upper, self.gap]
-        measured = self.status == "solved" or any(each is not None for each in bounds)
-        claims = self.failed_claims
-        check_numbers(*bounds * measured, *(number for point in self.curve for number in point))
-        check_numbers(*(number for each in claims for number in (each.measured, each.tolerance)))
-        optional = [self.claimed, self.iterations, self.peak_memory_mb, self.cpu_seconds]
-        optional += [self.exploitability, *(self.seconds[phase] for phase in PHASES)]
-        optional += [*self.seconds.values(), *(each.said for each in claims)]
-        check_numbers(*(number for number in optional if number is not None))
-        if self.exact is not None:
-            checked_number(self.exact, "the exact value")
-        remarks = (self.version, self.reason, self.refine, self.note)
-        check_texts(self.solver, *(text for text in remarks if text is not None))
-        if self.status not in get_args(Status):
-            raise ValueError(f"its status is {reprlib.repr(self.status)}")
-        if not isinstance(self.optimal, bool):
-            raise ValueError(f"{reprlib.repr(self.optimal)} stands where true or false belongs")
-        return self
+
+def _fraction(kind: type, stored: Any) -> Fraction:
+    fraction = fraction_from_text(msgspec.convert(stored, str))
+    checked_number(fraction, "the exact value")
+    return fraction
 
 
 def check_numbers(*stored: Any) -> None:

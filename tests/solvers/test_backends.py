@@ -9,10 +9,11 @@ from random_games import RandomGame, infosets_of, normal_form_value
 
 from nashcheck.games import Terminal, TooLargeError, load_game
 from nashcheck.solvers import solve
+from nashcheck.solvers.backends import DEFAULT_BACKENDS, LP_BACKENDS
 from nashcheck.solvers.lp import glop
 
-LPS = ["glop", "cbc", "highs"]
-REGRET = ["openspiel", "cfr"]
+LPS = list(LP_BACKENDS)
+REGRET = [name for name in DEFAULT_BACKENDS if name not in LPS]
 FIVE_SIDED_STAIRS = "liars-dice:1v1,sides=5,rule=stairs"
 SIX_SIDED_STAIRS = "liars-dice:1v1,sides=6,rule=stairs"
 

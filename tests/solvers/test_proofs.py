@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from known import exact_values, needs_shared
+from known import exact_values
 from random_games import RandomGame, normal_form_value
 
 from nashcheck.games import Decision, LiarsDice, Terminal, load_game
@@ -33,7 +33,6 @@ class MatrixGame:
         return Decision(len(state), "", {str(i): (*state, i) for i in range(count)})
 
 
-@needs_shared
 @pytest.mark.parametrize(
     "name",
     ["kuhn", "leduc", "liars-dice:1v1,sides=4,rule=normal", "liars-dice:2v1,sides=2,rule=stairs"],
@@ -69,7 +68,6 @@ def calling_profile(game):
     return tuple(PublicStrategy(game, p, tree, np.zeros((0, counts[p]))) for p in (0, 1))
 
 
-@needs_shared
 @pytest.mark.parametrize(
     "name", ["kuhn", "liars-dice:1v1,sides=6,rule=joker", "liars-dice:2v1,sides=6,rule=normal"]
 )
@@ -110,7 +108,6 @@ def test_no_time_is_no_proof():
         prove(Problem(game, clock=Clock(1e-9)), uniform_profile(game))
 
 
-@needs_shared
 @pytest.mark.parametrize("name", ["leduc", "liars-dice:1v2,sides=4,rule=normal"])
 def test_a_proof_near_strategies_that_are_optimal_but_for_rounding(name):
     given = solve(name, "glop")

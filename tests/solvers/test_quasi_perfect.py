@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 from guess_the_ace import GuessTheAce
-from known import exact_values, needs_shared
+from known import exact_values
 from quasi_perfection import is_quasi_perfect
 from random_games import RandomGame, infosets_of
 
@@ -101,7 +101,6 @@ def test_liars_dice_calls_what_it_knows_to_be_false_and_not_what_it_knows_to_be_
     assert seen == {True, False}
 
 
-@needs_shared
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "name",

@@ -9,9 +9,9 @@ from scipy import sparse
 from nashcheck.games.sequence_form import SequenceForm, Treeplex
 from nashcheck.games.sequence_form.form import Entries
 
-from ..lp import program as lp
-from .rational import Matrix, Vector
-from .simplex import FREE, NONNEGATIVE, ZERO, Vertex, float_program
+from .exact.rational import Matrix, Vector
+from .exact.simplex import FREE, NONNEGATIVE, ZERO, Vertex, float_program
+from .lp.program import Program
 
 
 class GameProgram:
@@ -61,7 +61,7 @@ class GameProgram:
         values = np.concatenate((-numerators, flows.astype(np.int64).astype(object) * one))
         return Matrix((self.height, self.width), rows, columns, Vector(values, one))
 
-    def in_floats(self) -> lp.Program:
+    def in_floats(self) -> Program:
         """For payoffs that are floats."""
         payoffs = self._payoffs.values
         rows, columns, flows = self._layout()
