@@ -1,6 +1,5 @@
 """From a name, a file or an object to a checked game."""
 
-import importlib
 import inspect
 import os
 import re
@@ -8,13 +7,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from .builtin import BUILTIN_GAMES as BUILTIN_GAMES  # MOVING
+from .builtin import load_builtin, split_family
+from .builtin import loader_of as loader_of  # MOVING
 from .errors import InputError
 from .formats import openspiel
 from .formats.game_file import read_game_file
 from .game import MAX_NODES, Game
 from .public.checks import check_public_game
 from .public.game import PublicGame
-from .support.options import options_of, split_options, typed_options, unknown
+from .support.options import arguments_for
 from .support.python_source import describe_exception, load_attribute, own_attributes
 from .tree.builder import too_many_nodes
 from .tree.endless import state_text
@@ -22,15 +24,6 @@ from .tree.matrix import matrix_of_array
 from .tree.tree import Tree
 from .tree.walk import walk
 
-# Each module has a `load` function. Its parameters are the game's options, the first of which
-# may be given without its key, and its docstring is the game's line in `nashcheck list`.
-BUILTIN_GAMES = {
-    "liars-dice": ".builtin.liars_dice.game",
-    "kuhn": ".builtin.kuhn",
-    "leduc": ".builtin.leduc",
-    "rps": ".builtin.rps",
-    "dice": ".builtin.dice",
-}
 OTHER_GAMES = {
     "openspiel:NAME,key=value": "Any two-player OpenSpiel game with information states.",
     "FILE.efg, FILE.nfg": "A Gambit file.",
@@ -43,10 +36,6 @@ OTHER_GAMES = {
 
 _PYTHON = re.compile(r"(.*?\.py)(?::(\w*))?(?:[,:](.*))?", re.I | re.S)
 _WITH_OPTIONS = re.compile(r"(.*?\.\w+),\s*(\w+\s*=.*)", re.S)
-
-
-def loader_of(family: str) -> Callable[..., Game]:
-    return importlib.import_module(BUILTIN_GAMES[family], __package__).load
 
 
 def load_game(source: Any, *, max_nodes: int = MAX_NODES) -> Game:
@@ -69,29 +58,14 @@ def load_game(source: Any, *, max_nodes: int = MAX_NODES) -> Game:
     return game
 
 
-def load_builtin(name: str) -> Game:
-    family, text = _family(name)
-    if family not in BUILTIN_GAMES:
-        raise InputError(
-            f"{unknown('game', family, BUILTIN_GAMES)} Or give a file, or openspiel:NAME."
-        )
-    load = loader_of(family)
-    return load(**_arguments(load, family, text))
-
-
 def file_of(name: str) -> Path | None:
     """The file that loading `name` reads, if any."""
     file = _file_in(name)
     return None if file is None else Path(os.path.expanduser(file))
 
 
-def _family(name: str) -> tuple[str, str]:
-    family, *options = re.split("[:,]", name.strip(), maxsplit=1)
-    return family, "".join(options)
-
-
 def _names_a_file(name: str) -> bool:
-    family = _family(name)[0]
+    family = split_family(name)[0]
     if family in BUILTIN_GAMES or name.startswith(openspiel.PREFIX):
         return False
     # A dot in an option's value, as in `name:size=0.5`, does not make a path.
@@ -101,7 +75,7 @@ def _names_a_file(name: str) -> bool:
 def _file_in(name: str) -> str | None:
     if _names_a_file(name):
         return _split_file(name)[0]
-    text = _family(name)[1]
+    text = split_family(name)[1]
     values = [text, *(part.split("=")[-1].strip() for part in text.split(","))]
     return next((v for v in values if os.path.isfile(os.path.expanduser(v))), None)
 
@@ -162,23 +136,13 @@ def _load_object(source: Any, name: str | None, options: str, max_nodes: int) ->
 
 def _made(factory: Callable, name: str, options: str) -> Any:
     owner = name.removesuffix(options).rstrip(":,")
-    arguments = _arguments(factory, owner, options) if options else {}
+    arguments = arguments_for(factory, owner, options) if options else {}
     try:
         return factory(**arguments)
     except InputError:
         raise
     except (Exception, SystemExit) as error:
         raise InputError(f"making {name} raised {describe_exception(error)}") from error
-
-
-def _arguments(function: Callable, owner: str, text: str) -> dict[str, Any]:
-    options = options_of(function)
-    words, given = split_options(text)
-    for word in words:
-        if not options or next(iter(options)) in given:
-            raise InputError(f"{owner}: {word!r} is no option; write options as key=value")
-        given[next(iter(options))] = word
-    return typed_options(owner, given, options)
 
 
 def _checked_public(game: PublicGame, name: str | None) -> PublicGame:

@@ -2,10 +2,20 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from .definition import Node, Number
+from .strategy import GivenMix, Strategy
+
+if TYPE_CHECKING:
+    from .tree.tree import Tree
+
+# From an infoset's name as a user wrote it, to its own name and its actions. Or a `PolicyError`.
+InfosetFinder = Callable[[str], tuple[str, tuple[str, ...]]]
 
 # The most nodes that a game may have where it is flattened to a tree, unless the user raises it.
 MAX_NODES = 5_000_000
@@ -50,6 +60,8 @@ class Game(ABC):
     notes: tuple[str, ...] = ()
     # The second player's payoff is this less the first's.
     constant_sum: Number = 0
+    # OpenSpiel's own name for the game, where it came from there.
+    openspiel: str | None = None
 
     @property
     @abstractmethod
@@ -71,6 +83,30 @@ class Game(ABC):
     @abstractmethod
     def fingerprint(self) -> str:
         """A hash of the moves, information, chances and payoffs; not of the name."""
+
+    @abstractmethod
+    def flattened(self, max_nodes: int = MAX_NODES) -> "Tree":
+        """The same game as a `Tree`. Raises `TooLargeError` rather than build too large a one."""
+
+    @abstractmethod
+    def infoset_finder(self, player: int) -> InfosetFinder: ...
+
+    @abstractmethod
+    def strategy_from_mixes(
+        self, player: int, mixes: Mapping[str, GivenMix], sparse: bool = False
+    ) -> Strategy:
+        """The strategy with these mixes, and uniform play at the infosets that they leave out.
+
+        It is exact if no probability is a float. The referee, not this, checks that they add to 1.
+        A public game is laid out whole, so check its size first; unless the strategy is `sparse`,
+        and makes the default move where the mixes say nothing.
+        """
+
+    @abstractmethod
+    def strategy_from_arrays(
+        self, player: int, probabilities: np.ndarray, index_arrays: Mapping[str, np.ndarray]
+    ) -> Strategy:
+        """The strategy that has these `probabilities` and `index_arrays`."""
 
     @property
     def payoff_scale(self) -> float:

@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from nashcheck.games.catalog import file_of, load_builtin
+from nashcheck.games.builtin import load_builtin
+from nashcheck.games.catalog import file_of
 from nashcheck.games.errors import InputError
 from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.histories import PublicTree

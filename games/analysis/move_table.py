@@ -7,7 +7,8 @@ import numpy as np
 
 from ..errors import InputError
 from ..public.game import PublicGame
-from ..strategy import Profile, PublicStrategy
+from ..public.strategy import PublicStrategy
+from ..strategy import Profile
 
 # A move that no hand makes this often prints as 0%, and a wide table leaves it out.
 VISIBLE = 0.005
@@ -60,21 +61,9 @@ def move_table(profile: Profile, history: Sequence[str] = (), hand: int | None =
     if len(shown) <= _MOST_COLUMNS_IN_FULL or not shown.any():
         shown[:] = True
     labels = [label for label, kept in zip(graph.labels[state], shown, strict=True) if kept]
-    reached = own_reach(strategy, moves)[hands] > 1e-9
+    reached = strategy.reach_after(moves)[hands] > 1e-9
     hidden = int(np.count_nonzero(~shown))
     return MoveTable(game, player, tuple(history), hands, labels, table[:, shown], reached, hidden)
-
-
-def own_reach(strategy: PublicStrategy, moves: Sequence[int]) -> np.ndarray:
-    """For each hand, the chance that the strategy makes all of its moves in a history."""
-    graph = strategy.game.graph
-    reach, state = np.ones(graph.hand_count[strategy.player]), 0
-    for step, move in enumerate(moves):
-        if graph.kind[state] == strategy.player:
-            table = strategy.table(strategy.tree.find(moves[:step]), state)
-            reach *= table[move].astype(np.float64)
-        state = int(graph.successors(state)[move])
-    return reach
 
 
 def percent(probability: float) -> str:

@@ -7,12 +7,12 @@ import numpy as np
 
 from ..definition import TERMINAL, Number
 from ..errors import InputError, TooLargeError
+from ..public.strategy import PublicStrategy
 from ..sequence_form import compile_game
-from ..strategy import PublicStrategy, Strategy
+from ..strategy import Strategy
 from ..support.arrays import groups, runs
 from ..support.options import unknown
 from ..tree.tree import Tree
-from .move_table import own_reach
 
 MAX_CHOICES = 200_000
 # With no depth given, the outline goes as deep as this many decisions allow.
@@ -99,7 +99,7 @@ class _PublicGuide:
         self._names = strategy.game.hands[strategy.player].names
 
     def first(self, history: Sequence[str], hand: int | str | None) -> list[Choice]:
-        reach = own_reach(self._strategy, self._graph.follow(history)[0])
+        reach = self._strategy.reach_after(self._graph.follow(history)[0])
         choices = []
         for held in range(len(self._names)):
             if hand in (None, held):

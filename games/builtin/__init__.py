@@ -1,1 +1,38 @@
-"""The built-in games, one file each."""
+"""The games that come with nashcheck, and their table: a new one is one file and one line here."""
+
+import importlib
+import re
+from collections.abc import Callable
+
+from ..errors import InputError
+from ..game import Game
+from ..support.options import arguments_for, unknown
+
+# Each module has a `load` function. Its parameters are the game's options, the first of which
+# may be given without its key, and its docstring is the game's line in `nashcheck list`.
+BUILTIN_GAMES = {
+    "liars-dice": ".liars_dice.game",
+    "kuhn": ".kuhn",
+    "leduc": ".leduc",
+    "rps": ".rps",
+    "dice": ".dice",
+}
+
+
+def loader_of(family: str) -> Callable[..., Game]:
+    return importlib.import_module(BUILTIN_GAMES[family], __package__).load
+
+
+def load_builtin(name: str) -> Game:
+    family, text = split_family(name)
+    if family not in BUILTIN_GAMES:
+        raise InputError(
+            f"{unknown('game', family, BUILTIN_GAMES)} Or give a file, or openspiel:NAME."
+        )
+    load = loader_of(family)
+    return load(**arguments_for(load, family, text))
+
+
+def split_family(name: str) -> tuple[str, str]:
+    family, *options = re.split("[:,]", name.strip(), maxsplit=1)
+    return family, "".join(options)

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from gmpy2 import mpq
 
+from ..builtin import load_builtin
 from ..builtin.liars_dice.game import LiarsDice
 from ..builtin.liars_dice.stored import StoredHouseRule, house_rule_as_data
-from ..catalog import load_builtin
 from ..definition import CHANCE, TERMINAL
-from ..errors import FormatError, PolicyError
+from ..errors import FormatError
 from ..game import Game
 from ..public.game import PublicGame
-from ..public.histories import PublicTree
-from ..strategy import PublicStrategy, Strategy, TreeStrategy
+from ..strategy import Strategy
+from ..support.arrays import are_columns
 from ..support.numbers import (
     Numbers,
     checked_number,
@@ -72,9 +72,7 @@ def unpack_game(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> 
 
 
 def pack_strategy(strategy: Strategy) -> Arrays:
-    arrays: Arrays = {}
-    if isinstance(strategy, PublicStrategy):
-        arrays = {"parent": strategy.tree.parent, "move": strategy.tree.move}
+    arrays = strategy.index_arrays
     if not strategy.exact:
         return {**arrays, "probabilities": strategy.probabilities}
     text = " ".join(map(fraction_text, strategy.probabilities.flat))
@@ -88,21 +86,7 @@ def unpack_strategy(game: Game, player: int, arrays: Mapping[str, np.ndarray]) -
         probabilities = np.array([values[word] for word in words], dtype=object)
     else:
         probabilities = arrays["probabilities"].astype(np.float64, casting="safe", copy=False)
-    if isinstance(game, Tree):
-        return TreeStrategy(game, player, probabilities)
-    assert isinstance(game, PublicGame)
-    parent, move = arrays["parent"], arrays["move"]
-    if not _are_columns(parent, move):
-        raise PolicyError(f"player {player + 1}'s histories are not two lists of whole numbers")
-    tree = PublicTree(game.graph, parent, move)
-    shape = (len(tree.moves_of(player)), game.graph.hand_count[player])
-    if probabilities.size != shape[0] * shape[1]:
-        raise PolicyError(f"player {player + 1}'s strategy does not fit the game")
-    return PublicStrategy(game, player, tree, probabilities.reshape(shape))
-
-
-def _are_columns(*arrays: np.ndarray) -> bool:
-    return all(array.shape == (arrays[0].size,) and array.dtype.kind == "i" for array in arrays)
+    return game.strategy_from_arrays(player, probabilities, arrays)
 
 
 def _numbers(codes: np.ndarray, texts: list[str]) -> Numbers:
@@ -134,7 +118,7 @@ def _is_sound(tree: Tree) -> bool:
     count = len(tree.kind)
     arrays = (tree.kind, tree.child_count, tree.infoset, tree.probability.codes, tree.payoff.codes)
     if (
-        not _are_columns(*arrays)
+        not are_columns(*arrays)
         or not isinstance(tree.openspiel, str | None)
         or any(
             np.any((each.codes < 0) | (each.codes >= len(each.values)))

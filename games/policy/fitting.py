@@ -4,17 +4,18 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from ..definition import Number
 from ..errors import PolicyError, TooLargeError
-from ..game import SEQUENCES_PER_NODE, Game, count_text
+from ..game import SEQUENCES_PER_NODE, Game, InfosetFinder, count_text
 from ..public.game import PublicGame
 from ..referee.mixes import SUM_TOLERANCE
-from ..strategy import Strategy, strategy_from_mixes
+from ..strategy import Strategy
+from ..support.names import Names
 from ..support.numbers import simple_fraction
 from .listing import Entry, Listing
-from .spelling import Spelling
 
 # Single-precision floats, and figures printed to 6 places or more, may miss 1 by this much.
 _FLOAT_ROUNDING = 1e-6
@@ -68,7 +69,7 @@ def fit(game: Game, listing: Listing, max_nodes: int) -> Policy:
                 f"the infosets, such as {rescaled[0]!r}: rescaled."
             )
         given = _by_label(mixes[player])
-        strategies.append(strategy_from_mixes(game, player, given, player in listing.sparse))
+        strategies.append(game.strategy_from_mixes(player, given, player in listing.sparse))
     return Policy(
         tuple(strategies),
         tuple(game.size.infosets[player] - len(mixes[player]) for player in players),
@@ -78,16 +79,17 @@ def fit(game: Game, listing: Listing, max_nodes: int) -> Policy:
 
 
 def _gathered(game: Game, listing: Listing) -> tuple[dict[str, _Mix], dict[str, _Mix]]:
-    spellings = (Spelling(game, 0), Spelling(game, 1))
+    finders = [cache(game.infoset_finder(player)) for player in (0, 1)]
+    names_of = cache(Names)
     mixes: tuple[dict[str, _Mix], dict[str, _Mix]] = ({}, {})
     for entry in listing.entries:
         try:
-            player, text = _whose(entry, spellings)
-            name, actions = spellings[player].infoset(text)
+            player, text = _whose(entry, finders)
+            name, actions = finders[player](text)
             mix = mixes[player].setdefault(name, _Mix(entry.place, actions, {}))
             moves: Sequence[int] = range(len(actions))
             if entry.labels is not None:
-                moves = spellings[player].moves(entry.labels, actions)
+                moves = [names_of(actions).position(label, "action") for label in entry.labels]
             elif len(entry.probabilities) != len(actions):
                 raise PolicyError(f"infoset {name!r} needs a probability for each of {actions}")
             for move, probability in zip(moves, entry.probabilities, strict=True):
@@ -101,22 +103,30 @@ def _gathered(game: Game, listing: Listing) -> tuple[dict[str, _Mix], dict[str, 
     return mixes
 
 
-def _whose(entry: Entry, spellings: Sequence[Spelling]) -> tuple[int, str]:
+def _whose(entry: Entry, finders: Sequence[InfosetFinder]) -> tuple[int, str]:
     """The entry's player, and its infoset as written."""
+
+    def has(player: int, text: str) -> bool:
+        try:
+            finders[player](text)
+        except PolicyError:
+            return False
+        return True
+
     candidates = (0, 1) if entry.player is None else (entry.player,)
     text = entry.infoset
-    if entry.carried and not any(spellings[player].has(text) for player in candidates):
+    if entry.carried and not any(has(player, text) for player in candidates):
         text = entry.carried
-    if not text and not any(spelling.has(text) for spelling in spellings):
+    if not text and not (has(0, text) or has(1, text)):
         raise PolicyError("no infoset is named")
     if entry.player is not None:
-        if not spellings[entry.player].has(text) and spellings[1 - entry.player].has(text):
+        if not has(entry.player, text) and has(1 - entry.player, text):
             raise PolicyError(
                 f"the infoset {text!r} belongs to the {('second', 'first')[entry.player]} player, "
                 f"who is number {1 - entry.player} in a policy"
             )
         return entry.player, text
-    owners = [player for player in candidates if spellings[player].has(text)]
+    owners = [player for player in candidates if has(player, text)]
     if len(owners) == 2:
         raise PolicyError(f"both players have an infoset {text!r}; say whose it is, 0 or 1")
     return (owners or [0])[0], text

@@ -16,7 +16,7 @@ from ..support.numbers import checked_number
 from ..support.options import unknown
 from ..support.text import quoted
 from ..tables.numerals import is_number
-from .listing import Entry, Listing, is_sparse, listed_mixes
+from .listing import Entry, Listing, listed_mixes
 from .probability_text import as_written, probability_of
 
 FORMAT = "nashcheck-policy"
@@ -27,7 +27,7 @@ _KEYS = ("format", "version", "game", "missing", "players")
 
 def write_json(path: PathLike, strategies: Sequence[Strategy]) -> None:
     """One infoset a line. Fractions are strings, so that they stay exact."""
-    sparse, by_player = any(map(is_sparse, strategies)), {s.player: s for s in strategies}
+    sparse, by_player = any(s.sparse for s in strategies), {s.player: s for s in strategies}
     head = (FORMAT, VERSION, strategies[0].game.name, _MISSING[sparse])
     with atomic_write(path) as file:
         pairs = "".join(f' "{k}": {json.dumps(v)},\n' for k, v in zip(_KEYS, head, strict=False))

@@ -111,7 +111,7 @@ def _mix(policy: Any, table: Any, state: Any, player: int) -> dict[int, float]:
 
 
 def _in_openspiel(game: Game) -> tuple[Any, list[dict[str, Any]]]:
-    if not (isinstance(game, Tree) and game.openspiel):
+    if not game.openspiel:
         raise PolicyError(
             f"OpenSpiel's policies go with its own games, such as openspiel:kuhn_poker, "
             f"and {game.name} is not one"
@@ -119,7 +119,7 @@ def _in_openspiel(game: Game) -> tuple[Any, list[dict[str, Any]]]:
     import pyspiel
 
     native = pyspiel.load_game(game.openspiel)
-    return native, states_of_infosets(native, game)
+    return native, states_of_infosets(native, game.flattened())
 
 
 def _simultaneous_game(native: Any) -> Any:

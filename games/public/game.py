@@ -5,15 +5,24 @@ last bid matters), so the states stay few where the histories number 2^60.
 """
 
 from abc import abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from ..definition import Chance, Decision, Node, Terminal
-from ..game import Game, Size
+from ..errors import PolicyError, TooLargeError
+from ..game import MAX_NODES, Game, InfosetFinder, Size, count_text
+from ..strategy import GivenMix
+from ..support.arrays import are_columns
+from ..tree.tree import Tree
+from ..tree.walk import walk
 from .graph import PublicGraph
+from .histories import PublicTree
 from .nodes import Ending, Hands, PublicDecision, PublicNode
+from .strategy import Locator, PublicStrategy, from_mixes
 
 
 class PublicGame(Game):
@@ -47,6 +56,40 @@ class PublicGame(Game):
     def fingerprint(self) -> str:
         return self.graph.fingerprint
 
+    def flattened(self, max_nodes: int = MAX_NODES) -> Tree:
+        if self.size.nodes > max_nodes:
+            raise TooLargeError(
+                f"the tree of {self.name} has {count_text(self.size.nodes)} nodes, and the limit "
+                f"is {max_nodes:,} (--max-nodes)"
+            )
+        tree = walk(self, self.name, max_nodes)
+        tree.constant_sum, tree.rules = self.constant_sum, self.rules
+        return tree
+
+    def infoset_name(self, player: int, hand: int, history: str) -> str:
+        """`history` is the labels of the moves so far, with spaces between them."""
+        return f"{self.hands[player].names[hand]}|{history}"
+
+    def infoset_finder(self, player: int) -> InfosetFinder:
+        return Locator(self, player).find
+
+    def strategy_from_mixes(
+        self, player: int, mixes: Mapping[str, GivenMix], sparse: bool = False
+    ) -> PublicStrategy:
+        return from_mixes(self, player, mixes, sparse)
+
+    def strategy_from_arrays(
+        self, player: int, probabilities: np.ndarray, index_arrays: Mapping[str, np.ndarray]
+    ) -> PublicStrategy:
+        parent, move = index_arrays["parent"], index_arrays["move"]
+        if not are_columns(parent, move):
+            raise PolicyError(f"player {player + 1}'s histories are not two lists of whole numbers")
+        tree = PublicTree(self.graph, parent, move)
+        shape = (len(tree.moves_of(player)), self.graph.hand_count[player])
+        if probabilities.size != shape[0] * shape[1]:
+            raise PolicyError(f"player {player + 1}'s strategy does not fit the game")
+        return PublicStrategy(self, player, tree, probabilities.reshape(shape))
+
     @property
     def start(self) -> None:
         return None
@@ -64,9 +107,9 @@ class PublicGame(Game):
             return Terminal(public.payoffs[first[dealt[0]]][second[dealt[1]]])
         prefix = f"{history} " if history else ""
         if isinstance(public, PublicDecision):
-            hand = self.hands[public.player].names[dealt[public.player]]
+            infoset = self.infoset_name(public.player, dealt[public.player], history)
             moves = {move: (dealt, after, prefix + move) for move, after in public.moves.items()}
-            return Decision(public.player, f"{hand}|{history}", moves)
+            return Decision(public.player, infoset, moves)
         return Chance(
             [
                 (shown.probability, (dealt, shown.state, prefix + shown.label))

@@ -115,6 +115,10 @@ class PublicTree:
         """The nodes that a move of `player` leads to."""
         return 1 + np.flatnonzero(self.kind[self.parent[1:]] == player)
 
+    def decisions_of(self, player: int) -> np.ndarray:
+        """The nodes at which the tree holds moves of `player`."""
+        return np.flatnonzero((self.kind == player) & (self.child_count > 0))
+
     @cached_property
     def by_state(self) -> list[np.ndarray]:
         """For each state of the graph, the nodes that lie in it."""

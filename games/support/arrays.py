@@ -41,3 +41,8 @@ def breadth_first_levels(first_child: np.ndarray) -> list[slice]:
         levels.append(slice(start, end))
         start = end
     return levels
+
+
+def are_columns(*arrays: np.ndarray) -> bool:
+    """Whether all are lists of integers, of one length."""
+    return all(array.shape == (arrays[0].size,) and array.dtype.kind == "i" for array in arrays)

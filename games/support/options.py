@@ -68,6 +68,17 @@ def typed_options(
     return {key: _typed(owner, text, options[key]) for key, text in given.items()}
 
 
+def arguments_for(function: Callable, owner: str, text: str) -> dict[str, Any]:
+    """The arguments that `text` gives a function. A bare word is its first option."""
+    options = options_of(function)
+    words, given = split_options(text)
+    for word in words:
+        if not options or next(iter(options)) in given:
+            raise InputError(f"{owner}: {word!r} is no option; write options as key=value")
+        given[next(iter(options))] = word
+    return typed_options(owner, given, options)
+
+
 def _without_none(annotation: Any) -> Any:
     if get_origin(annotation) in (Union, types.UnionType):
         return next(kind for kind in get_args(annotation) if kind is not type(None))

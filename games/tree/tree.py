@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,10 +10,13 @@ import numpy as np
 
 from ..definition import CHANCE, TERMINAL, Chance, Decision, Node, Terminal
 from ..errors import ImperfectRecallError, PolicyError
-from ..game import Game, Size
+from ..game import MAX_NODES, Game, InfosetFinder, Size
+from ..strategy import GivenMix
 from ..support.arrays import breadth_first_levels, offsets
+from ..support.names import Names
 from ..support.numbers import Numbers, fraction_text
 from ..support.options import unknown
+from .strategy import TreeStrategy, from_mixes
 
 _MOST_STEPS_SHOWN = 12
 
@@ -53,7 +56,6 @@ class Tree(Game):
     probability: Numbers  # of the chance move that leads to the node, else 1
     payoff: Numbers  # 0 at inner nodes
     infosets: tuple[Infosets, Infosets]
-    # OpenSpiel's own name for the game, where it came from there.
     openspiel: str | None = None
 
     @property
@@ -70,6 +72,29 @@ class Tree(Game):
         infosets, position = self.infosets[kind], self.infoset[state]
         moves = dict(zip(infosets.actions[position], children, strict=True))
         return Decision(kind, infosets.names[position], moves)
+
+    def flattened(self, max_nodes: int = MAX_NODES) -> "Tree":
+        return self
+
+    def infoset_finder(self, player: int) -> InfosetFinder:
+        infosets = self.infosets[player]
+        names = Names(infosets.names)
+
+        def find(text: str) -> tuple[str, tuple[str, ...]]:
+            position = names.position(text, f"infoset of player {player + 1}:")
+            return infosets.names[position], infosets.actions[position]
+
+        return find
+
+    def strategy_from_mixes(
+        self, player: int, mixes: Mapping[str, GivenMix], sparse: bool = False
+    ) -> TreeStrategy:
+        return from_mixes(self, player, mixes)
+
+    def strategy_from_arrays(
+        self, player: int, probabilities: np.ndarray, index_arrays: Mapping[str, np.ndarray]
+    ) -> TreeStrategy:
+        return TreeStrategy(self, player, probabilities)
 
     @cached_property
     def first_child(self) -> np.ndarray:

@@ -49,9 +49,7 @@ def export(subject: str, path: str, max_nodes: int) -> tuple[Game, str]:
             )
         WRITERS[suffix](path, solution.strategies)
     elif suffix == ".efg":
-        tree = problem.tree
-        tree.constant_sum, tree.rules = game.constant_sum, game.rules
-        write_efg(tree, path)
+        write_efg(game.flattened(max_nodes), path)
     else:
         size = game.size
         needed = size.terminals * _BYTES_PER_TERMINAL + sum(size.sequences) * _BYTES_PER_SEQUENCE

@@ -1,0 +1,200 @@
+"""A strategy in the public form: vectors over hands, at the public histories that it stores."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..definition import Number
+from ..errors import PolicyError
+from ..strategy import GivenMix, Mix, Strategy, by_position, over_shares
+from ..support.numbers import filled
+from ..support.options import unknown
+from .histories import PublicTree
+
+if TYPE_CHECKING:
+    from .game import PublicGame
+
+
+@dataclass(eq=False)
+class PublicStrategy(Strategy):
+    """Where `tree` holds moves of the player, they share all the probability of every hand.
+
+    Where it holds none, inside the tree or outside it, the player makes the default move.
+    """
+
+    game: "PublicGame"
+    player: int
+    tree: PublicTree
+    probabilities: np.ndarray  # a row for each of `tree.moves_of(player)`, a column for each hand
+
+    @cached_property
+    def row(self) -> np.ndarray:
+        """For each node, the row of the move that leads to it; -1 if that is not the player's."""
+        moves = self.tree.moves_of(self.player)
+        row = np.full(len(self.tree), -1)
+        row[moves] = np.arange(len(moves))
+        return row
+
+    def table(self, node: int, state: int) -> np.ndarray:
+        """The probabilities, move by hand, at a node (-1 outside the tree) in a given state."""
+        graph, tree = self.game.graph, self.tree
+        table = filled((int(graph.move_count[state]), graph.hand_count[self.player]), 0, self.exact)
+        if node < 0 or tree.child_count[node] == 0:
+            table[graph.default[state]] += 1
+        else:
+            children = slice(tree.first_child[node], tree.first_child[node + 1])
+            table[tree.move[children]] = self.probabilities[self.row[children]]
+        return table
+
+    def mix(self, infoset: str) -> Mix:
+        hand, moves, state = locate(self.game, self.player, infoset)
+        numbers = self._plain(self.table(self.tree.find(moves), state)[:, hand])
+        return dict(zip(self.game.graph.labels[state], numbers, strict=True))
+
+    def mixes(self) -> Iterator[tuple[str, Mix]]:
+        for history, state, table in self._tables():
+            for hand in np.flatnonzero(self.game.graph.possible(self.player, state)).tolist():
+                mix = zip(self.game.graph.labels[state], self._plain(table[:, hand]), strict=True)
+                yield self.game.infoset_name(self.player, hand, history), dict(mix)
+
+    def departures(self) -> Iterator[tuple[str, Mix]]:
+        graph = self.game.graph
+        for history, state, table in self._tables():
+            played = table != 0
+            departs = played.sum(axis=0) > played[graph.default[state]]
+            for hand in np.flatnonzero(departs & graph.possible(self.player, state)).tolist():
+                moves = np.flatnonzero(played[:, hand]).tolist()
+                labels = [graph.labels[state][move] for move in moves]
+                mix = zip(labels, self._plain(table[moves, hand]), strict=True)
+                yield self.game.infoset_name(self.player, hand, history), dict(mix)
+
+    @property
+    def sparse(self) -> bool:
+        states = self.tree.state[self.tree.decisions_of(self.player)]
+        stored = int(self.game.graph.possible(self.player, states).sum())
+        return stored < self.game.size.infosets[self.player]
+
+    @property
+    def index_arrays(self) -> dict[str, np.ndarray]:
+        return {"parent": self.tree.parent, "move": self.tree.move}
+
+    def reach(self) -> np.ndarray:
+        """For each node and hand, the chance that the player makes all own moves on the way."""
+        tree = self.tree
+        reach = np.ones((len(tree), tree.graph.hand_count[self.player]))
+        reach[tree.moves_of(self.player)] = self.probabilities
+        for level in tree.levels:
+            reach[level] *= reach[tree.parent[level]]
+        return reach
+
+    def reach_after(self, moves: Sequence[int]) -> np.ndarray:
+        """Each hand's reach at one history, which may lie outside the tree."""
+        graph = self.game.graph
+        reach, state = np.ones(graph.hand_count[self.player]), 0
+        for step, move in enumerate(moves):
+            if graph.kind[state] == self.player:
+                reach *= self.table(self.tree.find(moves[:step]), state)[move].astype(np.float64)
+            state = int(graph.successors(state)[move])
+        return reach
+
+    def _tables(self) -> Iterator[tuple[str, int, np.ndarray]]:
+        """The history, state and table of each stored decision."""
+        for node in self.tree.decisions_of(self.player).tolist():
+            state = int(self.tree.state[node])
+            yield self.tree.histories[node], state, self.table(node, state)
+
+
+def locate(game: "PublicGame", player: int, infoset: str) -> tuple[int, list[int], int]:
+    """The hand, the moves so far and the state that an infoset's name stands for."""
+    return Locator(game, player)(infoset)
+
+
+class Locator:
+    """`locate` for many names, which works out each hand and each history once."""
+
+    def __init__(self, game: "PublicGame", player: int) -> None:
+        self._game, self._player, self._names = game, player, game.hands[player].names
+        self._hands: dict[str, int] = {}
+        self._histories: dict[str, tuple[list[int], int, np.ndarray]] = {}
+
+    def __call__(self, infoset: str) -> tuple[int, list[int], int]:
+        hand_text, bar, history = infoset.partition("|")
+        try:
+            if not bar:
+                example = f"'{self._names[0]}|'"
+                raise PolicyError(f"write the hand, '|', then the moves so far, as in {example}")
+            if hand_text not in self._hands:
+                self._hands[hand_text] = self._hand(hand_text)
+            if history not in self._histories:
+                self._histories[history] = self._history(history)
+            hand, (moves, state, possible) = self._hands[hand_text], self._histories[history]
+            if not possible[hand]:
+                raise PolicyError("that hand cannot be held there")
+        except PolicyError as error:
+            whose = f"player {self._player + 1}"
+            raise PolicyError(f"{whose} has no infoset {infoset!r}: {error}") from None
+        return hand, moves, state
+
+    def find(self, text: str) -> tuple[str, tuple[str, ...]]:
+        """The infoset's name as the game spells it, and its actions."""
+        hand, _, state = self(text)
+        history = " ".join(text.partition("|")[2].split())
+        return self._game.infoset_name(self._player, hand, history), self._game.graph.labels[state]
+
+    def _hand(self, text: str) -> int:
+        if (name := self._game.hand_name(text.strip())) not in self._names:
+            raise PolicyError(unknown("hand", text, self._names))
+        return self._names.index(name)
+
+    def _history(self, text: str) -> tuple[list[int], int, np.ndarray]:
+        graph = self._game.graph
+        moves, state = graph.follow(text.split())
+        if graph.kind[state] != self._player:
+            raise PolicyError("that player does not move there")
+        return moves, state, graph.possible(self._player, state)
+
+
+def from_mixes(
+    game: "PublicGame", player: int, mixes: Mapping[str, GivenMix], sparse: bool
+) -> PublicStrategy:
+    graph, hands = game.graph, game.graph.hand_count[player]
+    lines: dict[tuple[int, ...], int] = {}  # each history that is given a probability
+    line_of: list[int] = []
+    hand_of: list[int] = []
+    given: list[Number] = []
+    locator, defaults = Locator(game, player), graph.default.tolist()
+    for name, mix in mixes.items():
+        hand, moves, state = locator(str(name))
+        found = by_position(name, mix, graph.labels[state])
+        # The mix replaces what would be played without it, so that much must be written over.
+        replaced = [defaults[state]] if sparse else range(len(graph.labels[state]))
+        for move in {*replaced, *(move for move, p in found.items() if p)}:
+            line_of.append(lines.setdefault((*moves, move), len(lines)))
+            hand_of.append(hand)
+            given.append(found.get(move, 0))
+    tree = _with_defaults(game, player, lines) if sparse else PublicTree.whole(graph)
+    own_moves = tree.moves_of(player)
+    rows = np.searchsorted(own_moves, [tree.find(line) for line in lines])
+    places = (rows[line_of] * hands + np.array(hand_of, dtype=np.int64)).tolist()
+    if sparse:
+        shares = tree.move[own_moves] == graph.default[tree.state[tree.parent[own_moves]]]
+    else:
+        shares = tree.child_count[tree.parent[own_moves]]
+    widths = np.repeat(shares.astype(np.int64)[:, None], hands, axis=1)
+    return PublicStrategy(game, player, tree, over_shares(widths, places, given))
+
+
+def _with_defaults(game: "PublicGame", player: int, lines: Iterable[Sequence[int]]) -> PublicTree:
+    """The tree of these histories, with the default move wherever it holds one of the player's."""
+    tree, _ = PublicTree.of_histories(game.graph, lines)
+    deciding = tree.decisions_of(player)
+    defaults = game.graph.default[tree.state[deciding]]
+    lacking = tree.child(deciding, defaults) < 0
+    parent, move = (
+        np.append(tree.parent, deciding[lacking]),
+        np.append(tree.move, defaults[lacking]),
+    )
+    return PublicTree.sorted_from(game.graph, parent, move)[0]
