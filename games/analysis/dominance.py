@@ -13,7 +13,6 @@ from ..definition import CHANCE, TERMINAL
 from ..errors import TooLargeError
 from ..game import count_text
 from ..public.graph import PublicGraph
-from ..public.nodes import Ending
 from ..sequence_form import PublicSequenceForm, SequenceForm
 from ..support.arrays import groups, offsets
 from ..tree.tree import Tree
@@ -129,10 +128,7 @@ def _public_prospects(graph: PublicGraph, player: int) -> dict[int, np.ndarray]:
     for state in reversed(range(len(graph.kind))):
         node = graph.nodes[state]
         if graph.kind[state] == TERMINAL:
-            assert isinstance(node, Ending)
-            payoffs = np.array(node.payoffs, dtype=np.float64)[np.ix_(*node.classes)]
-            payoffs[~np.outer(graph.possible(0, state), graph.possible(1, state))] = np.nan
-            payoffs[graph.clashes[:, 0], graph.clashes[:, 1]] = np.nan
+            payoffs = graph.payoffs.outcomes(graph.ending[state])
             own = -payoffs.T if player else payoffs
             prospects[state] = np.broadcast_to(own, (4, *own.shape))
             continue

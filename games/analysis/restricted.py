@@ -37,20 +37,20 @@ class RestrictedGame:
         form = self.form
         if not isinstance(form, PublicSequenceForm):
             return self.sign * ((form.A.T if player else form.A) @ opposing_plan)
-        sequences, bounds = self._ending_sequences
-        terms = opposing_plan[sequences[1 - player]]
-        values = np.empty(sequences[player].shape)
-        for block, start, end in zip(self._blocks, bounds, bounds[1:], strict=False):
-            np.matmul(terms[start:end], block if player else block.T, out=values[start:end])
-        return np.bincount(sequences[player].ravel(), values.ravel(), form.shape[player])
+        payoffs, sums, terms = self.public.game.graph.payoffs, [], []
+        for ending, sequences in self._ending_sequences.items():
+            sums.append(sequences[player])
+            terms.append(payoffs.values(player, ending, opposing_plan[sequences[1 - player]]))
+        gains = np.bincount(np.vstack(sums).ravel(), np.vstack(terms).ravel(), form.shape[player])
+        return gains if player == self.hero else -gains
 
     def ending_payoffs(self, plans: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
         """What each of `endings` adds to the hero's payoff, in a public game."""
-        (first, second), bounds = self._ending_sequences
-        return np.concatenate(
+        payoffs = self.public.game.graph.payoffs
+        return self.sign * np.concatenate(
             [
-                (plans[0][first[start:end]] @ block * plans[1][second[start:end]]).sum(axis=1)
-                for block, start, end in zip(self._blocks, bounds, bounds[1:], strict=False)
+                (plans[0][first] * payoffs.values(0, ending, plans[1][second])).sum(axis=1)
+                for ending, (first, second) in self._ending_sequences.items()
             ]
         )
 
@@ -62,31 +62,20 @@ class RestrictedGame:
     @cached_property
     def endings(self) -> np.ndarray:
         """The tree's leaves, grouped by state."""
-        return np.concatenate([self.public.tree.by_state[state] for state in self._ending_states])
-
-    @cached_property
-    def _ending_states(self) -> np.ndarray:
         tree = self.public.tree
-        return np.unique(tree.state[tree.kind == TERMINAL])
+        leaves = np.flatnonzero(tree.kind == TERMINAL)
+        return leaves[np.argsort(tree.state[leaves], kind="stable")]
 
     @cached_property
-    def _ending_sequences(self) -> tuple[list[np.ndarray], list[int]]:
-        form = self.public
-        counts = np.array([len(form.tree.by_state[state]) for state in self._ending_states])
-        return [form.sequences_after(p, self.endings) for p in (0, 1)], offsets(counts).tolist()
-
-    @cached_property
-    def _blocks(self) -> list[np.ndarray]:
-        graph = self.public.game.graph
-        deal = self.sign * np.outer(*graph.weights)
-        deal[graph.clashes[:, 0], graph.clashes[:, 1]] = 0
-        return [
-            deal
-            * graph.tables[graph.ending[state]][
-                np.ix_(*(classes[graph.class_map[state]] for classes in graph.classes))
+    def _ending_sequences(self) -> dict[int, list[np.ndarray]]:
+        """For each ending in the tree, both players' sequences there, by leaf and hand."""
+        form, tree = self.public, self.public.tree
+        return {
+            tree.graph.ending[state]: [
+                form.sequences_after(p, tree.by_state[state]) for p in (0, 1)
             ]
-            for state in self._ending_states
-        ]
+            for state in np.unique(tree.state[self.endings])
+        }
 
 
 def restricted_game(strategy: Strategy) -> RestrictedGame:

@@ -127,7 +127,7 @@ def _check_chances(game: PublicGame) -> None:
             chances = np.array([float(shown.probability) for shown in node.outcomes])
             totals = (first.T * chances) @ second
             dealt = np.outer(graph.possible(0, state), graph.possible(1, state))
-            dealt[graph.clashes[:, 0], graph.clashes[:, 1]] = False
+            dealt &= graph.deal.compatible
             for mine, theirs in np.argwhere(dealt & (abs(totals - 1) > 1e-12))[:1]:
                 raise ProbabilityError(
                     f"with the hands {game.hands[0].names[mine]!r} and "

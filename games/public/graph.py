@@ -9,15 +9,16 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from gmpy2 import mpq
 
 from ..definition import CHANCE, TERMINAL
 from ..errors import EndlessGameError, PolicyError, TooLargeError
 from ..game import Size
 from ..support.arrays import offsets
-from ..support.numbers import checked_number, exact_array, fraction_text
+from ..support.numbers import fraction_text
 from ..support.options import unknown
+from .deal import Deal
 from .nodes import Ending, Hands, PublicChance, PublicDecision, PublicNode
+from .payoffs import ReachedEnding, TerminalPayoffs
 
 MAX_EDGES = 2_000_000
 
@@ -33,13 +34,8 @@ class _Place(NamedTuple):
 class PublicGraph:
     """Every edge leads to a later state. A *move* is an edge's position among its state's edges.
 
-    At an ending `s`, with `k = class_map[s]`, hands `g` and `h` add to the game's value
-
-        weights[0][g] * weights[1][h] * tables[ending[s], classes[0][k, g], classes[1][k, h]]
-
-    times both players' own reach, unless `(g, h)` is a row of `clashes`. Public chance is folded
-    into the tables, and hands that it rules out fall in a last class that pays 0. So whoever
-    walks the graph only adds up the children of a chance state.
+    `deal` says which hands are dealt, and `payoffs` what the ending `ending[state]` pays. Public
+    chance is folded into the payoffs, so a walk only adds up the children of a chance state.
     """
 
     def __init__(
@@ -50,7 +46,8 @@ class PublicGraph:
         clashes: Sequence[tuple[int, int]],
     ) -> None:
         self.hands = hands
-        self.clashes = np.array(sorted(set(clashes)), dtype=np.int64).reshape(-1, 2)
+        self.deal = Deal(hands, clashes)
+        self.weights = self.deal.weights()
         self._places, self.nodes, targets = _explore(root, public_node)
         self.kind = np.array([_kind(node) for node in self.nodes], dtype=np.int8)
         self.labels = [_labels(node) for node in self.nodes]
@@ -86,41 +83,49 @@ class PublicGraph:
             state = int(self.successors(state)[moves[-1]])
         return moves, state
 
+    @property
+    def payoff_range(self) -> tuple[float, float]:
+        return self.payoffs.range
+
     @cached_property
+    def default_ending(self) -> np.ndarray:
+        """For each state, the ending that it is or that its default move leads to; else -1."""
+        ending, deciding = self.ending.copy(), np.flatnonzero(self.default >= 0)
+        defaults = self.first_edge[deciding] + self.default[deciding]
+        ending[deciding] = self.ending[self.target[defaults]]
+        return ending
+
+    # The raw arrays, until their last readers use `payoffs` and `deal`.
+    @property
+    def clashes(self) -> np.ndarray:
+        return self.deal.blocked
+
+    @property
     def exact_weights(self) -> tuple[np.ndarray, np.ndarray]:
-        first, second = (exact_array(each.weights) / sum(each.weights) for each in self.hands)
-        return first, second
+        return self.deal.weights(True)
 
-    @cached_property
-    def weights(self) -> tuple[np.ndarray, np.ndarray]:
-        first, second = self.exact_weights
-        return first.astype(np.float64), second.astype(np.float64)
-
-    @cached_property
+    @property
     def exact_tables(self) -> np.ndarray:
-        first, second = self.exact_weights
-        dealt = mpq(1) - sum(first[g] * second[h] for g, h in self.clashes)
-        tables = exact_array(np.zeros((len(self._endings), *self.class_count), dtype=np.int8))
-        for table, (state, ending) in zip(tables, self._endings.items(), strict=True):
-            payoffs = exact_array(
-                [[checked_number(p, "a payoff") for p in row] for row in ending.payoffs]
-            )
-            rows, columns = payoffs.shape
-            table[:rows, :columns] = payoffs * (self._places[state].chance / dealt)
-        return tables
+        return self.payoffs.tables(True)
+
+    @property
+    def tables(self) -> np.ndarray:
+        return self.payoffs.tables()
+
+    @property
+    def classes(self) -> list[np.ndarray]:
+        return self.payoffs.classes
+
+    @property
+    def class_count(self) -> tuple[int, ...]:
+        return self.tables.shape[1:]
 
     @cached_property
-    def tables(self) -> np.ndarray:
-        return self.exact_tables.astype(np.float64)
+    def class_map(self) -> np.ndarray:
+        return np.append(self.payoffs.class_map, np.int32(-1))[self.ending]
 
     def chances(self, exact: bool) -> tuple[tuple[np.ndarray, np.ndarray], np.ndarray]:
-        """The hands' weights and the endings' tables, exactly or as floats."""
-        return (self.exact_weights, self.exact_tables) if exact else (self.weights, self.tables)
-
-    @cached_property
-    def payoff_range(self) -> tuple[float, float]:
-        rows = [row for ending in self._endings.values() for row in ending.payoffs]
-        return float(min(map(min, rows))), float(max(map(max, rows)))
+        return self.deal.weights(exact), self.payoffs.tables(exact)
 
     @cached_property
     def history_count(self) -> list[int]:
@@ -135,8 +140,8 @@ class PublicGraph:
     def size(self) -> Size:
         first, second = self._masks
         held = (first.sum(axis=1), second.sum(axis=1))
-        clashing = (first[:, self.clashes[:, 0]] & second[:, self.clashes[:, 1]]).sum(axis=1)
-        deals = (held[0] * held[1] - clashing).tolist()
+        blocked = (first[:, self.deal.blocked[:, 0]] & second[:, self.deal.blocked[:, 1]]).sum(1)
+        deals = (held[0] * held[1] - blocked).tolist()
         nodes, terminals, infosets, sequences = 1, 0, [0, 0], [1, 1]
         for state, histories in enumerate(self.history_count):
             kind, mask = int(self.kind[state]), self._mask[state]
@@ -150,12 +155,14 @@ class PublicGraph:
 
     @cached_property
     def fingerprint(self) -> str:
-        digest = hashlib.sha256()
-        for array in (self.kind, self.target, self.default, self.clashes, self.class_map):
+        """Saved solutions hold this hash, so what goes into it must never change."""
+        digest, payoffs = hashlib.sha256(), self.payoffs
+        class_map = np.append(payoffs.class_map, -1)[self.ending]
+        for array in (self.kind, self.target, self.default, self.deal.blocked, class_map):
             digest.update(array.astype("<i4").tobytes())
-        for array in (*self.classes, self._mask, *self._masks):
+        for array in (*payoffs.classes, self._mask, *self._masks):
             digest.update(array.astype("<i4").tobytes())
-        exact = (*self.exact_weights, self.exact_tables)
+        exact = (*self.deal.weights(exact=True), payoffs.tables(exact=True))
         numbers = [list(map(fraction_text, array.flat)) for array in exact]
         names = [list(each.names) for each in self.hands]
         digest.update(json.dumps([self.labels, names, numbers]).encode())
@@ -170,26 +177,17 @@ class PublicGraph:
                 masks[code, list(hands)] = False
 
     def _index_endings(self) -> None:
-        self._endings = {s: node for s, node in enumerate(self.nodes) if isinstance(node, Ending)}
-        any_excluded = len(self._masks[0]) > 1
-        self.class_count = (
-            max(len(ending.payoffs) for ending in self._endings.values()) + any_excluded,
-            max(len(ending.payoffs[0]) for ending in self._endings.values()) + any_excluded,
-        )
+        states = np.flatnonzero(self.kind == TERMINAL)
         self.ending = np.full(len(self.kind), -1, dtype=np.int32)
-        self.class_map = np.full(len(self.kind), -1, dtype=np.int32)
-        codes: dict[Hashable, int] = {}
-        classes: tuple[list[np.ndarray], list[np.ndarray]] = ([], [])
-        for number, (state, ending) in enumerate(self._endings.items()):
-            self.ending[state] = number
-            self.class_map[state] = codes.setdefault(
-                (ending.classes, self._mask[state]), len(codes)
+        self.ending[states] = np.arange(len(states))
+        endings = [
+            ReachedEnding(node, place.chance, (self.possible(0, s), self.possible(1, s)), code)
+            for s, (node, place, code) in enumerate(
+                zip(self.nodes, self._places, self._mask, strict=True)
             )
-            if len(codes) > len(classes[0]):
-                for player, rows in enumerate(classes):
-                    possible, void = self.possible(player, state), self.class_count[player] - 1
-                    rows.append(np.where(possible, ending.classes[player], void))
-        self.classes = (np.array(classes[0], np.int32), np.array(classes[1], np.int32))
+            if isinstance(node, Ending)
+        ]
+        self.payoffs = TerminalPayoffs(self.deal, endings, excludes=len(self._masks[0]) > 1)
 
 
 def _kind(node: PublicNode) -> int:

@@ -57,14 +57,10 @@ class PublicSequenceForm(SequenceForm):
 
     def _entries(self, exact: bool) -> Entries:
         graph = self.game.graph
-        weights, tables = graph.chances(exact)
-        deal = np.outer(*weights)
-        deal[graph.clashes[:, 0], graph.clashes[:, 1]] = 0
         blocks = []
         for state in np.flatnonzero(graph.kind == TERMINAL):
             nodes = self.tree.by_state[state]
-            first, second = (classes[graph.class_map[state]] for classes in graph.classes)
-            block = deal * tables[graph.ending[state]][np.ix_(first, second)]
+            block = graph.payoffs.matrix(graph.ending[state], exact)
             g, h = np.nonzero(block)
             rows, columns = self.sequences_after(0, nodes), self.sequences_after(1, nodes)
             blocks.append(
