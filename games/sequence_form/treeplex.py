@@ -61,6 +61,13 @@ class Treeplex:
     def right_side(self) -> np.ndarray:
         return np.append(1.0, np.zeros(len(self.parent)))
 
+    def over_infoset(self, combine: np.ufunc, values: np.ndarray) -> np.ndarray:
+        """For each sequence, its infoset's values combined: their greatest, least or sum."""
+        if not len(self.parent):
+            return values
+        combined = combine.reduceat(values, self.first[:-1])
+        return np.append(values[0], np.repeat(combined, self.widths))
+
     def behaviour(self, weights: np.ndarray) -> np.ndarray:
         """Weights, such as a plan, rescaled at each infoset; uniform where they are all 0.
 
