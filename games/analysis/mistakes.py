@@ -48,12 +48,12 @@ def _seat(game: Game, strategy: Strategy) -> dict[str, Any]:
     try:
         view = restricted_game(strategy)
         plan = view.own.plan(view.behaviour(strategy))
-        gains = view.gains(1 - view.hero, plan)
+        gains = view.gains(1 - view.player, plan)
         flawless = trembling_values(view.other, gains, tremble=0)
         seat["best_response"] = share + float(flawless[0])
         seat["errs_once"] = share + _against_one_slip(view.other, gains, flawless)
         seat["random"] = share + float(trembling_values(view.other, gains, tremble=1)[0])
-        dominated = dominance(view.form, view.hero).dominated
+        dominated = dominance(view.form, view.player).dominated
         seat["dominated_moves"] = int(np.count_nonzero(plan[dominated] > _PLAYED))
     except TooLargeError as error:
         seat["reason"] = str(error)

@@ -21,11 +21,12 @@ MAX_CELLS = 50_000_000
 
 
 class RestrictedGame:
-    """A sequence form seen by its *hero*: figures are the first player's payoff times `sign`."""
+    """A sequence form seen by the restricted `player`, whose payoff is the first's times `sign`."""
 
-    def __init__(self, form: SequenceForm, hero: int) -> None:
-        self.form, self.hero, self.sign = form, hero, 1 - 2 * hero
-        self.own, self.other = form.players[hero], form.players[1 - hero]
+    def __init__(self, form: SequenceForm, player: int) -> None:
+        self.form, self.player, self.sign = form, player, 1 - 2 * player
+        self.hero = player
+        self.own, self.other = form.players[player], form.players[1 - player]
 
     def behaviour(self, strategy: Strategy) -> np.ndarray:
         """Either player's strategy over this form's sequences, in floats."""
@@ -33,7 +34,7 @@ class RestrictedGame:
         return self.form.players[strategy.player].behaviour(weights)
 
     def gains(self, player: int, opposing_plan: np.ndarray) -> np.ndarray:
-        """The hero's payoff at the endings that follow each sequence of `player` directly."""
+        """The restricted player's payoff at the endings right after each sequence of `player`."""
         form = self.form
         if not isinstance(form, PublicSequenceForm):
             return self.sign * ((form.A.T if player else form.A) @ opposing_plan)
@@ -42,10 +43,10 @@ class RestrictedGame:
             sums.append(sequences[player])
             terms.append(payoffs.values(player, ending, opposing_plan[sequences[1 - player]]))
         gains = np.bincount(np.vstack(sums).ravel(), np.vstack(terms).ravel(), form.shape[player])
-        return gains if player == self.hero else -gains
+        return gains if player == self.player else -gains
 
     def ending_payoffs(self, plans: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
-        """What each of `endings` adds to the hero's payoff, in a public game."""
+        """What each of `endings` adds to the restricted player's payoff, in a public game."""
         payoffs = self.public.game.graph.payoffs
         return self.sign * np.concatenate(
             [
@@ -91,11 +92,11 @@ def restricted_game(strategy: Strategy) -> RestrictedGame:
 
 
 def one_sided_tree(
-    guide: PublicTree, hero: int, kept: np.ndarray | None = None, opened: np.ndarray | None = None
+    guide: PublicTree, player: int, kept: np.ndarray | None = None, opened: np.ndarray | None = None
 ) -> PublicTree:
-    """Every move of chance and the opponent, and the hero's moves in `guide`, else the default.
+    """Every move of chance and the opponent, and the player's moves in `guide`, else the default.
 
-    Two masks over the guide's nodes change the hero's moves: only those into `kept` nodes stay,
+    Two masks over the guide's nodes change the player's moves: only those into `kept` nodes stay,
     and at `opened` nodes all are added.
     """
     graph = guide.graph
@@ -110,7 +111,7 @@ def one_sided_tree(
         move = runs(np.zeros_like(counts), counts)
         twin = guide.child(twins[source], move)
         silent = np.bincount(source, kept[twin], len(states)) == 0
-        taken = ((graph.kind[states] != hero) | opened[twins])[source] | kept[twin]
+        taken = ((graph.kind[states] != player) | opened[twins])[source] | kept[twin]
         taken |= silent[source] & (move == graph.default[states][source])
         parents.append(first + source[taken])
         moves.append(move[taken])

@@ -53,5 +53,9 @@ class Ending:
     classes: tuple[tuple[int, ...], tuple[int, ...]]
     payoffs: Sequence[Sequence[Number]]
 
+    def payoff(self, first: int, second: int) -> Number:
+        """What the first player wins when the hands at these positions meet."""
+        return self.payoffs[self.classes[0][first]][self.classes[1][second]]
+
 
 PublicNode = PublicDecision | PublicChance | Ending
