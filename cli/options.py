@@ -48,6 +48,7 @@ def _one_solver(context: click.Context, parameter: click.Parameter, names: tuple
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 exact_option = click.option("--exact", is_flag=True, help="Prove the value as a fraction.")
+no_cache_option = click.option("--no-cache", is_flag=True, help="Solve afresh, and keep nothing.")
 refine_option = click.option(
     "--refine",
     type=click.Choice(get_args(Refinement)),
@@ -120,6 +121,11 @@ def settings_options(
         return functools.reduce(lambda inner, option: option(inner), options[::-1], with_settings)
 
     return decorate
+
+
+def was_given(option: str) -> bool:
+    source = click.get_current_context().get_parameter_source(option)
+    return source is not click.core.ParameterSource.DEFAULT
 
 
 def command_line() -> str:

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-VERDICT_STYLES = {
+_VERDICT_STYLES = {
     **dict.fromkeys(("agree", "holds", "solved"), "green"),
     **dict.fromkeys(("disagree", "refuted", "failed"), "red"),
     **dict.fromkeys(("inconclusive", "stopped", "skipped"), "yellow"),
@@ -49,7 +49,7 @@ def say_written(*paths: str | None) -> None:
 
 
 def say_verdict(verdict: str, sentence: str) -> None:
-    word = (verdict, f"bold {VERDICT_STYLES[verdict]}")
+    word = (verdict, f"bold {_VERDICT_STYLES[verdict]}")
     _print_prose(console(), Text.assemble(word, f": {printable(sentence)}"))
 
 

@@ -8,12 +8,15 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
+from nashcheck.compare.cached import Source
 from nashcheck.compare.document.digits import gap_text, interval_text
 from nashcheck.compare.workers.job import Job, Progress
 from nashcheck.compare.workers.pool import Workers
 from nashcheck.solvers import Solution
+from nashcheck.solvers.run.settings import Settings
 
-from .output import console, printable
+from .options import was_given
+from .output import console, printable, warn
 
 _DOING = {
     "setup": "preparing",
@@ -55,3 +58,12 @@ def run_job(job: Job, workers: Workers | None = None) -> Solution:
     """One job in a worker, with live bounds. Ctrl-C returns the best so far."""
     with Workers() as own, status() as show:
         return (workers or own).run(job, lambda progress: show(progress_text(progress)))
+
+
+def load_source(name: str, solver: str, settings: Settings, no_cache: bool) -> Source:
+    """A game or a saved solution, whose solving will show live bounds."""
+    with status("loading"):
+        source = Source(name, solver, settings, no_cache, was_given("gap"), run_job, warn)
+    for note in source.game.notes:
+        warn(note)
+    return source

@@ -1,7 +1,8 @@
 """The results of several solvers on several games."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
@@ -12,6 +13,9 @@ from nashcheck.games.support.numbers import fraction_text
 from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
 
+from .document.model import write_document
+from .results.findings import Findings, numbered
+from .results.result import Origin, Result
 from .verdict import Judgement, Verdict, judge, worst
 from .workers.machine import machine, versions
 
@@ -90,11 +94,28 @@ class Comparison:
     def verdict(self) -> Verdict:
         return worst(game.verdict for game in self.games)
 
+    def findings(self) -> Findings:
+        results, mistakes = [], {}
+        seen: Counter[str] = Counter()
+        facts = (self.settings, self.machine, self.versions)
+        for game in self.games:
+            seen[game.game] += 1
+            name = numbered(game.game, seen[game.game])
+            repeats: Counter[str] = Counter()
+            for run in game.runs:
+                result = Result(name, float(game.size.nodes), run, *facts, notes=game.notes)
+                results.append(replace(result, repeat=repeats[run.solver]).checked())
+                repeats[run.solver] += 1
+            if game.mistakes:
+                mistakes[name] = game.mistakes
+        origin = Origin("Solver comparison", command=self.command)
+        return Findings(results, origin, mistakes, self.interrupted)
+
     def report(self, path: PathLike) -> None:
         """Write a report, in the format that the file's extension names."""
-        from .report import write_report
+        from .report.results_page import results_document
 
-        write_report(self, path)
+        write_document(results_document(self.findings()), path)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -120,6 +141,7 @@ class Comparison:
         return f"<Comparison of {', '.join(game.game for game in self.games)}: {self.verdict}>"
 
     def _repr_html_(self) -> str:
-        from .report import notebook_html
+        from .document.html import fragment
+        from .report.results_page import summary_document
 
-        return notebook_html(self)
+        return fragment(summary_document(self.findings()))

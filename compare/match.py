@@ -10,7 +10,7 @@ from nashcheck.games import LiarsDice
 from nashcheck.games.builtin.liars_dice.game import Rule
 from nashcheck.games.support.numbers import float_above, float_below, fraction_text
 from nashcheck.solvers.registry import Solver
-from nashcheck.solvers.run.record import INTERRUPTED, Run
+from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
 
 from .workers.job import Job
@@ -68,7 +68,8 @@ def match_odds(rounds: Mapping[Dice, Odds]) -> dict[Dice, Odds]:
         lost = odds[opener - 1, other] if opener > 1 else beaten
         rival = odds[other - 1, opener] if other > 1 else beaten
         won, chance = Odds(1 - rival.upper, 1 - rival.lower), rounds[opener, other]
-        # A round's bounds say nothing of a player who would rather lose it: hence `min` and `max`.
+        # A round's bounds hold only if both play to win it. Where losing it could be the better
+        # outcome, `min` and `max` keep the match's bounds true.
         odds[opener, other] = Odds(
             min(won.lower, lost.lower + chance.lower * (won.lower - lost.lower)),
             max(lost.upper, lost.upper + chance.upper * (won.upper - lost.upper)),
@@ -113,11 +114,9 @@ def solve_match(
     games = {dice: LiarsDice(dice, sides, rule) for dice in rounds_of(start)}
     # Each round that is played adds at most half its own gap.
     each = replace(settings, gap=min(1.0, 2 * settings.gap / (sum(start) - 1)))
-    runs = {}
     with Workers() as workers:
-        for dice, game in games.items():
-            if workers.interrupted:
-                runs[dice] = Run(solver.name, solver.version, "skipped", INTERRUPTED)
-            else:
-                runs[dice] = workers.run(Job(game, solver, each), on_progress).run
+        runs = {
+            dice: workers.run_or_skip(Job(game, solver, each), on_progress).run
+            for dice, game in games.items()
+        }
     return Match(start, games, runs, settings)

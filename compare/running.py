@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from nashcheck.games import InputError, LiarsDice, load_game
 from nashcheck.games.analysis.mistakes import measure_mistakes
 from nashcheck.games.game import MAX_NODES, Game
 from nashcheck.solvers.registry import Solver, load_solver
-from nashcheck.solvers.run.record import INTERRUPTED, Run
+from nashcheck.solvers.run.record import INTERRUPTED
 from nashcheck.solvers.run.settings import Refinement, Settings
 from nashcheck.solvers.solution import Solution
 
@@ -88,12 +89,8 @@ class Plan:
         def run_repeats(solver: Solver, keep_profile: bool) -> Solution:
             first = len(solutions)
             for repeat in range(self.repeat):
-                if workers.interrupted:
-                    run = Run(solver.name, solver.version, "skipped", INTERRUPTED)
-                    solutions.append(Solution(game, run))
-                else:
-                    job = Job(game, solver, self.settings, keep_profile and not repeat)
-                    solutions.append(workers.run(job, on_progress))
+                job = Job(game, solver, self.settings, keep_profile and not repeat)
+                solutions.append(workers.run_or_skip(job, on_progress))
                 if solutions[-1].status == "skipped":
                     break
             return solutions[first]
@@ -121,9 +118,18 @@ def _second_opinions(solvers: Sequence[Solver], solutions: Sequence[Solution]) -
     }
     if grown is None or not too_small:
         return []
-    from .grown_trees import on_grown_trees
+    from nashcheck.solvers.grow import cross_check
 
-    return [second for solver in too_small.values() if (second := on_grown_trees(solver, grown))]
+    return [
+        replace(
+            solver,
+            name=f"{name} on grown trees",
+            function=partial(cross_check.solve, grown, name),
+            options={},
+        )
+        for name, solver in too_small.items()
+        if name in cross_check.MOST_SEQUENCES
+    ]
 
 
 def _listed(given: Any) -> list[Any]:

@@ -4,9 +4,12 @@ from dataclasses import replace
 
 import click
 
-from nashcheck.compare.comparison import Comparison
+from nashcheck.compare.comparison import Comparison, GameComparison
 from nashcheck.compare.document.model import Document, check_report_path
 from nashcheck.compare.report.mistakes import mistakes_blocks
+from nashcheck.compare.results.findings import grouped
+from nashcheck.compare.results.repeats import Repeats
+from nashcheck.compare.results.run_table import TERMINAL_COLUMNS, run_table
 from nashcheck.compare.running import COMPARE_GAP, COMPARE_TIME_LIMIT, TOUR, Plan
 from nashcheck.solvers.run.settings import Settings
 
@@ -22,7 +25,7 @@ from ..options import (
 from ..output import print_json, say, say_verdict, say_written
 from ..progress import progress_text, status
 from ..views.document import print_document
-from ..views.runs import print_game_comparison
+from ..views.runs import print_runs
 
 
 @click.command("compare")
@@ -78,12 +81,7 @@ def _print(comparison: Comparison) -> None:
     for number, game in enumerate(comparison.games):
         if number:
             say()
-        print_game_comparison(game)
-        if game.mistakes:
-            say()
-            print_document(Document("", mistakes_blocks(game.mistakes)))
-            say()
-        say_verdict(game.verdict, game.judgement.sentence)
+        _print_game(game)
     if (count := len(comparison.games)) > 1:
         alike = sum(game.verdict == comparison.verdict for game in comparison.games)
         say()
@@ -91,6 +89,19 @@ def _print(comparison: Comparison) -> None:
         every = "both games" if count == 2 else f"all {count} games"
         games = every if alike == count else f"{alike} of {count} games"
         say(f"Verdict on {games}: {comparison.verdict}", "bold")
+
+
+def _print_game(game: GameComparison) -> None:
+    say(game.game, "bold")
+    rows = [Repeats(*each) for each in grouped(game.runs, lambda run: run.solver).items()]
+    notes = [f"{run.solver}: {run.note}" for run in game.runs if run.note]
+    notes += [f"note: {note}" for note in game.notes]
+    print_runs(run_table(rows, TERMINAL_COLUMNS), game.runs, notes)
+    if game.mistakes:
+        say()
+        print_document(Document("", mistakes_blocks(game.mistakes)))
+        say()
+    say_verdict(game.verdict, game.judgement.sentence)
 
 
 def _print_shortfalls(comparison: Comparison) -> None:

@@ -1,14 +1,11 @@
 """`nashcheck study`"""
 
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict
 
 import click
 
 from nashcheck.compare.document.model import check_report_path, write_document
 from nashcheck.compare.document.text import counted
-from nashcheck.compare.report.findings import Findings
 from nashcheck.compare.report.verdicts import verdict_sentence
 from nashcheck.compare.study.plan import Study, load_study
 from nashcheck.compare.study.running import Listener, Outcome, run_study, stored_keys
@@ -53,9 +50,12 @@ def command(
         return HOLDS
     with status() as show:
         outcome = run_study(study, jobs or 1, scheduler, _listener(study, show))
-    findings = Findings(outcome.results, study.origin)
-    _summarise(study, outcome, findings, as_json)
-    if report and outcome.results:
+    findings = outcome.findings
+    if as_json:
+        print_json(outcome.to_json())
+    else:
+        _summarise(outcome)
+    if report and findings.results:
         from nashcheck.compare.report.results_page import results_document
 
         with status("writing the report"):
@@ -81,17 +81,7 @@ def _listener(study: Study, show: Callable[[str], None]) -> Listener:
 def _list_runs(study: Study, as_json: bool) -> None:
     stored = stored_keys(study)
     if as_json:
-        runs = [
-            {
-                "game": task.game,
-                "size": asdict(task.job.game.size),
-                "solver": task.job.solver.name,
-                "settings": asdict(task.job.settings),
-                "repeat": task.repeat,
-                "stored": task.key in stored,
-            }
-            for task in study.tasks
-        ]
+        runs = [task.to_json() | {"stored": task.key in stored} for task in study.tasks]
         return print_json({"results": str(study.results), "runs": runs})
     rows = []
     for task in study.tasks:
@@ -111,21 +101,16 @@ def _list_runs(study: Study, as_json: bool) -> None:
     say(f"{counted(len(study.tasks), 'run')}, {left:,} to run. Results go to {study.results}.")
 
 
-def _summarise(study: Study, outcome: Outcome, findings: Findings, as_json: bool) -> None:
-    statuses = Counter(result.run.status for result in outcome.results)
-    ran = len(outcome.results) - outcome.reused
-    if as_json:
-        counts = {"ran": ran, "reused": outcome.reused, "missing": outcome.missing}
-        summary = {"results": str(study.results), "verdict": findings.verdict, **counts}
-        return print_json(summary | {"statuses": statuses})
-    tally = ", ".join(f"{count:,} {name}" for name, count in statuses.items()) or "none"
-    done = f"{counted(ran, 'run')} done now and {outcome.reused:,} before"
-    say(f"{done} ({tally}), in {study.results}")
+def _summarise(outcome: Outcome) -> None:
+    findings = outcome.findings
+    tally = ", ".join(f"{count:,} {name}" for name, count in outcome.statuses.items()) or "none"
+    done = f"{counted(outcome.ran, 'run')} done now and {outcome.reused:,} before"
+    say(f"{done} ({tally}), in {outcome.path}")
     if outcome.missing:
         say(f"Interrupted: start it again for the other {outcome.missing:,}.", "yellow")
     if len(findings.games) > 1:
         for game in findings.games:
             if game.judgement.verdict == "disagree":
                 say(f"{game.name}: {game.judgement.sentence}", "red")
-    if outcome.results:
+    if findings.results:
         say_verdict(findings.verdict, verdict_sentence(findings))

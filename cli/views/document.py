@@ -22,11 +22,13 @@ def print_document(document: Document) -> None:
             for item in block.items:
                 say(item, "dim")
         elif isinstance(block, Table):
-            if block.caption:
-                say(block.caption, "bold")
-            rows = [
-                [Text(printable(c.text), _STYLES[c.tone]) for c in row] for row in block.cells()
-            ]
-            right = [column for column, numeric in enumerate(block.numeric_columns()) if numeric]
-            print_table(block.columns, rows, right)
+            print_cells(block)
         before = block
+
+
+def print_cells(table: Table) -> None:
+    if table.caption:
+        say(table.caption, "bold")
+    rows = [[Text(printable(c.text), _STYLES[c.tone]) for c in row] for row in table.cells()]
+    right = [column for column, numeric in enumerate(table.numeric_columns()) if numeric]
+    print_table(table.columns, rows, right)

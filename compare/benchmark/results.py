@@ -1,52 +1,27 @@
 """What a benchmark measured, and the ratios that follow from it."""
 
-import statistics
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from statistics import median
+from typing import Any
 
-from nashcheck.solvers.run.record import TIME_LIMIT, Run
+from nashcheck.solvers.run.record import TIME_LIMIT
 from nashcheck.solvers.run.settings import Settings
 
+from ..document.cells import seconds_cell
+from ..document.model import Cell, Entry, Table
+from ..results.repeats import Repeats
+from ..results.run_table import gap, memory, run_table, seconds
 from ..verdict import Judgement, judge
 
 
-class Spread(NamedTuple):
-    median: float
-    least: float
-    most: float
-
-
-def _spread(numbers: Iterable[float | None]) -> Spread | None:
-    known = [number for number in numbers if number is not None]
-    return Spread(statistics.median(known), min(known), max(known)) if known else None
-
-
 @dataclass(frozen=True)
-class Timing:
+class Timing(Repeats):
     """The repeats of one solver, on one count of threads."""
 
-    solver: str
     threads: int | None  # None for a solver without that option
-    runs: tuple[Run, ...]
     # Loading the game, and the first run from the start of a new process to its checked answer.
     cold_seconds: float | None = None
-
-    @property
-    def worst(self) -> Run:
-        return max(self.runs, key=lambda run: (run.status != "solved", run.gap or 0))
-
-    @property
-    def solved(self) -> bool:
-        return self.worst.status == "solved"
-
-    def seconds(self, what: str) -> Spread | None:
-        """Of "build", "solve" or "check" by the wall clock, or of solving by the "cpu"."""
-        return _spread(run.cpu_seconds if what == "cpu" else run.seconds[what] for run in self.runs)
-
-    @property
-    def peak_memory_mb(self) -> float | None:
-        return max(filter(None, (run.peak_memory_mb for run in self.runs)), default=None)
 
 
 @dataclass(frozen=True)
@@ -74,8 +49,30 @@ class GameBenchmark:
         base = next((each for each in first if each.threads == timing.threads), first[0])
         if not base.solved or not (timing.solved or timing.worst.reason == TIME_LIMIT):
             return None
-        own, other = timing.seconds(what), base.seconds(what)
-        return own.median / other.median if own and other and other.median > 0 else None
+        own, other = timing.times(what), base.times(what)
+        return median(own) / median(other) if own and other and median(other) > 0 else None
+
+    def table(self) -> Table:
+        columns: dict[str, Callable[[Timing], Entry]] = {
+            "threads": lambda timing: timing.threads or None,
+            "runs": lambda timing: len(timing.runs),
+            "gap": gap,
+            "build s": seconds("build"),
+            "solve s": seconds("solve", "-"),
+            "ratio": lambda timing: self._ratio_cell(timing, "solve"),
+            "CPU s": seconds("cpu", "-"),
+            "CPU ratio": lambda timing: self._ratio_cell(timing, "cpu"),
+            "check s": seconds("check"),
+            "MB": memory,
+            "cold s": lambda timing: seconds_cell([s] if (s := timing.cold_seconds) else []),
+        }
+        return run_table(self.timings, columns)
+
+    def _ratio_cell(self, timing: Timing, what: str) -> Cell | None:
+        if (times := self.ratio(timing, what)) is None:
+            return None
+        text = f"{times:,.0f}" if times >= 10 else f"{times:.2g}"
+        return Cell(text if timing.solved else f"> {text}", times)
 
     def to_json(self) -> dict[str, Any]:
         judgement = self.judgement

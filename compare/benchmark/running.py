@@ -1,4 +1,4 @@
-"""Runs a benchmark: one run at a time, in rounds, so that a change of load strikes all alike."""
+"""Runs a benchmark: one run at a time, in rounds, so that a busy spell slows every solver alike."""
 
 import math
 import statistics
@@ -20,7 +20,9 @@ from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
 
 from ..running import Plan
+from ..verdict import Verdict, worst
 from ..workers.job import Job
+from ..workers.machine import machine, usable_cores, versions
 from ..workers.pool import OnProgress, Workers
 from ..workers.reaper import scratch_folder
 from .entrants import PEERS, candidates, load_entrant, native_name, on_threads
@@ -47,15 +49,11 @@ class _Entry:
 
     def timing(self) -> Timing:
         solver = self.job.solver
-        return Timing(
-            solver.name, solver.options.get("threads"), tuple(self.runs), self.cold_seconds
-        )
+        return Timing(solver.name, self.runs, solver.options.get("threads"), self.cold_seconds)
 
 
 @dataclass(frozen=True)
-class _Contest:
-    """One case, loaded."""
-
+class _LoadedCase:
     source: str
     plan: Plan
     load_seconds: float
@@ -68,9 +66,10 @@ class Benchmark:
     cases: Sequence[Case]
     settings: Mapping[str, Any]
     repeat: int
-    threads: Sequence[int]
+    threads: Sequence[int]  # if empty: one thread, and every core
     on_progress: OnProgress = lambda progress: None
     on_step: Callable[[str], None] = lambda doing: None
+    results: list[GameBenchmark] = field(default_factory=list, init=False)
     _workers: Workers = field(default_factory=Workers, init=False)
     _missing: dict[str, str] = field(default_factory=dict, init=False)
     _loads: list[float] = field(default_factory=list, init=False)
@@ -79,20 +78,36 @@ class Benchmark:
     def interrupted(self) -> bool:
         return self._workers.interrupted
 
+    @property
+    def verdict(self) -> Verdict:
+        verdict = worst(result.judgement.verdict for result in self.results)
+        return worst([verdict, "inconclusive"]) if self.interrupted else verdict
+
+    def to_json(self, command: str) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "games": [result.to_json() for result in self.results],
+            "interrupted": self.interrupted,
+            "command": command,
+            "machine": machine(),
+            "versions": versions(),
+        }
+
     def run(self) -> Iterator[GameBenchmark]:
         """Each game's figures as it ends. All input is checked before anything is installed."""
         with scratch_folder() as folder, self._workers:
-            contests = [self._load(case, folder) for case in self.cases]
-            families = {solver.family for each in contests for solver in each.plan.solvers or ()}
+            cases = [self._load(case, folder) for case in self.cases]
+            families = {solver.family for each in cases for solver in each.plan.solvers or ()}
             for family in sorted(families & PEERS.keys()):
                 self._install(family)
-            while contests and not self.interrupted:
+            while cases and not self.interrupted:
                 try:
-                    yield self._measure(contests.pop(0))
+                    self.results.append(self._measure(cases.pop(0)))
+                    yield self.results[-1]
                 except KeyboardInterrupt:
                     self._workers.interrupted = True
 
-    def _load(self, case: Case, folder: Path) -> _Contest:
+    def _load(self, case: Case, folder: Path) -> _LoadedCase:
         self.on_step(f"loading {case.game}")
         settings = Settings(**{"gap": case.gap, "time_limit": case.time_limit, **self.settings})
         solvers = [load_entrant(name) for name in case.solvers]
@@ -102,7 +117,7 @@ class Benchmark:
         plan = Plan.of(source, solvers, settings, self.repeat)
         if made:
             plan.games[0].name = case.game
-        return _Contest(source, plan, time.perf_counter() - started)
+        return _LoadedCase(source, plan, time.perf_counter() - started)
 
     def _install(self, family: str) -> None:
         self.on_step(f"installing {family}, which may take minutes the first time")
@@ -111,29 +126,30 @@ class Benchmark:
         except NotInstalled as error:
             self._missing[family] = str(error)
 
-    def _measure(self, contest: _Contest) -> GameBenchmark:
-        (game,), settings = contest.plan.games, contest.plan.settings
+    def _measure(self, case: _LoadedCase) -> GameBenchmark:
+        (game,), settings = case.plan.games, case.plan.settings
         self._loads.clear()
         notes = [*game.notes, *settings.warnings(game)]
+        counts = sorted(set(self.threads or (1, usable_cores())))
         entries = []
-        for solver in contest.plan.solvers_for(game):
+        for solver in case.plan.solvers_for(game):
             own = self._game_for(solver, game, settings)
             if own is not game:
                 notes.append(f"{solver.name} ran on its own {own.name}")
             best = self._best_rule(Job(own, solver, settings))
-            variants = [best] if best.family in self._missing else on_threads(best, self.threads)
+            variants = [best] if best.family in self._missing else on_threads(best, counts)
             entries += [_Entry(Job(own, each, settings)) for each in variants]
-        for _ in range(contest.plan.repeat):
+        for _ in range(case.plan.repeat):
             for entry in entries:
                 if entry.wants_more and not self.interrupted:
-                    self._repeat(entry, contest.load_seconds)
+                    self._repeat(entry, case.load_seconds)
         self._workers.close()
         return GameBenchmark(
             game.name,
             settings,
             tuple(entry.timing() for entry in entries if entry.runs),
-            contest.load_seconds,
-            None if self.interrupted else self._command_seconds(contest.source, settings),
+            case.load_seconds,
+            None if self.interrupted else self._command_seconds(case.source, settings),
             statistics.fmean(self._loads or [0]),
             tuple(notes),
         )

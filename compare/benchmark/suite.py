@@ -1,6 +1,7 @@
 """The standard games, with the rule that each peer was measured to need the least work with."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -45,6 +46,12 @@ SUITE = (
     Case("liars-dice:1v1,rule=normal", _LP_SOLVERS, gap=1e-9),
     Case("liars-dice:1v1,rule=openspiel", _LP_SOLVERS, gap=1e-9),
 )
+
+
+def cases_of(games: Sequence[str], solvers: tuple[str, ...]) -> list[Case]:
+    """With no games, the standard ones. With no solvers, each case keeps its own."""
+    cases = [Case(game) for game in games] or SUITE
+    return [replace(case, solvers=solvers or case.solvers) for case in cases]
 
 
 def write_random_matrix(folder: Path, seed: int) -> Path:

@@ -4,11 +4,9 @@ import statistics
 from collections.abc import Sequence
 from fractions import Fraction
 
-from nashcheck.games.game import count_text
 from nashcheck.games.support.numbers import fraction_text
-from nashcheck.solvers.run.record import Run
 
-from .digits import gap_text, interval_text, seconds_text, short_fraction
+from .digits import interval_text, seconds_text, short_fraction
 from .model import Cell, Tone
 
 TONES: dict[str, Tone] = {
@@ -18,6 +16,7 @@ TONES: dict[str, Tone] = {
 }
 # A longer fraction is shown by its digits, and written out in full apart from the table.
 LONGEST_FRACTION = 24
+EN_DASH = "\N{EN DASH}"
 
 
 def word_cell(word: str) -> Cell:
@@ -40,21 +39,15 @@ def value_cell(lower: float | None, upper: float | None, exact: Fraction | None)
     return Cell(interval_text(lower, upper), lower / 2 + upper / 2)
 
 
-def gap_cell(run: Run) -> Cell | None:
-    return None if run.gap is None else Cell(gap_text(run.gap), run.gap)
-
-
-def count_cell(count: float) -> Cell:
-    return Cell(count_text(int(count)), count)
-
-
-def seconds_cell(seconds: Sequence[float | None], strong: bool = False) -> Cell | None:
-    """The median, and with repeats the least and the greatest."""
-    if not (known := [each for each in seconds if each is not None]):
+def seconds_cell(seconds: Sequence[float], dash: str | None = EN_DASH) -> Cell | None:
+    """The median. With a `dash`, the least and the greatest follow it."""
+    if not seconds:
         return None
-    median = statistics.median(known)
-    spread = f" ({seconds_text(min(known))}\N{EN DASH}{seconds_text(max(known))})"
-    return Cell(seconds_text(median) + spread * (len(known) > 1), median, strong)
+    median = statistics.median(seconds)
+    text = seconds_text(median)
+    if dash and len(seconds) > 1:
+        text += f" ({seconds_text(min(seconds))}{dash}{seconds_text(max(seconds))})"
+    return Cell(text, median)
 
 
 def share_cell(count: int, total: int) -> Cell | None:

@@ -9,9 +9,9 @@ from typing import Literal
 from ..document.digits import seconds_text
 from ..document.model import Block, Cell, Entry, Heading, Paragraph, Table
 from ..document.text import counted
-from ..study.result import Result
-from .findings import Findings, GameResults, grouped, machine_key
-from .timing import target_text
+from ..results.findings import Findings, GameResults, grouped, machine_key
+from ..results.result import Result
+from ..results.timing import target_text
 from .values import game_value
 
 # A time counts as changed past both this factor and this difference.

@@ -15,9 +15,9 @@ from nashcheck.solvers.run.record import Run
 
 from ..document.digits import gap_text
 from ..document.style import COLOURS, GREY, label, new_axes, new_figure, series_style, tidy
-from ..study.result import Result
-from .findings import grouped
-from .timing import FINEST_SECONDS
+from ..results.findings import grouped
+from ..results.result import Result
+from ..results.timing import FINEST_SECONDS
 
 _LEGEND_ROW_INCHES = 0.22
 _MOST_IN_LEGEND = 24

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..document.model import Block, Code, Document, Entry, Heading, Paragraph, Table
-from .findings import Findings, GameResults, grouped, machine_key
+from ..results.findings import Findings, GameResults, grouped, machine_key
 from .runs import data_table, every_run, game_blocks, machine_text, summary_blocks
 from .speed import speed_blocks
 from .values import openings_blocks, values_blocks

@@ -1,21 +1,21 @@
 """Tables of single runs, and a game's own section."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
 
 from nashcheck.games.support.numbers import fraction_text
 from nashcheck.solvers.run.record import PHASES
 
-from ..document.cells import TONES, gap_cell, seconds_cell, value_cell, word_cell
-from ..document.digits import value_text
-from ..document.model import Block, Bullets, Cell, Entry, Heading, Paragraph, Picture, Table
-from ..study.result import Result
+from ..document.cells import TONES
+from ..document.model import Block, Bullets, Cell, Heading, Paragraph, Picture, Table
+from ..results.findings import Findings, GameResults, grouped
+from ..results.repeats import Repeats, badness
+from ..results.result import Result
+from ..results.run_table import REPORT_COLUMNS, run_table
 from .figures import bounds_figure, gap_figure
-from .findings import Findings, GameResults, grouped
 from .mistakes import mistakes_blocks
 
-_COLUMNS = ["solver", "status", "value", "gap", "claimed", "build s", "solve s", "check s", "MB"]
 _MACHINE = {
     "processor": "{}",
     "cores": "{} cores",
@@ -48,35 +48,8 @@ def _fact(key: str, value: object) -> str:
     return f"{key}={value:g}" if isinstance(value, float) else f"{key}={str(value).lower()}"
 
 
-def _worst(repeats: Sequence[Result]) -> Result:
-    return max(
-        repeats, key=lambda r: (bool(r.run.failed_claims), r.run.status != "solved", r.run.gap or 0)
-    )
-
-
-def _row(name: str, repeats: Sequence[Result]) -> list[Entry]:
-    run = _worst(repeats).run
-    if run.status == "skipped":
-        return [name, word_cell(run.status), *[None] * (len(_COLUMNS) - 2)]
-    claimed = None
-    if run.claimed is not None and run.lower is not None and run.upper is not None:
-        wrong = any(claim.claim == "value" for claim in run.failed_claims)
-        text = (
-            f"{run.claimed:.10g} (wrong)"
-            if wrong
-            else value_text(run.claimed, run.lower, run.upper)
-        )
-        claimed = Cell(text, run.claimed, tone="bad" if wrong else None)
-    memory = max(result.run.peak_memory_mb or 0 for result in repeats)
-    return [
-        name,
-        word_cell(run.status),
-        value_cell(run.lower, run.upper, run.exact),
-        gap_cell(run),
-        claimed,
-        *(seconds_cell([result.run.seconds[phase] for result in repeats]) for phase in PHASES),
-        round(memory) or None,
-    ]
+def _repeats(named: Mapping[str, Sequence[Result]]) -> list[Repeats]:
+    return [Repeats(name, [result.run for result in each]) for name, each in named.items()]
 
 
 def summary_blocks(findings: Findings, game: GameResults) -> Iterator[Block]:
@@ -85,7 +58,7 @@ def summary_blocks(findings: Findings, game: GameResults) -> Iterator[Block]:
     if len(findings.games) > 1 and (len(named) > 1 or game.judgement.verdict == "disagree"):
         verdict = game.judgement.verdict
         yield Paragraph(f"{verdict.capitalize()}: {game.judgement.sentence}", TONES[verdict])
-    yield Table(_COLUMNS, [_row(name, repeats) for name, repeats in named.items()])
+    yield run_table(_repeats(named), REPORT_COLUMNS)
     remarks = [
         f"{name}: {text}"
         for name, repeats in named.items()
@@ -102,7 +75,8 @@ def summary_blocks(findings: Findings, game: GameResults) -> Iterator[Block]:
 
 def game_blocks(findings: Findings, game: GameResults) -> Iterator[Block]:
     yield from summary_blocks(findings, game)
-    worst = {name: _worst(repeats) for name, repeats in series(findings, game).items()}
+    named = series(findings, game)
+    worst = {name: max(each, key=lambda r: badness(r.run)) for name, each in named.items()}
     answered = [(name, r) for name, r in worst.items() if r.run.lower is not None][:_MOST_SERIES]
     if len(answered) > 1:
         runs = {name: result.run for name, result in answered}
@@ -120,12 +94,14 @@ def game_blocks(findings: Findings, game: GameResults) -> Iterator[Block]:
 
 
 def every_run(findings: Findings) -> Table:
+    every = [(g.name, each) for g in findings.games for each in _repeats(series(findings, g))]
+    table = run_table((repeats for _, repeats in every), REPORT_COLUMNS)
     rows = [
-        [game.name, *_row(name, repeats), _worst(repeats).run.reason]
-        for game in findings.games
-        for name, repeats in series(findings, game).items()
+        [game, *row, repeats.worst.reason]
+        for (game, repeats), row in zip(every, table.rows, strict=True)
     ]
-    return Table(["game", *_COLUMNS, "reason"], rows, "Every solver on every game", folded=True)
+    columns = ["game", *table.columns, "reason"]
+    return Table(columns, rows, "Every solver on every game", folded=True)
 
 
 def data_table(findings: Findings) -> Table:

@@ -8,9 +8,9 @@ from ..document.cells import TONES, seconds_cell, share_cell
 from ..document.digits import seconds_text
 from ..document.model import Block, Cell, Entry, Heading, Paragraph, Picture, Table
 from ..document.text import counted
+from ..results.findings import Findings, grouped
+from ..results.timing import SHIFT_SECONDS, Race, races
 from .figures import profile_figure, size_figure
-from .findings import Findings, grouped
-from .timing import SHIFT_SECONDS, Race, races
 
 _MOST_FIGURES = 4
 _MOST_OPEN_ROWS = 30
@@ -80,9 +80,10 @@ def _times(race: Race, game: str) -> Iterator[Cell | None]:
         repeats = race.repeats.get((game, solver), [])
         solved = [result.seconds for result in repeats if result.run.status == "solved"]
         fastest = bool(solved) and race.time_to_target(game, solver) == best < math.inf
-        if cell := seconds_cell(solved, strong=fastest and len(given) > 1):
+        if cell := seconds_cell(solved):
             missed = len(repeats) - len(solved)
-            yield Cell(cell.text + f", {missed} missed" * bool(missed), cell.number, cell.strong)
+            text = cell.text + f", {missed} missed" * bool(missed)
+            yield Cell(text, cell.number, strong=fastest and len(given) > 1)
         elif repeats:
             status = repeats[0].run.status
             yield Cell(status, math.inf, tone=TONES[status])

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from nashcheck.games.game import count_text
 from nashcheck.games.support.numbers import fraction_text
 
-from ..document.cells import count_cell, is_long, value_cell, word_cell
+from ..document.cells import is_long, value_cell, word_cell
 from ..document.model import Block, Cell, Entry, Heading, Paragraph, Picture, Table
-from .findings import Findings, GameResults, grouped
+from ..results.findings import Findings, GameResults, grouped
 from .heat_map import MAX_HANDS, heat_map
 
 _LIARS_DICE = re.compile(r"liars-dice:([0-9]+v[0-9]+),sides=([0-9]+),rule=([a-z-]+)")
@@ -92,10 +93,14 @@ def _pivot(
 
 def _flat(games: Sequence[GameResults], caption: str, folded: bool = False) -> Table:
     rows: list[list[Entry]] = [
-        [game.name, game_value(game), word_cell(game.judgement.verdict), count_cell(game.nodes)]
+        [game.name, game_value(game), word_cell(game.judgement.verdict), _count(game.nodes)]
         for game in games
     ]
     return Table(["game", "value", "verdict", "nodes"], rows, caption, folded)
+
+
+def _count(count: float) -> Cell:
+    return Cell(count_text(int(count)), count)
 
 
 def openings_blocks(findings: Findings) -> list[Block]:

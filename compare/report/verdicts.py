@@ -5,7 +5,7 @@ from collections import Counter
 from ..document.cells import TONES, share_cell
 from ..document.model import Block, Heading, Paragraph, Table
 from ..document.text import counted
-from .findings import Findings, GameResults, grouped
+from ..results.findings import Findings, GameResults, grouped
 
 
 def verdict_sentence(findings: Findings) -> str:

@@ -21,8 +21,8 @@ from nashcheck.games.errors import InputError
 from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.solution import Solution
 
+from ..results.result import Result
 from .local import Pool
-from .result import Result
 from .task import Task
 
 _CONNECT_SECONDS = 10

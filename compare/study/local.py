@@ -4,8 +4,8 @@ import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
+from ..results.result import Result
 from ..workers.pool import OnProgress, Workers
-from .result import Result
 from .task import Task
 
 

@@ -16,9 +16,9 @@ from nashcheck.games.support.files import PathLike
 from nashcheck.solvers.registry import BACKENDS, Solver, load_solver
 from nashcheck.solvers.run.settings import Settings
 
+from ..results.result import Origin
 from ..workers.job import Job
 from .ranges import MOST_RUNS, Pick, expand
-from .result import Origin
 from .study_file import SETTINGS_KEYS, Grid, located, read_study_file
 from .task import Task
 

@@ -1,17 +1,21 @@
 """Runs what a study still lacks, and stores each result as it comes."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 from nashcheck.solvers.run.record import INTERRUPTED
 
+from ..results.findings import Findings
+from ..results.result import Result
 from ..workers.pool import OnProgress
 from . import store
 from .cluster import on_cluster
 from .local import one_at_a_time, side_by_side
 from .plan import Study
-from .result import Result
 from .task import Task
 
 
@@ -24,9 +28,28 @@ class Listener:
 
 @dataclass(frozen=True)
 class Outcome:
-    results: list[Result]  # in the study's order
+    path: Path
+    findings: Findings  # its results are in the study's order
     reused: int
     missing: int  # what Ctrl-C left undone
+
+    @property
+    def ran(self) -> int:
+        return len(self.findings.results) - self.reused
+
+    @property
+    def statuses(self) -> Counter[str]:
+        return Counter(result.run.status for result in self.findings.results)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "results": str(self.path),
+            "verdict": self.findings.verdict,
+            "ran": self.ran,
+            "reused": self.reused,
+            "missing": self.missing,
+            "statuses": self.statuses,
+        }
 
 
 def stored_keys(study: Study) -> set[str]:
@@ -55,9 +78,10 @@ def run_study(
                         store.append(study.results, done[result.key])
                         listener.on_stored(len(done))
         except KeyboardInterrupt:
-            # It may have come in the midst of storing, and only the file knows.
+            # Ctrl-C may have come while a result was being stored, so ask the file.
             done = store.reconcile(study.results, keys, study.origin)
-    return Outcome([done[key] for key in keys if key in done], reused, len(keys) - len(done))
+    findings = Findings([done[key] for key in keys if key in done], study.origin)
+    return Outcome(study.results, findings, reused, len(keys) - len(done))
 
 
 def _results(

@@ -13,7 +13,7 @@ from nashcheck.games.errors import FormatError, InputError
 from nashcheck.games.support.files import check_writable, write_text
 from nashcheck.games.support.text import read_text
 
-from .result import FORMAT, Origin, Result
+from ..results.result import FORMAT, Origin, Result
 
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _LINE_START = json.dumps({"format": FORMAT})[:-1]

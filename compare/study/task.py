@@ -5,19 +5,20 @@ import json
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
+from typing import Any
 
 from nashcheck.solvers.solution import Solution
 
+from ..results.result import Result
 from ..workers.job import Job
 from ..workers.machine import machine, versions
 from ..workers.pool import OnProgress, Workers
 from .opening import Opening
-from .result import Result
 
 
 @dataclass(frozen=True)
 class Task:
-    job: Job  # one that keeps its profile stores its opening
+    job: Job  # if it keeps its profile, the result stores the opening
     game: str  # the name that results give the game
     repeat: int
     # The solver's library with its version, or a hash of a user's file.
@@ -29,6 +30,15 @@ class Task:
         parts = [self.game, job.game.fingerprint, job.solver.name, self.solver_stamp, self.repeat]
         text = json.dumps([*parts, asdict(job.settings), job.keep_profile], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.game,
+            "size": asdict(self.job.game.size),
+            "solver": self.job.solver.name,
+            "settings": asdict(self.job.settings),
+            "repeat": self.repeat,
+        }
 
     def perform(
         self, workers: Workers, sharers: int = 1, on_progress: OnProgress = lambda progress: None

@@ -18,7 +18,7 @@ from nashcheck.games.errors import InputError
 from nashcheck.games.support.files import drafts_pattern
 
 from .job import Job
-from .reaper import Guardian
+from .reaper import Reaper
 
 # The worker gets our import path first, so that it finds nashcheck wherever we did. `-P` keeps
 # a user's numpy.py in the current folder from being imported.
@@ -31,14 +31,14 @@ _LOG_TAIL = 2000
 
 class Worker:
     def __init__(self) -> None:
-        self._guardian = Guardian()
+        self._reaper = Reaper()
         try:
-            folder = self._guardian.new_folder()
+            folder = self._reaper.new_folder()
             self._log = folder / "worker.log"
             self._process = _started(folder, self._log)
-            self._guardian.guard(self.pid)
+            self._reaper.register(self.pid)
         except BaseException:
-            self._guardian.close()
+            self._reaper.close()
             raise
         self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[tuple[str, Any] | None] = queue.SimpleQueue()
@@ -63,7 +63,7 @@ class Worker:
                 f"{job.solver.name} on {job.game.name} cannot be sent to a worker process: {error}"
             ) from error
         if job.save:
-            self._guardian.guard(drafts_pattern(job.save, self.pid))
+            self._reaper.register(drafts_pattern(job.save, self.pid))
         self._outbox.put(("job", (_import_path(), os.getcwd(), pickled)))
 
     def ask_to_stop(self) -> None:
@@ -92,7 +92,7 @@ class Worker:
 
     def close(self) -> None:
         self._outbox.put(None)
-        self._guardian.close()
+        self._reaper.close()
         self._process.kill()
         self._process.wait()
 

@@ -34,6 +34,10 @@ def versions() -> dict[str, str]:
     return found
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def _processor() -> str:
     with contextlib.suppress(OSError):
         if named := re.search(r"model name\s*:\s*(.+)", Path("/proc/cpuinfo").read_text()):

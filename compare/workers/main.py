@@ -115,7 +115,3 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     _Service(inbox, outbox).serve()
-
-
-if __name__ == "__main__":
-    main()

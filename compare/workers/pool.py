@@ -22,8 +22,10 @@ OnProgress = Callable[[Progress], None]
 _POLL_SECONDS = 0.05
 # How long a run may go on after its limit, or after being asked to stop, before it is killed.
 _GRACE_SECONDS = 2.0
+# A worker that is silent this long while it loads or finishes has hung.
 _SETUP_SECONDS = 600.0
-# A worker that keeps this much more than it needs is replaced, lest it count for the next run.
+# An idle worker's memory would count in the next run's peak. So it is replaced if it holds
+# this much more than when it was leanest, or this much in all.
 _MOST_LEFTOVER_MB = 50
 _MOST_RESTING_MB = 400
 
@@ -70,6 +72,12 @@ class Workers:
                     worker.close()
         self.save_error = watch.save_error
         return watch.solution
+
+    def run_or_skip(self, job: Job, on_progress: OnProgress) -> Solution:
+        """After Ctrl-C a job is not started, and its row says so."""
+        if not self.interrupted:
+            return self.run(job, on_progress)
+        return Solution(job.game, Run(job.solver.name, job.solver.version, "skipped", INTERRUPTED))
 
     @contextlib.contextmanager
     def _noting_ctrl_c(self) -> Iterator[None]:

@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 
-class Guardian:
+class Reaper:
     def __init__(self) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-I", "-S", __file__],
@@ -30,20 +30,20 @@ class Guardian:
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
-        self._charges: list[int | str] = []
+        self._targets: list[int | str] = []
 
-    def guard(self, charge: int | str) -> None:
+    def register(self, target: int | str) -> None:
         """A number is a process that leads a session, and text is a pattern of paths."""
         assert self._process.stdin
-        if charge not in self._charges:
-            self._charges.append(charge)
+        if target not in self._targets:
+            self._targets.append(target)
             with contextlib.suppress(OSError):
-                self._process.stdin.write(f"{json.dumps(charge)}\n".encode())
+                self._process.stdin.write(f"{json.dumps(target)}\n".encode())
 
     def new_folder(self) -> Path:
         folder = Path(tempfile.gettempdir(), f"nashcheck-{secrets.token_hex(8)}")
-        # It is guarded before it exists, so that no moment is left for a kill to strand it.
-        self.guard(glob.escape(str(folder)))
+        # It is registered before it exists, so that no moment is left for a kill to strand it.
+        self.register(glob.escape(str(folder)))
         folder.mkdir(mode=0o700)
         return folder
 
@@ -51,24 +51,24 @@ class Guardian:
         """Clear everything now."""
         self._process.communicate()
         if self._process.returncode:  # somebody killed it
-            _clear(self._charges)
+            _clear(self._targets)
 
 
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[Path]:
     """A temporary folder that outlives neither the block nor this process."""
-    with contextlib.closing(Guardian()) as guardian:
-        yield guardian.new_folder()
+    with contextlib.closing(Reaper()) as reaper:
+        yield reaper.new_folder()
 
 
-def _clear(charges: list[int | str]) -> None:
-    for leader in (charge for charge in charges if isinstance(charge, int)):
+def _clear(targets: list[int | str]) -> None:
+    for leader in (target for target in targets if isinstance(target, int)):
         if sys.platform == "win32":
             subprocess.run(["taskkill", "/T", "/F", "/PID", str(leader)], capture_output=True)
         else:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(leader, signal.SIGKILL)
-    patterns = [charge for charge in charges if isinstance(charge, str)]
+    patterns = [target for target in targets if isinstance(target, str)]
     # A dying process may still hold a file, or be making one.
     for attempt in range(20):
         if not (paths := [path for pattern in patterns for path in glob.glob(pattern)]):

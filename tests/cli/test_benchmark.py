@@ -120,7 +120,7 @@ def test_ctrl_c_keeps_the_games_that_were_measured(cli, uniform, monkeypatch, no
 def test_ratios_are_of_medians_on_equal_threads_and_only_where_they_mean_something():
     def timing(solver, threads, times, status="solved", reason=None):
         runs = [Run(solver, None, status, reason, seconds={"solve": each}) for each in times]
-        return Timing(solver, threads, tuple(runs))
+        return Timing(solver, runs, threads)
 
     timings = (
         timing("ours", 1, [2, 100, 1]),

@@ -128,7 +128,7 @@ def test_nothing_is_left_behind(tmp_path, monkeypatch, how):
         started = psutil.Process(command.pid).children(recursive=True)
         command.send_signal(how)
         out, err = command.communicate(timeout=60)
-    assert len(started) == 5  # two workers, their guardians and the solver's own child
+    assert len(started) == 5  # two workers, their reapers and the solver's own child
     wait_until(lambda: all(map(is_gone, started)) and not any(scratch.iterdir()))
     if how == signal.SIGINT:
         assert (command.returncode, err) == (3, "")

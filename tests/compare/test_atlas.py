@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import pytest
-from known import exact_values, intervals, needs_shared
+from known import exact_values, intervals
 
 from nashcheck.compare.document.model import Document, Picture, write_document
-from nashcheck.compare.report.reading import read_stored
 from nashcheck.compare.report.results_page import results_document
+from nashcheck.compare.reporting import read_stored
 from nashcheck.compare.study.plan import load_study
 
 ATLAS = Path(__file__).parents[2] / "reports" / "atlas"
@@ -18,7 +18,6 @@ def findings():
     return read_stored(ATLAS / "atlas.jsonl").findings
 
 
-@needs_shared
 def test_it_agrees_with_every_known_value(findings):
     judged = {game.name: game.judgement for game in findings.games}
     for game, value in exact_values().items():

@@ -15,10 +15,10 @@ from markdown_it import MarkdownIt
 
 from nashcheck.compare.comparison import Comparison, GameComparison
 from nashcheck.compare.document.model import Paragraph, Table
-from nashcheck.compare.report.findings import Findings
 from nashcheck.compare.report.results_page import results_document
-from nashcheck.compare.report.timing import races
-from nashcheck.compare.study.result import Origin
+from nashcheck.compare.results.findings import Findings
+from nashcheck.compare.results.result import Origin
+from nashcheck.compare.results.timing import races
 from nashcheck.games import load_game
 from nashcheck.games.analysis.mistakes import measure_mistakes
 from nashcheck.games.strategy import uniform_profile

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from made_results import made, write_results
 
+from nashcheck.compare.results.result import Origin
 from nashcheck.compare.study import store
-from nashcheck.compare.study.result import Origin
 from nashcheck.games import InputError
 
 SAMPLE = Path(__file__).parent / "samples" / "results-v1.jsonl"

@@ -150,7 +150,7 @@ def solve(problem, *, gap, time_limit):
 # It is caught in the midst of writing over the saved solution.
 SAVING = """
 import pathlib, time
-from nashcheck.games.files import atomic_write
+from nashcheck.games.support.files import atomic_write
 
 def solve(problem, *, gap, time_limit):
     with atomic_write("kept.solution"):
@@ -188,9 +188,9 @@ def test_a_kill_leaves_no_folder_of_an_uncached_solution(start, tmp_path):
     trial.ending()
 
 
-def test_a_killed_guardian_is_stood_in_for(start, tmp_path):
+def test_a_killed_reaper_is_stood_in_for(start, tmp_path):
     trial = at_work(start, tmp_path, PATIENT, "solve", "kuhn")
-    (guardian,) = (p for p in trial.processes() if "guardian.py" in str(p.info["cmdline"]))
-    guardian.kill()
+    (reaper,) = (p for p in trial.processes() if "reaper.py" in str(p.info["cmdline"]))
+    reaper.kill()
     ctrl_c(trial)
     assert trial.ending()[0] == 3

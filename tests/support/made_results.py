@@ -2,7 +2,7 @@
 
 import json
 
-from nashcheck.compare.study.result import Origin, Result
+from nashcheck.compare.results.result import Origin, Result
 from nashcheck.solvers.run.record import Point, Run
 from nashcheck.solvers.run.settings import Settings
 

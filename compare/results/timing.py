@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..study.result import Result
 from .findings import Findings, grouped
+from .result import Result
 
 # Added to every time before the geometric mean, so that the noise of tiny runs does not rule it.
 SHIFT_SECONDS = 0.1

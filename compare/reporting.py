@@ -1,7 +1,10 @@
-"""Opens whatever `report` is given."""
+"""`report`: opens stored results of any kind, and writes their pages."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
 
 from nashcheck.games.errors import FormatError, InputError
 from nashcheck.games.support.files import PathLike
@@ -9,12 +12,15 @@ from nashcheck.games.support.text import read_text
 from nashcheck.solvers.solution import Solution, load_solution
 from nashcheck.solvers.stored.solution_file import is_solution_file
 
-from ..comparison import JSON_FORMAT, Comparison
-from ..study.store import DAMAGE, describe_damage, parse_results
-from .findings import Findings
-from .mistakes import mistakes_blocks
-from .solution_page import findings_of
-from .values import openings_blocks
+from .comparison import JSON_FORMAT, Comparison
+from .document.model import check_report_path, write_document
+from .report.changes import Change, changes_blocks, find_changes
+from .report.mistakes import mistakes_blocks
+from .report.results_page import results_document
+from .report.solution_page import findings_of, solution_document
+from .report.values import openings_blocks
+from .results.findings import Findings
+from .study.store import DAMAGE, describe_damage, parse_results
 
 _WANTED = "a study's results, the output of `compare --json`, or a saved solution"
 
@@ -23,6 +29,44 @@ _WANTED = "a study's results, the output of `compare --json`, or a saved solutio
 class Stored:
     findings: Findings
     solution: Solution | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    stored: Stored
+    old: Findings | None
+    changes: list[Change]
+    written: Sequence[str]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "verdict": None if self.stored.solution else self.stored.findings.verdict,
+            "written": self.written,
+            "changes": list(map(asdict, self.changes)) if self.old else None,
+        }
+
+
+def write_reports(path: str, outputs: Sequence[str], against: str | None) -> Report:
+    """With no `outputs` and nothing to compare `against`, HTML is written beside the results."""
+    for output in outputs:
+        check_report_path(output)
+    stored = read_stored(path)
+    old = read_stored(against).findings if against else None
+    if not outputs and not against:
+        outputs = [str(Path(path).with_suffix(".html"))]
+    for output in outputs:
+        if Path(output).resolve() in [Path(each).resolve() for each in (path, against) if each]:
+            raise InputError(f"cannot write {output}: the report is made from it")
+    changes = find_changes(old, stored.findings) if old else []
+    if outputs:
+        blocks = changes_blocks(old, stored.findings, changes) if old else []
+        if stored.solution:
+            document = solution_document(stored.solution, blocks)
+        else:
+            document = results_document(stored.findings, blocks)
+        for output in outputs:
+            write_document(document, output)
+    return Report(stored, old, changes, outputs)
 
 
 def read_stored(path: PathLike) -> Stored:
@@ -57,7 +101,7 @@ def _findings(text: str, name: str) -> Findings:
         raise FormatError(
             f"{name} has format {first['format']!r}, and this nashcheck reads format {JSON_FORMAT}"
         )
-    findings = Findings.of_comparison(Comparison.from_json(json.loads(text)))
+    findings = Comparison.from_json(json.loads(text)).findings()
     if not findings.results:
         raise InputError(f"{name} holds no finished run")
     return _checked(findings)

@@ -1,0 +1,167 @@
+"""How `show` and `play` come by a solution: from a file, from the cache, or by solving."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from nashcheck.games import InputError, TooLargeError, load_game
+from nashcheck.solvers import Solution, load_solution
+from nashcheck.solvers.registry import BACKENDS, load_solver
+from nashcheck.solvers.run.record import TIME_LIMIT
+from nashcheck.solvers.run.settings import Refinement, Settings
+from nashcheck.solvers.stored.cache import Cache, cache_folder, is_good_enough, remeasured
+from nashcheck.solvers.stored.solution_file import is_solution_file
+
+from .document.digits import gap_text
+from .workers.job import Job
+from .workers.pool import Workers
+from .workers.reaper import scratch_folder
+
+# Without --time-limit, a game that takes longer is shown as far as it got.
+SOLVE_SECONDS = 60.0
+UNSET_TIME_LIMIT = f"{SOLVE_SECONDS:g}; none for a refinement or a proof"
+# The refinements that `play` tries by itself: each with its time limit, and the most LP rows
+# of a game that it is tried on.
+_QUICK: tuple[tuple[Refinement, float, float], ...] = (
+    ("quasi-perfect", 10, 3_000),
+    ("punish", 30, float("inf")),
+)
+
+
+class Source:
+    """A game's name or a saved solution. It loads first, so flags are checked before solving."""
+
+    def __init__(
+        self,
+        name: str,
+        solver: str,
+        settings: Settings,
+        no_cache: bool,
+        gap_was_given: bool,
+        run_job: Callable[[Job, Workers], Solution],
+        warn: Callable[[str], None],
+    ) -> None:
+        self._gap_was_given, self._run_job, self._warn = gap_was_given, run_job, warn
+        self._solver, self._settings = load_solver(solver), settings
+        if self._solver.refine:
+            self._settings = replace(settings, refine=self._solver.refine)
+            self._solver = replace(self._solver, refine=None)
+        self._saved_path = name if is_solution_file(name) else None
+        # A user's own solver may have changed since it was last run.
+        self._keeping = not (no_cache or self._saved_path) and self._solver.family in BACKENDS
+        self._saved = remeasured(load_solution(name)) if self._saved_path else None
+        self.game = (
+            self._saved.game if self._saved else load_game(name, max_nodes=settings.max_nodes)
+        )
+        # Whether something that the user asked for by a flag was not reached.
+        self.fell_short = False
+
+    def solution(self, refine_if_quick: bool = False) -> Solution | None:
+        """None, after saying why, if there are no strategies at all."""
+        settings = self._settings
+        with self._folder() as folder, Workers() as workers:
+            cache = Cache(folder, self.game, self._solver.name)
+            plain = self._saved or self._plain(cache, workers)
+            if plain.profile is None:
+                if plain.status == "skipped":
+                    raise TooLargeError(str(plain.reason))
+                self._warn(f"{self._solver.name} found no strategies: {plain.reason}")
+                return None
+            if settings.refine or settings.exact:
+                wanted = self._finished(plain, settings, cache, workers)
+                self.fell_short |= wanted is None
+                return wanted or plain
+            if refine_if_quick and not self._saved:
+                return self._quickly_refined(plain, cache, workers) or plain
+            return plain
+
+    @contextlib.contextmanager
+    def _folder(self) -> Iterator[Path]:
+        if self._keeping:
+            with contextlib.suppress(OSError):
+                cache_folder().mkdir(parents=True, exist_ok=True)
+            if cache_folder().is_dir() and os.access(cache_folder(), os.W_OK):
+                yield cache_folder()
+                return
+            self._warn(f"nothing is kept, as the cache folder {cache_folder()} cannot be written")
+            self._keeping = False
+        with scratch_folder() as scratch:
+            yield scratch
+
+    def _plain(self, cache: Cache, workers: Workers) -> Solution:
+        limit = self._settings.time_limit or SOLVE_SECONDS
+        settings = replace(self._settings, time_limit=limit, exact=False, refine=None)
+        for warning in settings.warnings(self.game):
+            self._warn(warning)
+        found, path = cache.get("plain"), str(cache.path("plain"))
+        if found is None or not is_good_enough(found, settings):
+            job = Job(self.game, self._solver, settings, True, path, path if found else None)
+            found = self._run_job(job, workers)
+            if found.profile is None and (checkpoint := cache.get("plain")):
+                found = replace(checkpoint, run=replace(checkpoint.run, reason=found.reason))
+            if workers.save_error:
+                self._warn(workers.save_error)
+            cache.trim()
+        if found.gap is not None and found.gap > settings.gap:
+            more = "goes on from here" if self._keeping else "gets closer"
+            advice = f"; a longer --time-limit {more}" if found.reason == TIME_LIMIT else ""
+            short = f"the gap is {gap_text(found.gap)}, short of {settings.gap:g}"
+            self._warn(f"{short} ({found.reason}){advice}")
+            self.fell_short = self._gap_was_given
+        return found
+
+    def _finished(
+        self,
+        plain: Solution,
+        settings: Settings,
+        cache: Cache,
+        workers: Workers,
+        quiet: bool = False,
+    ) -> Solution | None:
+        """`plain`, refined or proved as `settings` ask; None where that cannot be had."""
+        assert plain.gap is not None
+        if plain.gap > settings.gap:
+            # A run that was stopped short is refined within about the gap that it reached.
+            settings = replace(settings, gap=1.05 * plain.gap)
+        kind = "-".join(filter(None, (settings.refine, "exact" * settings.exact)))
+        for known in (plain, cache.get(kind)):
+            if known and _is_finished(known, settings):
+                return known
+        if workers.interrupted or (quiet and cache.was_slow(kind)):
+            return None
+        start = self._saved_path or str(cache.path("plain"))
+        resume = start if os.path.exists(start) else None
+        found = self._run_job(Job(self.game, self._solver, settings, True, resume=resume), workers)
+        if found.status != "solved" or not _is_finished(found, settings):
+            if not quiet:
+                reason = found.reason or "the proof needs other strategies"
+                self._warn(
+                    f"these strategies are not {kind.replace('-exact', ' and exact')}: {reason}"
+                )
+            elif not workers.interrupted:
+                cache.note_slow(kind)
+            return None
+        try:
+            cache.put(kind, found)
+        except InputError as error:
+            self._warn(str(error))
+        return found
+
+    def _quickly_refined(self, plain: Solution, cache: Cache, workers: Workers) -> Solution | None:
+        for refine, seconds, most_rows in _QUICK:
+            if self.game.size.lp_rows <= most_rows or cache.path(refine).exists():
+                settings = replace(self._settings, refine=refine, time_limit=seconds)
+                if found := self._finished(plain, settings, cache, workers, quiet=True):
+                    return found
+        return None
+
+
+def _is_finished(solution: Solution, settings: Settings) -> bool:
+    return (
+        settings.refine in (None, solution.run.refine)
+        and (solution.exact is not None or not settings.exact)
+        and solution.gap is not None
+        and solution.gap <= settings.gap
+    )

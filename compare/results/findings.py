@@ -1,0 +1,93 @@
+"""What a report is about: results from a study, a comparison or a solution, grouped by game."""
+
+import json
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+from ..verdict import Judgement, Verdict, judge, worst
+from .result import Origin, Result
+
+Key = TypeVar("Key", bound=Hashable)
+Item = TypeVar("Item")
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+@dataclass(frozen=True)
+class GameResults:
+    name: str
+    results: Sequence[Result]
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        return judge([result.run for result in self.results])
+
+    @property
+    def nodes(self) -> float:
+        return self.results[0].nodes
+
+    @property
+    def solvers(self) -> list[str]:
+        return list(dict.fromkeys(result.run.solver for result in self.results))
+
+
+@dataclass(frozen=True)
+class Findings:
+    results: Sequence[Result]
+    origin: Origin
+    # By game, what `compare --mistakes` measured.
+    mistakes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    interrupted: bool = False
+
+    @classmethod
+    def of_results(cls, results: Sequence[Result]) -> Self:
+        return cls(_told_apart(results), results[-1].study)
+
+    @cached_property
+    def games(self) -> list[GameResults]:
+        by_game = grouped(self.results, lambda result: result.game)
+        return [GameResults(name, results) for name, results in by_game.items()]
+
+    @cached_property
+    def solvers(self) -> list[str]:
+        return list(dict.fromkeys(result.run.solver for result in self.results))
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(game.judgement.verdict for game in self.games)
+
+    @cached_property
+    def machines(self) -> dict[str, str]:
+        """A short name for each machine, by its `machine_key`."""
+        keys = dict.fromkeys(machine_key(result) for result in self.results)
+        return {key: f"machine {number}" for number, key in enumerate(keys, 1)}
+
+    def conditions(self, result: Result) -> str:
+        """Timings may be compared only where this is the same."""
+        return self.machines[machine_key(result)] + ("" if result.alone else ", shared")
+
+
+def machine_key(result: Result) -> str:
+    return json.dumps(dict(result.machine), sort_keys=True)
+
+
+def _told_apart(results: Sequence[Result]) -> list[Result]:
+    """Different games that share a name, as in two files joined, are numbered."""
+    known: dict[str, dict[str, int]] = {}
+    renamed = []
+    for result in results:
+        numbers = known.setdefault(result.game, {})
+        number = numbers.setdefault(result.fingerprint, len(numbers) + 1)
+        renamed.append(replace(result, game=numbered(result.game, number)))
+    return renamed
+
+
+def numbered(name: str, number: int) -> str:
+    return name if number == 1 else f"{name} ({number})"

@@ -1,0 +1,78 @@
+"""The table of runs, for reports and the terminal. A row is the worst of a solver's repeats."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+from nashcheck.solvers.run.record import PHASES
+
+from ..document.cells import EN_DASH, seconds_cell, value_cell, word_cell
+from ..document.digits import gap_text, short_fraction, value_text
+from ..document.model import Cell, Entry, Table
+from .repeats import Repeats
+
+Row = TypeVar("Row", bound=Repeats)
+Column = Callable[[Repeats], Entry]
+
+
+def run_table(rows: Iterable[Row], columns: Mapping[str, Callable[[Row], Entry]]) -> Table:
+    """The solver and its status, then `columns`, each a heading with the maker of its cells."""
+    body: list[list[Entry]] = []
+    for row in rows:
+        status = row.worst.status
+        figures = [None if status == "skipped" else cell(row) for cell in columns.values()]
+        body.append([row.solver, word_cell(status), *figures])
+    return Table(["solver", "status", *columns], body)
+
+
+def seconds(what: str, dash: str | None = None) -> Column:
+    """The median. With a `dash`, the range of any repeats follows it."""
+    return lambda repeats: seconds_cell(repeats.times(what), dash)
+
+
+def gap(repeats: Repeats) -> Entry:
+    widest = repeats.worst.gap
+    return None if widest is None else Cell(gap_text(widest), widest)
+
+
+def memory(repeats: Repeats) -> Entry:
+    return round(max(run.peak_memory_mb or 0 for run in repeats.runs)) or None
+
+
+def _bounds(repeats: Repeats) -> Entry:
+    run = repeats.worst
+    return value_cell(run.lower, run.upper, run.exact)
+
+
+def _value(repeats: Repeats) -> Entry:
+    run = repeats.worst
+    if run.exact is not None:
+        return Cell(short_fraction(run.exact), float(run.exact))
+    if run.value is None or run.lower is None or run.upper is None:
+        return None
+    return Cell(value_text(run.value, run.lower, run.upper), run.value)
+
+
+def _claimed(repeats: Repeats) -> Entry:
+    run = repeats.worst
+    if run.claimed is None or run.lower is None or run.upper is None:
+        return None
+    if any(claim.claim == "value" for claim in run.failed_claims):
+        return Cell(f"{run.claimed:.10g} (wrong)", run.claimed, tone="bad")
+    return Cell(value_text(run.claimed, run.lower, run.upper), run.claimed)
+
+
+REPORT_COLUMNS: dict[str, Column] = {
+    "value": _bounds,
+    "gap": gap,
+    "claimed": _claimed,
+    **{f"{phase} s": seconds(phase, EN_DASH) for phase in PHASES},
+    "MB": memory,
+}
+TERMINAL_COLUMNS: dict[str, Column] = {
+    "value": _value,
+    "gap": gap,
+    "build s": seconds("build"),
+    "solve s": seconds("solve", "-"),
+    "check s": seconds("check"),
+    "MB": memory,
+}
