@@ -8,7 +8,8 @@ from pathlib import Path
 
 from nashcheck.games import InputError, TooLargeError, load_game
 from nashcheck.solvers import Solution, load_solution
-from nashcheck.solvers.registry import BACKENDS, load_solver
+from nashcheck.solvers.backends import BACKENDS
+from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.record import TIME_LIMIT
 from nashcheck.solvers.run.settings import Refinement, Settings
 from nashcheck.solvers.stored.cache import Cache, cache_folder, is_good_enough, remeasured

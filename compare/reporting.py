@@ -9,7 +9,7 @@ from typing import Any
 from nashcheck.games.errors import FormatError, InputError
 from nashcheck.games.support.files import PathLike
 from nashcheck.games.support.text import read_text
-from nashcheck.solvers.solution import Solution, load_solution
+from nashcheck.solvers import Solution, load_solution
 from nashcheck.solvers.stored.solution_file import is_solution_file
 
 from .comparison import JSON_FORMAT, Comparison

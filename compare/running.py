@@ -9,10 +9,11 @@ from typing import Any
 from nashcheck.games import InputError, LiarsDice, load_game
 from nashcheck.games.analysis.mistakes import measure_mistakes
 from nashcheck.games.game import MAX_NODES, Game
+from nashcheck.solvers import Solution
+from nashcheck.solvers.backends import BACKENDS, DEFAULT_BACKENDS
 from nashcheck.solvers.registry import Solver, load_solver
 from nashcheck.solvers.run.record import INTERRUPTED
 from nashcheck.solvers.run.settings import Refinement, Settings
-from nashcheck.solvers.solution import Solution
 
 from .comparison import Comparison, GameComparison
 from .workers.job import Job
@@ -20,7 +21,6 @@ from .workers.pool import OnProgress, Workers
 
 COMPARE_GAP = 1e-3
 COMPARE_TIME_LIMIT = 60.0
-DEFAULT_SOLVERS = ("glop", "cbc", "highs", "openspiel", "cfr")
 TOUR = (
     "liars-dice:1v1,sides=3,rule=normal",
     "liars-dice:1v1,sides=4,rule=joker",
@@ -75,7 +75,7 @@ class Plan:
     def solvers_for(self, game: Game) -> Sequence[Solver]:
         if self.solvers is not None:
             return self.solvers
-        names = (*DEFAULT_SOLVERS, "grow") if isinstance(game, LiarsDice) else DEFAULT_SOLVERS
+        names = (*DEFAULT_BACKENDS, "grow") if isinstance(game, LiarsDice) else DEFAULT_BACKENDS
         return [load_solver(name) for name in names]
 
     def run(self, on_progress: OnProgress = lambda progress: None) -> Comparison:
@@ -110,7 +110,7 @@ class Plan:
 def _second_opinions(solvers: Sequence[Solver], solutions: Sequence[Solution]) -> list[Solver]:
     """The backends that could not hold the game, set to work on the trees that `grow` found."""
     pairs = list(zip(solvers, solutions, strict=True))
-    grown = next((found.profile for solver, found in pairs if solver.family == "grow"), None)
+    grown: Any = next((found.profile for solver, found in pairs if solver.family == "grow"), None)
     too_small = {
         solver.family: solver
         for solver, found in pairs
@@ -128,7 +128,7 @@ def _second_opinions(solvers: Sequence[Solver], solutions: Sequence[Solution]) -
             options={},
         )
         for name, solver in too_small.items()
-        if name in cross_check.MOST_SEQUENCES
+        if name in BACKENDS and BACKENDS[name].most_sequences
     ]
 
 

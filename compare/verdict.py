@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from nashcheck.solvers.registry import BACKENDS
+from nashcheck.solvers.backends import BACKENDS
 from nashcheck.solvers.run.record import PRECISION, Run
 
 from .document.digits import interval_text, short_fraction, value_text

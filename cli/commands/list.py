@@ -6,9 +6,11 @@ from typing import Any
 
 import click
 
-from nashcheck.games.catalog import BUILTIN_GAMES, OTHER_GAMES, loader_of
+from nashcheck.games.builtin import BUILTIN_GAMES, loader_of
+from nashcheck.games.catalog import OTHER_GAMES
 from nashcheck.games.support.options import choices_of, options_of
-from nashcheck.solvers.registry import BACKENDS, backend, solver_options
+from nashcheck.solvers.backends import BACKENDS
+from nashcheck.solvers.registry import backend, solver_options
 
 from ..options import json_option
 from ..output import print_json, print_table, say

@@ -7,7 +7,8 @@ from typing import Any
 from nashcheck.games import InputError, LiarsDice
 from nashcheck.games.game import Game
 from nashcheck.games.support.options import split_options, typed_options, unknown
-from nashcheck.solvers.registry import BACKENDS, Solver, load_solver, solver_options
+from nashcheck.solvers.backends import BACKENDS
+from nashcheck.solvers.registry import Solver, load_solver, solver_options
 
 from . import liteefg, noregret
 from .environments import Environment

@@ -6,12 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from nashcheck.solvers.backends import LP_BACKENDS
+
 BENCHMARK_GAP = 2e-3
 BENCHMARK_TIME_LIMIT = 60.0
 BENCHMARK_SOLVERS = ("cfr", "openspiel", "liteefg", "noregret")
 RANDOM_MATRIX = "random-1000x1000.npy"
 
-_LP_SOLVERS = ("auto", "glop", "highs", "cbc")
+_LP_SOLVERS = ("auto", *LP_BACKENDS)
 _BATTLESHIP = (
     "openspiel:battleship,board_width=2,board_height=2,ship_sizes=[2],ship_values=[1],"
     "num_shots=3,allow_repeated_shots=False"

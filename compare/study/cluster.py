@@ -18,8 +18,8 @@ from typing import Any
 import cloudpickle
 
 from nashcheck.games.errors import InputError
+from nashcheck.solvers import Solution
 from nashcheck.solvers.run.record import Run
-from nashcheck.solvers.solution import Solution
 
 from ..results.result import Result
 from .local import Pool

@@ -13,7 +13,8 @@ from nashcheck.games.catalog import file_of, load_game
 from nashcheck.games.errors import InputError, TooLargeError
 from nashcheck.games.game import MAX_NODES, Game
 from nashcheck.games.support.files import PathLike
-from nashcheck.solvers.registry import BACKENDS, Solver, load_solver
+from nashcheck.solvers.backends import BACKENDS
+from nashcheck.solvers.registry import Solver, load_solver
 from nashcheck.solvers.run.settings import Settings
 
 from ..results.result import Origin

@@ -12,9 +12,10 @@ from typing import Any
 from nashcheck.games.errors import FormatError, InputError
 from nashcheck.games.support.options import unknown
 from nashcheck.games.support.text import read_text
+from nashcheck.solvers.backends import DEFAULT_BACKENDS
 from nashcheck.solvers.run.settings import Settings
 
-from ..running import COMPARE_GAP, COMPARE_TIME_LIMIT, DEFAULT_SOLVERS
+from ..running import COMPARE_GAP, COMPARE_TIME_LIMIT
 
 VERSION = 1
 _MOST_BYTES = 5_000_000
@@ -42,7 +43,7 @@ _GRID_KEYS = {
 SETTINGS_KEYS = ("gap", "time_limit", "memory_limit", "seed", "exact", "refine", "max_nodes")
 _LISTS = ("games", "solvers", *SETTINGS_KEYS)
 _DEFAULTS: dict[str, Any] = {
-    "solvers": list(DEFAULT_SOLVERS),
+    "solvers": list(DEFAULT_BACKENDS),
     "gap": [COMPARE_GAP],
     "time_limit": [COMPARE_TIME_LIMIT],
     "repeat": 1,

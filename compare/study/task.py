@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
-from nashcheck.solvers.solution import Solution
+from nashcheck.solvers import Solution
 
 from ..results.result import Result
 from ..workers.job import Job

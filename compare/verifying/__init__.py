@@ -5,8 +5,8 @@ from typing import Any
 
 from nashcheck.games import InputError, load_game
 from nashcheck.games.game import MAX_NODES
+from nashcheck.solvers import Solution, load_solution
 from nashcheck.solvers.run.settings import SOLVE_GAP, Settings
-from nashcheck.solvers.solution import Solution, load_solution
 from nashcheck.solvers.stored.solution_file import is_solution_file
 
 from ..workers.pool import OnProgress

@@ -13,9 +13,9 @@ from nashcheck.games.policy import Policy, load_policy
 from nashcheck.games.referee import Bounds, guarantee, rounding_error
 from nashcheck.games.strategy import Strategy
 from nashcheck.games.support.numbers import float_above, float_below
-from nashcheck.solvers.run.claims import bounds_of
+from nashcheck.solvers import Solution
+from nashcheck.solvers.claims import bounds_of
 from nashcheck.solvers.run.record import Run
-from nashcheck.solvers.solution import Solution
 
 from ..document.digits import gap_text
 from .reference import Reference, ending

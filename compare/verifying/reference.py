@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any, Self
 
 from nashcheck.games.game import Game
+from nashcheck.solvers import Solution
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
-from nashcheck.solvers.solution import Solution
 
 from ..workers.job import Job, Progress
 from ..workers.pool import OnProgress, Workers

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from nashcheck.games.referee import Bounds, measure, rounding_error
 from nashcheck.games.strategy import Profile
+from nashcheck.solvers import Solution
 from nashcheck.solvers.run.record import Run
-from nashcheck.solvers.solution import Solution
 
 from ..document.digits import gap_text, interval_text, short_fraction
 from .result import Verification

@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-_LIBRARIES = ("nashcheck", "numpy", "scipy", "numba", "ortools", "pulp", "highspy", "open_spiel")
+from nashcheck.solvers.backends import LIBRARIES
 
 
 @functools.cache
@@ -28,7 +28,7 @@ def machine() -> dict[str, Any]:
 @functools.cache
 def versions() -> dict[str, str]:
     found = {}
-    for library in _LIBRARIES:
+    for library in ("nashcheck", "numpy", "scipy", "numba", *LIBRARIES):
         with contextlib.suppress(importlib.metadata.PackageNotFoundError):
             found[library] = importlib.metadata.version(library)
     return found

@@ -17,9 +17,9 @@ from typing import Any, BinaryIO
 
 from nashcheck.games.errors import InputError
 from nashcheck.games.formats.packing import pack_strategy
+from nashcheck.solvers import Solution, load_solution
 from nashcheck.solvers.driver import Driver
 from nashcheck.solvers.run.record import INTERRUPTED
-from nashcheck.solvers.solution import Solution, load_solution
 
 from . import memory
 from .job import Job

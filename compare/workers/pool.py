@@ -10,8 +10,8 @@ from dataclasses import replace
 from typing import Any, Self
 
 from nashcheck.games.formats.packing import unpack_strategy
+from nashcheck.solvers import Solution
 from nashcheck.solvers.run.record import INTERRUPTED, MEMORY_LIMIT, TIME_LIMIT, Run, Status
-from nashcheck.solvers.solution import Solution
 
 from .handle import Worker
 from .job import Job, Progress

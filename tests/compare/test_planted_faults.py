@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import psutil
 import pytest
+from uniform import uniform_profile
 
 from nashcheck.compare import compare
 from nashcheck.compare.verdict import judge
-from nashcheck.games.strategy import uniform_profile
 from nashcheck.solvers import Answer, solve
 from nashcheck.solvers.lp import glop
 from nashcheck.solvers.run.record import Run

@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 import pytest
 from made_results import SERVER, made, write_results
 from markdown_it import MarkdownIt
+from uniform import uniform_profile
 
 from nashcheck.compare.comparison import Comparison, GameComparison
 from nashcheck.compare.document.model import Paragraph, Table
@@ -21,7 +22,6 @@ from nashcheck.compare.results.result import Origin
 from nashcheck.compare.results.timing import races
 from nashcheck.games import load_game
 from nashcheck.games.analysis.mistakes import measure_mistakes
-from nashcheck.games.strategy import uniform_profile
 from nashcheck.solvers.run.record import FailedClaim
 from nashcheck.solvers.run.settings import Settings
 

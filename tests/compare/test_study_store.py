@@ -48,12 +48,12 @@ def test_a_file_cut_anywhere_keeps_its_whole_lines_and_heals(tmp_path):
     ("change", "message"),
     [
         ({"format_version": 2}, "upgrade nashcheck"),
-        ({"lower": "low"}, "'low' stands where a number belongs"),
-        ({"upper": None}, "None stands where a number belongs"),
-        ({"value": float("nan")}, "nan stands where"),
+        ({"lower": "low"}, "got `str` - at `..lower`"),
+        ({"upper": None}, "it lacks its value, a bound or its gap"),
+        ({"value": float("nan")}, "at `..value`"),
         ({"game": 3}, "3 stands where text belongs"),
-        ({"status": "fine"}, "its status is 'fine'"),
-        ({"seconds": {}}, "it lacks 'build'"),
+        ({"status": "fine"}, "Invalid enum value 'fine'"),
+        ({"seconds": {}}, "its seconds must cover build"),
     ],
 )
 def test_a_damaged_line_is_named_and_the_file_is_left_alone(tmp_path, change, message):
