@@ -12,7 +12,7 @@ import time
 from nashcheck.games import load_game
 from nashcheck.games.sequence_form import compile_game
 from nashcheck.solvers.lp import glop
-from nashcheck.solvers.lp import program as lp
+from nashcheck.solvers.lp.program import payoff_unit, sequence_form_program
 from nashcheck.solvers.run.clock import Clock
 
 GAMES = ("liars-dice:1v1,rule=normal", "liars-dice:1v1,rule=openspiel")
@@ -22,7 +22,7 @@ REPEATS = 3
 def measure(name: str) -> tuple[float, float]:
     started = time.process_time()
     form = compile_game(load_game(name))
-    program = lp.sequence_form_program(form, lp.payoff_unit(form))
+    program = sequence_form_program(form.A, form.players, payoff_unit(form))
     clock = Clock()
     glop.solve_program(program, clock)
     solving = clock.cpu_seconds

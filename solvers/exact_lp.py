@@ -1,37 +1,39 @@
 """The sequence-form LP in fractions."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 from scipy import sparse
 
-from nashcheck.games.sequence_form import SequenceForm, Treeplex
+from nashcheck.games.sequence_form import Treeplex
 from nashcheck.games.sequence_form.form import Entries
 
 from .exact.rational import Matrix, Vector
-from .exact.simplex import FREE, NONNEGATIVE, ZERO, Vertex, float_program
+from .exact.simplex import FREE, NONNEGATIVE, ZERO, Simplex, Vertex, float_program
 from .lp.program import Program
 
 
 class GameProgram:
     """minimise f'q   subject to   s = F'q + A'x,   Ex = e,   x >= 0,   s >= 0
 
-    `q` is what the other player can win at each infoset, and the reduced costs of `s` are that
-    player's plan. The variables are `x`, `q`, `s` and the slacks of `Ex = e`. `A` is in units of
-    its largest entry.
+    `x` is the plan of `player`, and `q` what the other player can win at each infoset. The reduced
+    costs of `s` are the other's plan. The variables are `x`, `q`, `s` and the slacks of `Ex = e`.
+    `A` is in units of its largest entry.
 
     `leaky` marks, for each player, the infosets whose moves may leave some probability over.
     """
 
     def __init__(
         self,
-        own: Treeplex,
-        other: Treeplex,
+        players: Sequence[Treeplex],
         payoffs: Entries,
+        player: int = 0,
         leaky: tuple[np.ndarray | bool, np.ndarray | bool] = (False, False),
     ) -> None:
-        self.own, self.other, self._payoffs = own, other, payoffs
+        self.own, self.other = own, other = players[player], players[1 - player]
+        rows, columns, values = payoffs
+        self._payoffs = Entries(columns, rows, -values) if player else payoffs
         x_count, y_count = own.sequence_count, other.sequence_count
         self.width = x_count + 1 + len(other.parent)
         self.height = y_count + 1 + len(own.parent)
@@ -39,19 +41,14 @@ class GameProgram:
         self.s = slice(self.width, self.width + y_count)
         self.leaks = slice(self.s.stop, self.width + self.height)
         self.kinds = np.full(self.width + self.height, NONNEGATIVE)
-        for block, mask, kind in ((self.leaks, leaky[0], ZERO), (self.q, leaky[1], FREE)):
+        for block, mask, kind in (
+            (self.leaks, leaky[player], ZERO),
+            (self.q, leaky[1 - player], FREE),
+        ):
             self.kinds[block.start] = kind
             self.kinds[block][1:] = np.where(mask, NONNEGATIVE, kind)
         self.right_side = Vector.unit(self.height, y_count)
         self.cost = -Vector.unit(len(self.kinds), x_count)
-
-    @classmethod
-    def of_form(cls, form: SequenceForm, player: int = 0) -> Self:
-        """The LP in which `x` is this player's plan."""
-        rows, columns, values = payoffs = form.exact_entries
-        if player == 1:
-            payoffs = Entries(columns, rows, -values)
-        return cls(form.players[player], form.players[1 - player], payoffs)
 
     @cached_property
     def matrix(self) -> Matrix:
@@ -69,6 +66,9 @@ class GameProgram:
         matrix = sparse.csc_array((values, (rows, columns)), (self.height, self.width))
         origin = np.append(np.zeros(self.width), self.right_side.floats())
         return float_program(matrix, self.kinds, origin, self.cost.floats())
+
+    def optimum(self, simplex: Simplex) -> Vertex:
+        return simplex.maximise(self.right_side, self.cost, self.kinds)
 
     def plans(self, vertex: Vertex) -> tuple[np.ndarray, np.ndarray]:
         return vertex.values[self.x].fractions(), vertex.reduced_costs[self.s].fractions()

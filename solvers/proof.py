@@ -1,5 +1,6 @@
 """Proofs: two strategies in fractions whose best responses meet, which the referee then checks."""
 
+from contextlib import suppress
 from typing import Any
 
 from nashcheck.games.errors import TooLargeError
@@ -7,8 +8,7 @@ from nashcheck.games.public.game import PublicGame
 from nashcheck.games.referee import measure
 from nashcheck.games.strategy import Profile
 
-from .double_oracle.nearby import best_nearby
-from .double_oracle.widening import Widening
+from .double_oracle.proofs import best_in_trust_region, equilibrium
 from .exact.simplex import Simplex
 from .exact_lp import GameProgram
 from .interface import GaveUp, Problem
@@ -22,21 +22,19 @@ def prove(problem: Problem, profile: Profile) -> Profile:
     """An exact equilibrium. `profile`, which need only be near one, says where to look."""
     try:
         if isinstance(problem.game, PublicGame):
-            return _proof_nearby(problem, profile) or Widening(problem, profile).proof()
+            return _by_double_oracle(problem, profile)
         form = checked_form(problem)
-        program = GameProgram.of_form(form)
-        simplex = Simplex(program.matrix, problem.clock)
-        vertex = simplex.maximise(program.right_side, program.cost, program.kinds)
+        program = GameProgram(form.players, form.exact_entries)
+        vertex = program.optimum(Simplex(program.matrix, problem.clock))
         return form.profile(*program.plans(vertex))
     except (GaveUp, TooLargeError) as stop:
         raise GaveUp(f"no proof: {stop}") from None
 
 
-def _proof_nearby(problem: Problem, profile: Any) -> Profile | None:
-    if measure(profile).gap > _ROUNDING_GAP * problem.game.payoff_scale:
-        return None
-    try:
-        found = best_nearby(problem, profile, 0), best_nearby(problem, profile, 1)
-    except LpError:
-        return None
-    return None if measure(found, exact=True).exact is None else found
+def _by_double_oracle(problem: Problem, profile: Any) -> Profile:
+    if measure(profile).gap <= _ROUNDING_GAP * problem.game.payoff_scale:
+        with suppress(LpError):
+            first, second = (best_in_trust_region(problem, profile, p) for p in (0, 1))
+            if measure((first, second), exact=True).exact is not None:
+                return first, second
+    return equilibrium(problem, profile)

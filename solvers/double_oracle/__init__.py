@@ -1,1 +1,1 @@
-"""The LP of a public game on a few of its moves, widened by best responses (a double oracle)."""
+"""The double oracle: a public game's LP on a support of moves, widened by best responses."""

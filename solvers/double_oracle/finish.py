@@ -1,7 +1,8 @@
-"""The finish: the LP on the moves that CFR makes, widened until no best reply beats it.
+"""The finish of `grow`: the double oracle in floats, from the moves that CFR makes.
 
 A plain LP is free to forget the answers to moves that it does not hold, and each then costs
-rounds to learn again. So each player's LP pays a little for every step away from its best so far.
+rounds to learn again. So each player's LP has a proximal term: it pays a little for every step
+away from a centre, the best strategy so far.
 """
 
 from collections.abc import Iterator
@@ -13,22 +14,18 @@ import numpy as np
 from scipy import sparse
 
 from nashcheck.games.referee import guarantee
-from nashcheck.games.strategy import PublicStrategy
 
 from ..interface import Problem
 from ..lp.program import Program, program_solver
 from ..run.clock import Clock
-from .pricing import Reply
-from .restricted_lp import RestrictedLp
-from .selection import Selection
-from .stakes import Stakes
+from .loop import DoubleOracle, Pair, Reaches
 
-Pair = tuple[PublicStrategy, PublicStrategy]
-
-# Rarer moves of CFR are mostly noise, and come back if they are needed.
+# Moves that CFR makes less often are mostly noise, and come back if they are needed.
 _LEAST_REACH = 1e-4
-# As shares of the LP's largest payoff: the falling price of a step, and the least real gain.
-_PULLS, _TOLERANCE = (1e-5, 1e-6, 1e-7, 0.0), 1e-9
+# The weights of the proximal term, in turn, as shares of the LP's largest payoff.
+_WEIGHTS = (1e-5, 1e-6, 1e-7, 0.0)
+# The least gain that floats take for real, as a share of the largest payoff.
+_TOLERANCE = 1e-9
 
 
 def lp_rounds(
@@ -38,45 +35,41 @@ def lp_rounds(
 
     Raises `GaveUp` when the budget is spent, and `TooLargeError` past the memory limit.
     """
-    game, solve_program = start[0].game, program_solver(backend)
-    stakes = Stakes.within_limit(problem, game.graph, exact=False)
-    tolerance = _TOLERANCE * np.abs(stakes.blocks).max()
-    selection = Selection.of_supports(start, _LEAST_REACH)
-    anchors, conceded = list(start), [-float(guarantee(start[0])), float(guarantee(start[1]))]
+    oracle = DoubleOracle(problem, start, _LEAST_REACH, programs=2)
+    centres, conceded = list(start), [-float(guarantee(start[0])), float(guarantee(start[1]))]
 
-    def reach(narrowed: RestrictedLp, anchor: PublicStrategy, pull: float) -> np.ndarray:
-        plan, program = narrowed.plan(anchor), narrowed.program(stakes, anchor.player).in_floats()
-        optimum = solve_program(_pulled(program, plan, pull), Clock(budget.left))
-        plan = optimum.primal[: 2 * len(plan)].reshape(2, -1).sum(axis=0)
-        return np.maximum(narrowed.reach(anchor.player, plan), 0)
+    def reach(weight: float, player: int) -> np.ndarray:
+        centre = oracle.lp.plan(centres[player])
+        program = _proximal(oracle.lp.program(oracle.payoffs, player).in_floats(), centre, weight)
+        optimum = program_solver(backend)(program, Clock(budget.left))
+        plan = optimum.primal[: 2 * len(centre)].reshape(2, -1).sum(axis=0)
+        return np.maximum(oracle.lp.reach(player, plan), 0)
 
-    for pull in _PULLS:
-        while True:
-            narrowed = RestrictedLp(selection)
-            narrowed.require_memory(problem, copies=2)
-            reaches = list(pool.map(partial(reach, narrowed, pull=pull), anchors))
-            found = narrowed.strategy(game, 0, reaches[0]), narrowed.strategy(game, 1, reaches[1])
-            yield found
-            replies = [Reply(selection, stakes, 1 - p, reaches[p]) for p in (0, 1)]
-            for p, reply in enumerate(replies):
-                if reply.payoff < conceded[p]:
-                    anchors[p], conceded[p] = found[p], reply.payoff
-            new = [reply.new_moves(tolerance) for reply in replies]
-            selection, _ = selection.with_moves(*new)
-            owed_to_pull = sum(reply.selected_payoff for reply in replies)
-            if not any(len(m.nodes) for m in new) or (pull and sum(conceded) < 3 * owed_to_pull):
+    def step(weight: float, _: DoubleOracle) -> Reaches:
+        return dict(enumerate(pool.map(partial(reach, weight), (0, 1))))
+
+    for weight in _WEIGHTS:
+        for _ in oracle.rounds(partial(step, weight), _TOLERANCE):
+            yield (found := oracle.profile())
+            responses = [oracle.best_response(1 - player) for player in (0, 1)]
+            for player, response in enumerate(responses):
+                if response.payoff < conceded[player]:
+                    centres[player], conceded[player] = found[player], response.payoff
+            # The gap inside the support is due to the proximal term. Lighten it once that is much.
+            if weight and sum(conceded) < 3 * sum(each.restricted_payoff for each in responses):
+                oracle.widen()
                 break
 
 
-def _pulled(program: Program, anchor: np.ndarray, pull: float) -> Program:
-    """Splits the plan into a part up to the anchor, which earns `pull`, and a rest that pays it."""
-    count = len(anchor)
-    cost = np.concatenate((program.cost[:count] + pull, program.cost))
-    cost[count : 2 * count] -= pull
+def _proximal(program: Program, centre: np.ndarray, weight: float) -> Program:
+    """Splits the plan: the part up to the centre earns `weight`, and the rest pays it."""
+    count = len(centre)
+    cost = np.concatenate((program.cost[:count] + weight, program.cost))
+    cost[count : 2 * count] -= weight
     return replace(
         program,
         cost=cost,
         matrix=sparse.hstack([program.matrix[:, :count], program.matrix], format="csr"),
         lower=np.concatenate((np.zeros(count), program.lower)),
-        upper=np.concatenate((anchor, program.upper)),
+        upper=np.concatenate((centre, program.upper)),
     )

@@ -1,4 +1,4 @@
-"""The LP of a public game in which each hand keeps to a selection of its moves.
+"""The restricted LP: that of a public game in which each hand keeps to the support.
 
 A default move that ends the game (a call, a fold) gets no variable: it takes the probability that
 the other moves leave over. Each of those then pays the difference between stopping after it and
@@ -18,19 +18,19 @@ from nashcheck.games.support.numbers import filled, is_exact, sum_by_index
 
 from ..exact_lp import GameProgram
 from ..interface import Problem
-from .selection import Selection
 from .stakes import Stakes
+from .support import Support
 
 _BYTES_PER_MEETING = 200
 
 
-class _Side:
+class _Sequences:
     """One player's sequences: by the node where they are chosen, then hand, then move."""
 
-    def __init__(self, selection: Selection, player: int, stopping: np.ndarray) -> None:
-        tree, own = selection.tree, selection.mover == player
+    def __init__(self, support: Support, player: int, stopping: np.ndarray) -> None:
+        tree, own = support.tree, support.mover == player
         self.moves, self.stops = np.flatnonzero(own & ~stopping), np.flatnonzero(own & stopping)
-        present = selection.allowed(player)
+        present = support.allowed(player)
         for level in tree.levels:
             present[level] &= present[tree.parent[level]]
         rows, hands = np.nonzero(present[self.moves])
@@ -54,23 +54,27 @@ class _Side:
 
 
 class RestrictedLp:
-    def __init__(self, selection: Selection) -> None:
-        self.selection, self.tree = selection, selection.tree
-        self._stopping = selection.default & (self.tree.kind == TERMINAL)
-        self._sides = [_Side(selection, player, self._stopping) for player in (0, 1)]
+    def __init__(self, support: Support) -> None:
+        self.support, self.tree = support, support.tree
+        self._stopping = support.default & (self.tree.kind == TERMINAL)
+        self._players = [_Sequences(support, player, self._stopping) for player in (0, 1)]
 
-    def require_memory(self, problem: Problem, copies: int = 1) -> None:
-        """The pairs of hands that can meet, over all nodes, are no fewer than the LP's payoffs."""
-        first, second = ((side.sequence[~self._stopping] >= 0).sum(axis=1) for side in self._sides)
-        problem.require_memory(copies * int(first @ second) * _BYTES_PER_MEETING, "the LP")
+    def require_memory(self, problem: Problem, programs: int) -> None:
+        """The LP has at most one payoff for each pair of hands that can meet at a node."""
+        first, second = (
+            (side.sequence[~self._stopping] >= 0).sum(axis=1) for side in self._players
+        )
+        problem.require_memory(programs * int(first @ second) * _BYTES_PER_MEETING, "the LP")
 
     def program(self, stakes: Stakes, player: int = 0) -> GameProgram:
-        """The LP in which `x` is this player's plan, in floats or fractions as the stakes are."""
-        first, second = self._sides
+        """The LP in which `x` is this player's plan, in floats or fractions as the payoffs are."""
+        first, second = self._players
         nodes = np.flatnonzero(~self._stopping)
         # Every pair of hands that can meet at a node.
-        (at, g), (facing, h) = (np.nonzero(side.sequence[nodes] >= 0) for side in self._sides)
-        counts = np.bincount(facing, minlength=len(nodes))
+        (at, g), (opposing_at, h) = (
+            np.nonzero(side.sequence[nodes] >= 0) for side in self._players
+        )
+        counts = np.bincount(opposing_at, minlength=len(nodes))
         h = h[runs(offsets(counts)[at], counts[at])]
         nodes, g = np.repeat(nodes[at], counts[at]), np.repeat(g, counts[at])
         after = stakes.stop[self.tree.state]
@@ -81,20 +85,18 @@ class RestrictedLp:
         places, index = np.unique(places[values != 0], return_inverse=True)
         sums = sum_by_index(index, values[values != 0], len(places))
         rows, columns = np.divmod(places[sums != 0], height)
-        payoffs = Entries(rows, columns, sums[sums != 0])
-        if player == 1:
-            first, second, payoffs = second, first, Entries(columns, rows, -payoffs.values)
-        return GameProgram(first.treeplex, second.treeplex, payoffs, (first.leaky, second.leaky))
+        entries, leaky = Entries(rows, columns, sums[sums != 0]), (first.leaky, second.leaky)
+        return GameProgram((first.treeplex, second.treeplex), entries, player, leaky)
 
     def plan(self, strategy: PublicStrategy) -> np.ndarray:
         """A strategy's chance of playing each sequence, in floats."""
-        nodes, hands = self._sides[strategy.player].sequences
+        nodes, hands = self._players[strategy.player].sequences
         twin = self.tree.twins(strategy.tree)[nodes]
         return np.append(1, np.where(twin >= 0, trees.reach_by_hand(strategy)[twin, hands], 0))
 
     def reach(self, player: int, plan: np.ndarray) -> np.ndarray:
         """For each node and hand, the chance that the player makes all own moves on the way."""
-        side, parent = self._sides[player], self.tree.parent
+        side, parent = self._players[player], self.tree.parent
         reach = np.append(plan, 0 * plan[0])[side.sequence]
         taken = filled(reach.shape, 0, is_exact(plan))
         nodes, hands = side.sequences
@@ -104,11 +106,11 @@ class RestrictedLp:
 
     def strategy(self, game: PublicGame, player: int, reach: np.ndarray) -> PublicStrategy:
         """The strategy with this reach, on the least tree that it needs."""
-        tree, default = self.tree, self.selection.default
-        made = (self.selection.mover == player) & ~default & (reach != 0).any(axis=1)
+        tree, default = self.tree, self.support.default
+        made = (self.support.mover == player) & ~default & (reach != 0).any(axis=1)
         kept = trees.with_ancestors(tree, made)
-        kept[1:] |= (default & (self.selection.mover == player))[1:] & kept[tree.parent[1:]]
-        moves = np.flatnonzero(kept & (self.selection.mover == player))
+        kept[1:] |= (default & (self.support.mover == player))[1:] & kept[tree.parent[1:]]
+        moves = np.flatnonzero(kept & (self.support.mover == player))
         # The sum over siblings is the parent's reach, but for the rounding of floats.
         before = filled(reach.shape, 0, is_exact(reach))
         np.add.at(before, tree.parent[moves], reach[moves])
@@ -134,5 +136,5 @@ class RestrictedLp:
 
     def _variables(self) -> list[tuple[np.ndarray, np.ndarray]]:
         """In the order of `GameProgram`, less the first of each block, which is the start's."""
-        first, second = self._sides
+        first, second = self._players
         return [first.sequences, second.infosets, second.sequences, first.infosets]

@@ -5,16 +5,15 @@
 `x` is the first player's plan, and the duals of the first block are the second player's.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 from scipy import sparse
 
 from nashcheck.games.errors import TooLargeError
 from nashcheck.games.game import count_text
-from nashcheck.games.sequence_form import SequenceForm
+from nashcheck.games.sequence_form import SequenceForm, Treeplex
 
 from ..backends import BACKENDS
 from ..interface import Answer, Problem
@@ -24,21 +23,6 @@ LpBackend = str
 
 MAX_ROWS = 2_000_000
 _BYTES_PER_ROW, _BYTES_PER_TERMINAL = 600, 100
-
-
-class Matrices(Protocol):
-    """A sequence form, or a part of one."""
-
-    @property
-    def A(self) -> sparse.csr_array: ...
-    @property
-    def E(self) -> sparse.csr_array: ...
-    @property
-    def F(self) -> sparse.csr_array: ...
-    @property
-    def e(self) -> np.ndarray: ...
-    @property
-    def f(self) -> np.ndarray: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,14 +57,17 @@ def program_solver(backend: str) -> ProgramSolver:
     return BACKENDS[backend].load().solve_program
 
 
-def payoff_unit(form: Matrices) -> float:
+def payoff_unit(form: SequenceForm) -> float:
     """LP tolerances are absolute, so the payoffs are given in units of the largest entry."""
     return float(np.abs(form.A.data).max(initial=0)) or 1.0
 
 
-def sequence_form_program(form: Matrices, unit: float = 1.0) -> Program:
+def sequence_form_program(
+    A: sparse.csr_array, players: Sequence[Treeplex], unit: float = 1.0
+) -> Program:
     """The columns are `x`, then `q`. The rows are the second player's sequences, then `Ex = e`."""
-    A, E, F, e, f = form.A, form.E, form.F, form.e, form.f
+    E, F = (player.constraints for player in players)
+    e, f = (player.right_side for player in players)
     x_count, y_count = A.shape
     # SciPy joins blocks without sorting them only if every one is in rows.
     losses, nothing = A.T.tocsr(), sparse.csr_array((len(e), len(f)))
@@ -98,7 +85,7 @@ def sequence_form_program(form: Matrices, unit: float = 1.0) -> Program:
 def solve_form(form: SequenceForm, solve_program: ProgramSolver, clock: Clock) -> Answer:
     with clock.phase("build"):
         unit = payoff_unit(form)
-        program = sequence_form_program(form, unit)
+        program = sequence_form_program(form.A, form.players, unit)
     optimum = solve_program(program, clock)
     x_count, y_count = form.shape
     profile = form.profile(optimum.primal[:x_count], optimum.dual[:y_count])

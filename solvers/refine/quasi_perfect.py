@@ -25,7 +25,7 @@ def quasi_perfect(problem: Problem) -> Profile:
     """The limit of both players' behaviour, at every infoset, as `eps` goes to 0."""
     try:
         form = checked_form(problem)
-        x, y = perturbed_plans(GameProgram.of_form(form), problem.clock)
+        x, y = perturbed_plans(GameProgram(form.players, form.exact_entries), problem.clock)
     except (GaveUp, TooLargeError, LpError) as stop:
         raise GaveUp(
             f"no proof: the quasi-perfect limit was not found ({stop}); try --refine punish"

@@ -4,11 +4,12 @@ A player's optimal plans are one face of the LP. The probability of a move with 
 before it is an entry of the plan, so each end of its range is one more LP, over that face.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
+from gmpy2 import mpq
 
 from nashcheck.games.errors import InputError
 from nashcheck.games.support.arrays import runs
@@ -53,19 +54,6 @@ def ranges(
     ]
 
 
-def total_range(
-    problem: Problem, moves: Iterable[tuple[str, str]], player: int = 0
-) -> tuple[Fraction, Fraction]:
-    """The least and greatest sum of the probabilities of some `(infoset, action)` openings."""
-    face = _OptimalPlans(problem, player)
-    sequences = dict(zip(face.labels, face.openings, strict=True))
-    try:
-        chosen = np.array([sequences[move] for move in moves], dtype=np.int64)
-    except KeyError as error:
-        raise InputError(f"{error} is not an opening move of player {player + 1}") from None
-    return -face.most(chosen, sign=-1), face.most(chosen)
-
-
 class _OptimalPlans:
     """Optimises over one player's optimal plans, and keeps the extremes that it has seen."""
 
@@ -73,20 +61,20 @@ class _OptimalPlans:
         if player not in (0, 1):
             raise InputError(f"the player must be 0 or 1, not {player!r}")
         form = checked_form(problem)
-        self._program = program = GameProgram.of_form(form, player)
+        self._program = program = GameProgram(form.players, form.exact_entries, player)
         first = np.flatnonzero(program.own.parent == 0)
         self.openings = runs(program.own.first[first], program.own.widths[first])
         self.infosets = program.own.infoset_of[self.openings]
         self.labels = [form.labels[player][move] for move in self.openings]
         self._simplex = Simplex(program.matrix, problem.clock)
-        optimum = self._simplex.maximise(program.right_side, program.cost, program.kinds)
+        optimum = program.optimum(self._simplex)
         self._kinds = optimum.optimal_face
         self.least = self.greatest = optimum.values[self.openings].fractions()
 
-    def most(self, moves: np.ndarray, sign: int = 1) -> Fraction:
+    def most(self, moves: np.ndarray, sign: int = 1) -> mpq:
         """The greatest total probability of these moves, or of its negative."""
         cost = Vector(np.full(len(moves), sign, dtype=object)).spread(moves, len(self._kinds))
         vertex = self._simplex.maximise(self._program.right_side, cost, self._kinds)
         seen = vertex.values[self.openings].fractions()
         self.least, self.greatest = np.minimum(self.least, seen), np.maximum(self.greatest, seen)
-        return to_fraction(vertex.objective)
+        return vertex.objective

@@ -13,7 +13,7 @@ from nashcheck.solvers.exact.lifting import lift
 from nashcheck.solvers.exact.rational import Matrix, Vector
 from nashcheck.solvers.exact.simplex import FREE, NONNEGATIVE, ZERO, Simplex
 from nashcheck.solvers.lp import highs
-from nashcheck.solvers.lp import program as lp
+from nashcheck.solvers.lp.program import LpError
 from nashcheck.solvers.run.clock import Clock
 
 
@@ -112,7 +112,7 @@ def planted_program(seed, blur):
 
 
 def without_floats(program, clock, start):
-    raise lp.LpError("refused")
+    raise LpError("refused")
 
 
 @pytest.mark.parametrize("floats", [True, False])

@@ -13,7 +13,7 @@ from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.nodes import Ending
 from nashcheck.games.referee import measure
 from nashcheck.games.strategy import PublicStrategy, uniform_profile
-from nashcheck.solvers.double_oracle.nearby import best_nearby
+from nashcheck.solvers.double_oracle.proofs import best_in_trust_region
 from nashcheck.solvers.driver import solve
 from nashcheck.solvers.interface import GaveUp, Problem
 from nashcheck.solvers.proof import prove
@@ -111,5 +111,5 @@ def test_no_time_is_no_proof():
 @pytest.mark.parametrize("name", ["leduc", "liars-dice:1v2,sides=4,rule=normal"])
 def test_a_proof_near_strategies_that_are_optimal_but_for_rounding(name):
     given = solve(name, "glop")
-    found = [best_nearby(Problem(given.game), given.profile, player) for player in (0, 1)]
+    found = [best_in_trust_region(Problem(given.game), given.profile, player) for player in (0, 1)]
     assert measure(found, exact=True).exact == exact_values()[name]

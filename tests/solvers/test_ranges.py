@@ -7,11 +7,11 @@ import pytest
 from random_games import RandomGame, infosets_of, normal_form_value, payoff, pure_policies
 from scipy.optimize import linprog
 
-from nashcheck.games import InputError, TooLargeError, load_game
+from nashcheck.games import TooLargeError, load_game
 from nashcheck.solvers.interface import Problem
 from nashcheck.solvers.lp import glop
-from nashcheck.solvers.lp import program as lp
-from nashcheck.solvers.refine.ranges import ranges, total_range
+from nashcheck.solvers.lp.program import sequence_form_program
+from nashcheck.solvers.refine.ranges import ranges
 from nashcheck.solvers.run.clock import Clock
 
 
@@ -28,13 +28,6 @@ def test_kuhns_family():
     second = table("kuhn", player=1)
     assert all(least == greatest for least, greatest in second.values())
     assert second["Q|bet", "call"][0] == second["J|check", "bet"][0] == Fraction(1, 3)
-
-
-def test_a_total_is_not_the_sum_of_its_ranges():
-    problem = Problem(load_game("kuhn"))
-    assert total_range(problem, [("J|", "bet"), ("K|", "check")]) == (Fraction(1, 3), 1)
-    with pytest.raises(InputError, match="not an opening move of player 1"):
-        total_range(problem, [("J|check bet", "call")])
 
 
 @pytest.mark.parametrize("player", [0, 1])
@@ -60,15 +53,16 @@ def test_snyds_remark_against_glop(rule, always):
     problem = Problem(load_game(f"liars-dice:1v1,rule={rule}"))
     bids = [f"{count}x{face}" for count, face in problem.game.bids() if count == 2 or face == 1]
     moves = {(f"{die}|", bid) for die in range(1, 7) for bid in bids}
-    least, greatest = total_range(problem, moves)
-    assert (least, greatest == 0) == (0, always)
+    greatest = [each.greatest for each in ranges(problem) if (each.infoset, each.action) in moves]
+    assert (max(greatest) == 0) == always
 
     form = problem.sequence_form
-    program, value_column = lp.sequence_form_program(form), form.shape[0]
+    program, value_column = sequence_form_program(form.A, form.players), form.shape[0]
     program.lower[value_column] = glop.solve_program(program, Clock()).objective - 1e-10
     program.cost[:] = 0
     program.cost[:value_column] = [label in moves for label in form.labels[0]]
-    assert glop.solve_program(program, Clock()).objective == pytest.approx(greatest, abs=1e-5)
+    total = glop.solve_program(program, Clock()).objective
+    assert max(greatest) - 1e-5 <= total <= sum(greatest) + 1e-5
 
 
 def test_a_game_past_the_lp_is_refused():

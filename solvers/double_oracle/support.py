@@ -1,4 +1,4 @@
-"""The moves of a public game that are in the LP, hand by hand."""
+"""The support: the moves of a public game that are in the restricted LP, hand by hand."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Moves(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Selection:
+class Support:
     """`chosen[player][node, hand]` allows that hand the move to that node.
 
     A default move is always allowed. Any move that `tree` lacks ends the game, at once or by the
@@ -33,12 +33,12 @@ class Selection:
     chosen: tuple[np.ndarray, ...]
 
     @classmethod
-    def of_supports(cls, profile: Sequence[PublicStrategy], least: float) -> "Selection":
+    def of_profile(cls, profile: Sequence[PublicStrategy], least: float) -> "Support":
         """The default moves, and those that a hand comes to make with more than this chance."""
         graph, root = profile[0].game.graph, np.array([-1])
         tree, _ = trees.completed(graph, root, root, trees.required_edges(graph))
         none = tuple(np.zeros((len(tree), count), bool) for count in graph.hand_count)
-        return cls(tree, none)._with_support(profile[0], least)._with_support(profile[1], least)
+        return cls(tree, none)._with_strategy(profile[0], least)._with_strategy(profile[1], least)
 
     @cached_property
     def mover(self) -> np.ndarray:
@@ -53,18 +53,18 @@ class Selection:
         """For each node and hand, whether the player lets the last move be made."""
         return self.chosen[player] | (self.default | (self.mover != player))[:, None]
 
-    def _with_support(self, strategy: PublicStrategy, least: float) -> "Selection":
+    def _with_strategy(self, strategy: PublicStrategy, least: float) -> "Support":
         tree, player = strategy.tree, strategy.player
         reach = trees.reach_by_hand(strategy)
         made = (reach > least) & ((strategy.row >= 0) & ~trees.is_default(tree))[:, None]
         kept = trees.with_ancestors(tree, made.any(axis=1))
-        support = trees.cut(tree, kept)
-        parent = np.where(support.parent > 0, support.parent + len(self.tree) - 1, 0)
-        wider, number = self._with_nodes(parent[1:], support.move[1:])
+        played = trees.cut(tree, kept)
+        parent = np.where(played.parent > 0, played.parent + len(self.tree) - 1, 0)
+        wider, number = self._with_nodes(parent[1:], played.move[1:])
         wider.chosen[player][number[len(self.tree) :]] |= made[kept][1:]
         return wider
 
-    def with_moves(self, *new: Moves) -> tuple["Selection", np.ndarray]:
+    def with_moves(self, *new: Moves) -> tuple["Support", np.ndarray]:
         """Also these moves; and the new number of each node."""
         wider, number = self._with_nodes(
             np.concatenate([each.nodes for each in new]),
@@ -76,11 +76,11 @@ class Selection:
             start += len(each.nodes)
         return wider, number[: len(self.tree)]
 
-    def _with_nodes(self, parent: np.ndarray, move: np.ndarray) -> tuple["Selection", np.ndarray]:
+    def _with_nodes(self, parent: np.ndarray, move: np.ndarray) -> tuple["Support", np.ndarray]:
         old, graph = self.tree, self.tree.graph
         parent, move = np.concatenate((old.parent, parent)), np.concatenate((old.move, move))
         tree, number = trees.completed(graph, parent, move, trees.required_edges(graph))
         chosen = tuple(np.zeros((len(tree), count), bool) for count in graph.hand_count)
         for table, before in zip(chosen, self.chosen, strict=True):
             table[number[: len(old)]] = before
-        return Selection(tree, chosen), number
+        return Support(tree, chosen), number

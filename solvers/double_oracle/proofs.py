@@ -1,0 +1,96 @@
+"""Proves public games of any size from the few moves that an equilibrium needs."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from nashcheck.games.referee import measure
+from nashcheck.games.strategy import PublicStrategy
+from nashcheck.games.support.numbers import exact_array
+
+from ..exact.rational import Vector
+from ..exact.simplex import Simplex
+from ..exact_lp import GameProgram
+from ..interface import Problem
+from ..lp import highs
+from ..lp.program import LpError
+from .loop import DoubleOracle, Pair, Reaches
+
+# Moves that a rough profile makes less often are mostly noise, and come back if they are needed.
+_LEAST_REACH = 1e-3
+# The least gain that floats take for real, as a share of the largest payoff.
+_TOLERANCE = 1e-9
+# The same two, for a profile that is optimal but for rounding.
+_TRUSTED_REACH, _TRUSTED_TOLERANCE = 1e-9, 1e-11
+# The trust region's radius. It is a power of two, so that the floors are short fractions.
+_RADIUS = 2.0**-16
+
+
+def equilibrium(problem: Problem, profile: Pair) -> Pair:
+    """An exact equilibrium: by the double oracle in floats, and then in fractions."""
+    oracle = DoubleOracle(problem, profile, _LEAST_REACH)
+    with suppress(LpError):
+        for _ in oracle.rounds(_float_step, _TOLERANCE):
+            pass
+    for _ in oracle.rounds(_exact_step, exact=True):
+        found = oracle.profile()
+        # The referee is faster than pricing in fractions, and nearly always finds the proof done.
+        if measure(found, exact=True).exact is not None:
+            break
+    return found
+
+
+def _float_step(oracle: DoubleOracle) -> Reaches:
+    program, clock = oracle.lp.program(oracle.payoffs), oracle.problem.clock
+    optimum, oracle.basic = highs.optimal_vertex(program.in_floats(), clock, oracle.basic)
+    plans = optimum.primal[program.x], optimum.dual[: program.other.sequence_count]
+    return {player: oracle.lp.reach(player, plan) for player, plan in enumerate(plans)}
+
+
+def _exact_step(oracle: DoubleOracle) -> Reaches:
+    program = oracle.lp.program(oracle.payoffs)
+    vertex = program.optimum(Simplex(program.matrix, oracle.problem.clock, oracle.basic))
+    oracle.basic = vertex.basis.basic
+    return {p: oracle.lp.reach(p, plan) for p, plan in enumerate(program.plans(vertex))}
+
+
+def best_in_trust_region(problem: Problem, profile: Pair, player: int) -> PublicStrategy:
+    """The player's best strategy in fractions near the given one, as far as floats can tell.
+
+    An LP that may go anywhere forgets the answers to moves that it does not hold, and learns them
+    again round by round. Here no move's chance may fall by more than a little, so they stay.
+    """
+    centre, oracle = profile[player], DoubleOracle(problem, profile, _TRUSTED_REACH)
+    basic = None
+
+    def step(oracle: DoubleOracle) -> Reaches:
+        nonlocal basic
+        program = oracle.lp.program(oracle.payoffs, player)
+        floors, floats = _floors(program, oracle.lp.plan(centre)), program.in_floats()
+        bounded = replace(
+            floats,
+            lower=floats.lower + floors[: program.width],
+            row_upper=floats.row_upper - floors[program.width :],
+        )
+        optimum, basic = highs.optimal_vertex(bounded, problem.clock)
+        return {player: oracle.lp.reach(player, optimum.primal[program.x])}
+
+    for _ in oracle.rounds(step, _TRUSTED_TOLERANCE):
+        pass
+    lp = oracle.lp
+    program = lp.program(oracle.terminal_payoffs(exact=True), player)
+    least, width = Vector.of(exact_array(_floors(program, lp.plan(centre)))), program.width
+    right_side = program.right_side - program.matrix @ least[:width] - least[width:]
+    simplex = Simplex(program.matrix, problem.clock, basic)
+    vertex = simplex.maximise(right_side, program.cost, program.kinds)
+    plan = (vertex.values + least)[program.x].fractions()
+    return lp.strategy(centre.game, player, lp.reach(player, plan))
+
+
+def _floors(program: GameProgram, plan: np.ndarray) -> np.ndarray:
+    """The least value of each variable: the plan's, and what it leaves over, less the radius."""
+    floors = np.zeros(len(program.kinds))
+    floors[program.x] = plan
+    floors[program.leaks] = program.own.right_side - program.own.constraints @ plan
+    return np.maximum(np.floor(floors / _RADIUS) - 1, 0) * _RADIUS
