@@ -7,7 +7,7 @@ from typing import Any
 from nashcheck.games.errors import PolicyError, TooLargeError
 from nashcheck.games.game import SEQUENCES_PER_NODE, count_text
 from nashcheck.games.referee import Bounds, measure
-from nashcheck.games.strategy import Profile, Strategy, strategy_from_mixes
+from nashcheck.games.strategy import Profile, Strategy
 
 from .interface import Answer, Problem
 from .run.record import FailedClaim
@@ -38,7 +38,7 @@ def _strategy(problem: Problem, player: int, given: Any) -> Strategy:
     if isinstance(given, Mapping):
         if (sequences := game.size.sequences[player]) > SEQUENCES_PER_NODE * problem.max_nodes:
             raise TooLargeError(f"a dictionary cannot cover {count_text(sequences)} sequences")
-        return strategy_from_mixes(game, player, given)
+        return game.strategy_from_mixes(player, given)
     form = problem.sequence_form
     return form.strategy(player, form.checked_plan(player, given))
 

@@ -13,13 +13,13 @@ from functools import cached_property
 from typing import Any
 
 from nashcheck.games.errors import TooLargeError
-from nashcheck.games.game import MAX_NODES, Game, count_text
+from nashcheck.games.game import MAX_NODES, Game
 from nashcheck.games.sequence_form import SequenceForm, compile_game
 from nashcheck.games.strategy import Profile
 from nashcheck.games.tree.tree import Tree
-from nashcheck.games.tree.walk import walk
 
 from .run.clock import Clock
+from .run.record import TIME_LIMIT
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,11 @@ class GaveUp(Exception):
     """Raised by a solver, a proof or a refinement that stops short. The message says why."""
 
 
+def check_time(clock: Clock) -> None:
+    if clock.left == 0:
+        raise GaveUp(TIME_LIMIT)
+
+
 @dataclass(eq=False)
 class Problem:
     """A game and the limits of a run. The game's forms are built when first asked for."""
@@ -65,15 +70,8 @@ class Problem:
 
     @cached_property
     def tree(self) -> Tree:
-        if isinstance(self.game, Tree):
-            return self.game
-        if (nodes := self.game.size.nodes) > self.max_nodes:
-            raise TooLargeError(
-                f"the tree of {self.game.name} has {count_text(nodes)} nodes, and the limit is "
-                f"{self.max_nodes:,} (--max-nodes)"
-            )
         with self.clock.phase("build"):
-            return walk(self.game, self.game.name, self.max_nodes)
+            return self.game.flattened(self.max_nodes)
 
     def require_memory(self, needed: float, what: str) -> None:
         """Refuse work that would pass the memory limit, before the memory is taken."""

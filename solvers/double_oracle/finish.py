@@ -40,7 +40,7 @@ def lp_rounds(
 
     def reach(weight: float, player: int) -> np.ndarray:
         centre = oracle.lp.plan(centres[player])
-        program = _proximal(oracle.lp.program(oracle.payoffs, player).in_floats(), centre, weight)
+        program = _proximal(oracle.lp.program(player).in_floats(), centre, weight)
         optimum = program_solver(backend)(program, Clock(budget.left))
         plan = optimum.primal[: 2 * len(centre)].reshape(2, -1).sum(axis=0)
         return np.maximum(oracle.lp.reach(player, plan), 0)

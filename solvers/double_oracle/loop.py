@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from nashcheck.games.strategy import PublicStrategy
+from nashcheck.games.public.strategy import PublicStrategy
 
 from ..interface import Problem
 from .pricing import BestResponse
 from .restricted_lp import RestrictedLp
-from .stakes import Stakes
-from .support import Support
+from .support import Moves, Support
 
 Pair = tuple[PublicStrategy, PublicStrategy]
 # The reach at each node and hand, for each player whose strategy the LP gave.
@@ -35,8 +34,9 @@ class DoubleOracle:
     ) -> Iterator[None]:
         """Yields after each `step`, which solves `lp`. Ends when no best response gains more
         than `tolerance`, a share of the largest payoff."""
-        self.payoffs = self.terminal_payoffs(exact)
-        self._least_gain = tolerance and tolerance * np.abs(self.payoffs.blocks).max()
+        payoffs = self.game.graph.payoffs
+        self.problem.require_memory(payoffs.bytes_for_values(exact), "the table of payoffs")
+        self._least_gain = 0 if exact else tolerance * payoffs.largest_entry
         while True:
             self.lp.require_memory(self.problem, self._programs)
             self._reaches = step(self)
@@ -44,9 +44,6 @@ class DoubleOracle:
             yield
             if not self.widen():
                 return
-
-    def terminal_payoffs(self, exact: bool) -> Stakes:
-        return Stakes.within_limit(self.problem, self.game.graph, exact)
 
     def profile(self) -> Pair:
         """The strategies that this round's step found."""
@@ -57,7 +54,7 @@ class DoubleOracle:
         """The player's best response in the whole game to this round's opposing strategy."""
         if player not in self._responses:
             reach = self._reaches[1 - player]
-            self._responses[player] = BestResponse(self.lp.support, self.payoffs, player, reach)
+            self._responses[player] = BestResponse(self.lp.support, player, reach)
         return self._responses[player]
 
     def widen(self) -> bool:
@@ -65,13 +62,15 @@ class DoubleOracle:
 
         Where a basis is kept the players take turns: after both, it would suit neither simplex.
         """
-        old, new = self.lp, []
+        new: list[Moves] = []
         for player in (self._next_player, 1 - self._next_player):
             if 1 - player in self._reaches and (self.basic is None or not new):
                 moves = self.best_response(player).new_moves(self._least_gain)
-                new += [moves] if len(moves.nodes) else []
+                if len(moves.nodes):
+                    new.append(moves)
         if not new:
             return False
+        old = self.lp
         support, number = old.support.with_moves(*new)
         self.lp = RestrictedLp(support)
         if self.basic is not None:

@@ -1,23 +1,22 @@
 """Finds the moves outside the support with which a player would beat the opponent's plan."""
 
+from functools import partial
+
 import numpy as np
 
 from nashcheck.games.definition import TERMINAL
 from nashcheck.games.support.arrays import offsets, runs
 from nashcheck.games.support.numbers import filled, is_exact
 
-from .stakes import Stakes
 from .support import Moves, Support
 
 
 class BestResponse:
     """A player's best response in the whole game, to an opponent with this reach at each node."""
 
-    def __init__(self, support: Support, stakes: Stakes, player: int, reach: np.ndarray):
-        self._support, self._stakes, self._player = support, stakes, player
+    def __init__(self, support: Support, player: int, reach: np.ndarray):
+        self._support, self._player = support, player
         self._reach, self._allowed = reach, support.allowed(player)
-        # The player's own payoff, by the opponent's hand and then the player's.
-        self._blocks = stakes.blocks.transpose(0, 2, 1) if player == 0 else -stakes.blocks
         # What each hand gets from each node on: with any move, and within the support.
         self._unrestricted = filled(self._allowed.shape, 0, is_exact(reach))
         self._restricted = self._unrestricted.copy()
@@ -51,13 +50,14 @@ class BestResponse:
         tree, free, bound = self._support.tree, self._unrestricted, self._restricted
         graph, counts = tree.graph, tree.child_count[nodes]
         children, starts = runs(tree.first_child[nodes], counts), offsets(counts)[:-1]
+        values = partial(graph.payoffs.values, self._player, reach=self._reach[nodes])
         if graph.kind[state] == TERMINAL:
-            free[nodes] = bound[nodes] = self._reach[nodes] @ self._blocks[graph.ending[state]]
+            free[nodes] = bound[nodes] = values(graph.ending[state])
         elif graph.kind[state] != self._player:
             free[nodes] = np.add.reduceat(free[children], starts)
             bound[nodes] = np.add.reduceat(bound[children], starts)
         else:
-            worths = self._reach[nodes] @ self._blocks[self._stakes.stop[graph.successors(state)]]
+            worths = values(graph.default_ending[graph.successors(state)])
             worths[tree.move[children], np.repeat(np.arange(len(nodes)), counts)] = free[children]
             free[nodes], self._best[nodes] = worths.max(axis=0), worths.argmax(axis=0)
             selected, bound[nodes] = (

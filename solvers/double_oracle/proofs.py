@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.referee import measure
-from nashcheck.games.strategy import PublicStrategy
 from nashcheck.games.support.numbers import exact_array
 
 from ..exact.rational import Vector
@@ -42,14 +42,14 @@ def equilibrium(problem: Problem, profile: Pair) -> Pair:
 
 
 def _float_step(oracle: DoubleOracle) -> Reaches:
-    program, clock = oracle.lp.program(oracle.payoffs), oracle.problem.clock
+    program, clock = oracle.lp.program(), oracle.problem.clock
     optimum, oracle.basic = highs.optimal_vertex(program.in_floats(), clock, oracle.basic)
     plans = optimum.primal[program.x], optimum.dual[: program.other.sequence_count]
     return {player: oracle.lp.reach(player, plan) for player, plan in enumerate(plans)}
 
 
 def _exact_step(oracle: DoubleOracle) -> Reaches:
-    program = oracle.lp.program(oracle.payoffs)
+    program = oracle.lp.program(exact=True)
     vertex = program.optimum(Simplex(program.matrix, oracle.problem.clock, oracle.basic))
     oracle.basic = vertex.basis.basic
     return {p: oracle.lp.reach(p, plan) for p, plan in enumerate(program.plans(vertex))}
@@ -66,7 +66,7 @@ def best_in_trust_region(problem: Problem, profile: Pair, player: int) -> Public
 
     def step(oracle: DoubleOracle) -> Reaches:
         nonlocal basic
-        program = oracle.lp.program(oracle.payoffs, player)
+        program = oracle.lp.program(player)
         floors, floats = _floors(program, oracle.lp.plan(centre)), program.in_floats()
         bounded = replace(
             floats,
@@ -79,7 +79,7 @@ def best_in_trust_region(problem: Problem, profile: Pair, player: int) -> Public
     for _ in oracle.rounds(step, _TRUSTED_TOLERANCE):
         pass
     lp = oracle.lp
-    program = lp.program(oracle.terminal_payoffs(exact=True), player)
+    program = lp.program(player, exact=True)
     least, width = Vector.of(exact_array(_floors(program, lp.plan(centre)))), program.width
     right_side = program.right_side - program.matrix @ least[:width] - least[width:]
     simplex = Simplex(program.matrix, problem.clock, basic)

@@ -10,15 +10,14 @@ import numpy as np
 from nashcheck.games.definition import TERMINAL
 from nashcheck.games.public import subtrees as trees
 from nashcheck.games.public.game import PublicGame
+from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.sequence_form import Treeplex
 from nashcheck.games.sequence_form.form import Entries
-from nashcheck.games.strategy import PublicStrategy
 from nashcheck.games.support.arrays import offsets, runs
 from nashcheck.games.support.numbers import filled, is_exact, sum_by_index
 
 from ..exact_lp import GameProgram
 from ..interface import Problem
-from .stakes import Stakes
 from .support import Support
 
 _BYTES_PER_MEETING = 200
@@ -57,29 +56,26 @@ class RestrictedLp:
     def __init__(self, support: Support) -> None:
         self.support, self.tree = support, support.tree
         self._stopping = support.default & (self.tree.kind == TERMINAL)
-        self._players = [_Sequences(support, player, self._stopping) for player in (0, 1)]
+        self._sides = [_Sequences(support, player, self._stopping) for player in (0, 1)]
 
     def require_memory(self, problem: Problem, programs: int) -> None:
         """The LP has at most one payoff for each pair of hands that can meet at a node."""
-        first, second = (
-            (side.sequence[~self._stopping] >= 0).sum(axis=1) for side in self._players
-        )
+        first, second = ((side.sequence[~self._stopping] >= 0).sum(axis=1) for side in self._sides)
         problem.require_memory(programs * int(first @ second) * _BYTES_PER_MEETING, "the LP")
 
-    def program(self, stakes: Stakes, player: int = 0) -> GameProgram:
-        """The LP in which `x` is this player's plan, in floats or fractions as the payoffs are."""
-        first, second = self._players
+    def program(self, player: int = 0, exact: bool = False) -> GameProgram:
+        """The LP in which `x` is this player's plan."""
+        first, second = self._sides
         nodes = np.flatnonzero(~self._stopping)
         # Every pair of hands that can meet at a node.
-        (at, g), (opposing_at, h) = (
-            np.nonzero(side.sequence[nodes] >= 0) for side in self._players
-        )
+        (at, g), (opposing_at, h) = (np.nonzero(side.sequence[nodes] >= 0) for side in self._sides)
         counts = np.bincount(opposing_at, minlength=len(nodes))
         h = h[runs(offsets(counts)[at], counts[at])]
         nodes, g = np.repeat(nodes[at], counts[at]), np.repeat(g, counts[at])
-        after = stakes.stop[self.tree.state]
+        after = self.tree.graph.default_ending[self.tree.state]
         before = np.append(-1, after[self.tree.parent[1:]])
-        values = stakes.blocks[after[nodes], g, h] - stakes.blocks[before[nodes], g, h]
+        paid = self.tree.graph.payoffs.entries
+        values = paid(after[nodes], g, h, exact) - paid(before[nodes], g, h, exact)
         height = second.treeplex.sequence_count
         places = first.sequence[nodes, g] * height + second.sequence[nodes, h]
         places, index = np.unique(places[values != 0], return_inverse=True)
@@ -90,13 +86,13 @@ class RestrictedLp:
 
     def plan(self, strategy: PublicStrategy) -> np.ndarray:
         """A strategy's chance of playing each sequence, in floats."""
-        nodes, hands = self._players[strategy.player].sequences
+        nodes, hands = self._sides[strategy.player].sequences
         twin = self.tree.twins(strategy.tree)[nodes]
-        return np.append(1, np.where(twin >= 0, trees.reach_by_hand(strategy)[twin, hands], 0))
+        return np.append(1, np.where(twin >= 0, strategy.reach()[twin, hands], 0))
 
     def reach(self, player: int, plan: np.ndarray) -> np.ndarray:
         """For each node and hand, the chance that the player makes all own moves on the way."""
-        side, parent = self._players[player], self.tree.parent
+        side, parent = self._sides[player], self.tree.parent
         reach = np.append(plan, 0 * plan[0])[side.sequence]
         taken = filled(reach.shape, 0, is_exact(plan))
         nodes, hands = side.sequences
@@ -136,5 +132,5 @@ class RestrictedLp:
 
     def _variables(self) -> list[tuple[np.ndarray, np.ndarray]]:
         """In the order of `GameProgram`, less the first of each block, which is the start's."""
-        first, second = self._players
+        first, second = self._sides
         return [first.sequences, second.infosets, second.sequences, first.infosets]

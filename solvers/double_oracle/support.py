@@ -9,7 +9,7 @@ import numpy as np
 
 from nashcheck.games.public import subtrees as trees
 from nashcheck.games.public.histories import PublicTree
-from nashcheck.games.strategy import PublicStrategy
+from nashcheck.games.public.strategy import PublicStrategy
 
 
 class Moves(NamedTuple):
@@ -55,7 +55,7 @@ class Support:
 
     def _with_strategy(self, strategy: PublicStrategy, least: float) -> "Support":
         tree, player = strategy.tree, strategy.player
-        reach = trees.reach_by_hand(strategy)
+        reach = strategy.reach()
         made = (reach > least) & ((strategy.row >= 0) & ~trees.is_default(tree))[:, None]
         kept = trees.with_ancestors(tree, made.any(axis=1))
         played = trees.cut(tree, kept)

@@ -7,17 +7,16 @@ them (the iterative refinement of Gleixner, Steffy and Wolter). Exact pivots men
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from gmpy2 import mpq
 from scipy import sparse
 
-from ..interface import GaveUp
+from ..interface import check_time
 from ..lp import highs
 from ..lp.program import LpError, Program
 from ..run.clock import Clock
-from ..run.record import TIME_LIMIT
 from .basis import Basis
 from .elimination import SingularError
 from .rational import Matrix, Vector
@@ -81,7 +80,7 @@ class Simplex:
 
     def __init__(self, matrix: Matrix, clock: Clock, basic: np.ndarray | None = None) -> None:
         self._matrix, self._clock = matrix, clock
-        self._cold = basic is None
+        self._cold, self._check_time = basic is None, partial(check_time, clock)
         if basic is None:
             basic = np.arange(sum(matrix.shape)) >= matrix.shape[1]
         self.basis = Basis(matrix, basic, self._check_time)
@@ -95,10 +94,6 @@ class Simplex:
             except SingularError as fault:
                 # Floats took this basis for regular, and would lead back to it.
                 vertex, refinements = self._moved(vertex, self.basis.repaired(fault)), 0
-
-    def _check_time(self) -> None:
-        if self._clock.left == 0:
-            raise GaveUp(TIME_LIMIT)
 
     def _moved(self, vertex: Vertex, basis: Basis) -> Vertex:
         self._check_time()

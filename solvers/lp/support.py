@@ -31,7 +31,7 @@ class SupportLp:
         for strategy, own, wanted in zip(rough, self._form.players, self._wanted, strict=True):
             behaviour = self._form.behaviour(strategy).astype(np.float64)
             kept = wanted | (own.plan(behaviour) > threshold)
-            likeliest = behaviour == _greatest_at_infoset(own, behaviour)
+            likeliest = behaviour == own.over_infoset(np.maximum, behaviour)
             for infosets, sequences in own.levels:
                 reached = np.repeat(kept[own.parent[infosets]], own.widths[infosets])
                 kept[sequences] = reached & (kept[sequences] | likeliest[sequences])
@@ -54,7 +54,7 @@ class SupportLp:
         form, other = self._form, self._form.players[1 - player]
         # The opponent needs only the infosets under which the support has any payoff.
         at_stake = abs(form.A) @ support if player else support @ abs(form.A)
-        matters = _greatest_at_infoset(other, other.best_values(at_stake)) > 0
+        matters = other.over_infoset(np.maximum, other.best_values(at_stake)) > 0
         matters[0] = True
         kept = (matters, support) if player else (support, matters)
         rows, columns = map(np.flatnonzero, kept)
@@ -64,13 +64,6 @@ class SupportLp:
         x, y = np.zeros(form.shape[0]), np.zeros(form.shape[1])
         x[rows], y[columns] = optimum.primal[: len(rows)], optimum.dual[: len(columns)]
         return optimum.objective * self._unit, x, y
-
-
-def _greatest_at_infoset(treeplex: Treeplex, values: np.ndarray) -> np.ndarray:
-    if not len(treeplex.parent):
-        return values
-    greatest = np.maximum.reduceat(values, treeplex.first[:-1])
-    return np.append(values[0], np.repeat(greatest, treeplex.widths))
 
 
 def _cut_down(treeplex: Treeplex, kept: np.ndarray) -> Treeplex:

@@ -2,7 +2,7 @@
 
 The opponent they are made for responds best, except that at each decision, with the chance
 `TREMBLE`, they move at random. One LP finds the best strategy against them. Where a public game is
-too large for that, replies to mistakes are found by CFR and grafted on wherever that is safe.
+too large for that, safe subgame refinement improves the play after mistakes.
 """
 
 import contextlib
@@ -16,18 +16,17 @@ from nashcheck.games.public.game import PublicGame
 from nashcheck.games.referee import measure
 from nashcheck.games.sequence_form import Treeplex
 from nashcheck.games.strategy import Profile, Strategy
-from nashcheck.games.support.arrays import offsets
 
 from ..interface import GaveUp, Problem
 from ..run.clock import Clock
-from .punish_graft import grafted_plan, nodes_of_sequences, widened, with_all_moves
 from .punish_lp import best_safe_plan
+from .safe_subgames import nodes_of_sequences, refined_plan, widened, with_all_moves
 from .trembling import trembling
 
-# A public game is grafted if it has more terminals than this, or than the time left allows.
+# A public game gets the LP only up to this many terminals, and only if the time left allows.
 MAX_LP_TERMINALS = 150_000
 _LP_TERMINALS_PER_SECOND = 3_000
-# Each round of grafting looks one own move further. Only small trees get more than one.
+# Each round of subgame refinement looks one own move further. Large trees get one round.
 _MOST_ROUNDS, _SMALL_SEQUENCES = 3, 200_000
 _MOST_REPAIRS, _MOST_REPAIRED_SEQUENCES = 5, 5_000_000
 # The share of the unused gap that each player may spend. The rest covers the LP's tolerance.
@@ -48,30 +47,30 @@ def punish(problem: Problem, profile: Profile, gap: float) -> Profile:
         if problem.game.size.terminals <= min(MAX_LP_TERMINALS, _LP_TERMINALS_PER_SECOND * left):
             with contextlib.suppress(GaveUp):
                 return _by_lp(problem, profile, slack, Clock(0.7 * left))
-        return _grafted(problem, first, second, slack), _grafted(problem, second, first, slack)
+        return _by_cfr(problem, first, second, slack), _by_cfr(problem, second, first, slack)
     except TooLargeError as error:
         raise GaveUp(f"too large to refine: {error}") from None
 
 
 def _by_lp(problem: Problem, profile: Profile, slack: float, clock: Clock) -> Profile:
     refined = []
-    for hero in (0, 1):
-        view = _within_memory(problem, RestrictedGame(problem.sequence_form, hero))
-        old = view.own.plan(view.behaviour(profile[hero]))
+    for player in (0, 1):
+        view = _within_memory(problem, RestrictedGame(problem.sequence_form, player))
+        old = view.own.plan(view.behaviour(profile[player]))
         floor = _guarantee(view, old) - slack
         plan = view.own.plan(view.own.behaviour(best_safe_plan(view, floor, clock)))
         if (missing := floor - _guarantee(view, plan)) > 0:
             # The guarantee is concave, so this much of the old plan restores it.
             plan += (old - plan) * missing / (missing + slack)
-        refined.append(_completed(view, plan, view.behaviour(profile[1 - hero])))
+        refined.append(_completed(view, plan, view.behaviour(profile[1 - player])))
     return refined[0], refined[1]
 
 
-def _grafted(problem: Problem, strategy: Strategy, opposing: Strategy, slack: float) -> Strategy:
+def _by_cfr(problem: Problem, strategy: Strategy, opposing: Strategy, slack: float) -> Strategy:
     for done in range(1, _MOST_ROUNDS + 1):
         view = _within_memory(problem, widened(strategy, opposing))
         old, opponent = view.own.plan(view.behaviour(strategy)), view.behaviour(opposing)
-        plan = grafted_plan(view, old, opponent, slack / 2**done, problem.clock)
+        plan = refined_plan(view, old, opponent, slack / 2**done, problem.clock)
         strategy = _completed(view, plan, opponent)
         if sum(view.form.shape) > _SMALL_SEQUENCES:
             break
@@ -79,7 +78,7 @@ def _grafted(problem: Problem, strategy: Strategy, opposing: Strategy, slack: fl
         # A plainly dominated move is left where the better one is not in the tree.
         view = restricted_game(strategy)
         behaviour = view.behaviour(strategy)
-        strategy, plan = view.form.strategy(view.hero, behaviour), view.own.plan(behaviour)
+        strategy, plan = view.form.strategy(view.player, behaviour), view.own.plan(behaviour)
         stuck = _dominance(view).dominated & (plan > 0)
         if not stuck.any() or sum(view.form.shape) > _MOST_REPAIRED_SEQUENCES:
             break
@@ -97,32 +96,31 @@ def _within_memory(problem: Problem, view: RestrictedGame) -> RestrictedGame:
 def _completed(view: RestrictedGame, plan: np.ndarray, opponent: np.ndarray) -> Strategy:
     """A plan as a strategy, with sensible moves also where the plan's weights say nothing."""
     unreached = np.append(False, np.repeat(plan[view.own.parent] == 0, view.own.widths))
-    gains = view.gains(view.hero, view.other.plan(trembling(view.other, opponent)))
+    gains = view.gains(view.player, view.other.plan(trembling(view.other, opponent)))
     behaviour = np.where(unreached, _best_moves(view.own, gains), view.own.behaviour(plan))
-    # Several mistakes deep, the stakes sink under any solver's tolerance.
+    # Several mistakes deep, the differences sink under any solver's tolerance.
     return _undominated(view, behaviour)
 
 
 def _undominated(view: RestrictedGame, behaviour: np.ndarray) -> Strategy:
     return view.form.strategy(
-        view.hero, np.bincount(_dominance(view).better, behaviour, len(behaviour))
+        view.player, np.bincount(_dominance(view).better, behaviour, len(behaviour))
     )
 
 
 def _dominance(view: RestrictedGame) -> Dominance:
     """With too many hands to compare, no move counts as dominated."""
     try:
-        return dominance(view.form, view.hero)
+        return dominance(view.form, view.player)
     except TooLargeError:
         return Dominance.none(view.own.sequence_count)
 
 
 def _guarantee(view: RestrictedGame, plan: np.ndarray) -> float:
-    return float(trembling_values(view.other, view.gains(1 - view.hero, plan), tremble=0)[0])
+    return float(trembling_values(view.other, view.gains(1 - view.player, plan), tremble=0)[0])
 
 
 def _best_moves(treeplex: Treeplex, gains: np.ndarray) -> np.ndarray:
     """The behaviour that shares each infoset evenly among its best moves."""
     values = treeplex.best_values(gains)
-    best = np.maximum.reduceat(values[1:], offsets(treeplex.widths)[:-1])
-    return treeplex.behaviour(np.append(1.0, values[1:] == np.repeat(best, treeplex.widths)))
+    return treeplex.behaviour(1.0 * (values == treeplex.over_infoset(np.maximum, values)))

@@ -1,6 +1,6 @@
 """The best plan against a trembling opponent, among those that guarantee a floor.
 
-With `G` the hero's payoff matrix, `q` bounds the opponent's best response as in the ordinary LP,
+With `G` the player's payoff matrix, `q` bounds the opponent's best response as in the ordinary LP,
 and `r` does so for the trembling one. `w` is what each of that opponent's moves gives away, and
 `T` adds the share of it that they give by trembling to the sequence that came before:
 
@@ -39,7 +39,7 @@ def best_safe_plan(view: RestrictedGame, floor: float, clock: Clock) -> np.ndarr
 def _program(view: RestrictedGame, floor: float) -> Program:
     """The columns are `x`, `q`, `r` and `w`."""
     own, other, unit = view.own, view.other, payoff_unit(view.form)
-    payoffs = (view.form.A if view.hero else view.form.A.T) * (view.sign / unit)
+    payoffs = (view.form.A if view.player else view.form.A.T) * (view.sign / unit)
     E, F, e, f = own.constraints, other.constraints, own.right_side, other.right_side
     x_count, y_count = own.sequence_count, other.sequence_count
     before = np.repeat(other.parent, other.widths)

@@ -11,7 +11,7 @@ from nashcheck.games.referee import guarantee, measure
 from nashcheck.solvers import solve
 from nashcheck.solvers.interface import GaveUp, Problem
 from nashcheck.solvers.refine import punish as punishing
-from nashcheck.solvers.refine import punish_graft
+from nashcheck.solvers.refine import safe_subgames
 from nashcheck.solvers.refine.punish import punish
 from nashcheck.solvers.refine.trembling import TREMBLE
 from nashcheck.solvers.run.clock import Clock
@@ -22,10 +22,10 @@ def seats(game, profile):
 
 
 @pytest.fixture
-def grafting(monkeypatch):
+def by_subgames(monkeypatch):
     monkeypatch.setattr(punishing, "MAX_LP_TERMINALS", 0)
-    monkeypatch.setattr(punish_graft, "_ADDED_CELLS", 20_000)
-    monkeypatch.setattr(punish_graft, "_MOST_ITERATIONS", 20)
+    monkeypatch.setattr(safe_subgames, "_ADDED_CELLS", 20_000)
+    monkeypatch.setattr(safe_subgames, "_MOST_ITERATIONS", 20)
 
 
 def with_trembles(pure, infosets):
@@ -62,11 +62,11 @@ def test_it_earns_what_the_normal_form_says_is_the_most(seed):
     assert earned == pytest.approx(-best.fun, abs=1e-5)
 
 
-@pytest.mark.parametrize("method", ["lp", "graft"])
+@pytest.mark.parametrize("method", ["lp", "subgames"])
 @pytest.mark.parametrize("name", ["leduc", "liars-dice:sides=4"])
 def test_it_keeps_the_gap_and_earns_more(name, method, request):
-    if method == "graft":
-        request.getfixturevalue("grafting")
+    if method == "subgames":
+        request.getfixturevalue("by_subgames")
     game = load_game(name)
     plain = solve(game, "glop").profile
     refined = punish(Problem(game), plain, 1e-6)
@@ -77,7 +77,7 @@ def test_it_keeps_the_gap_and_earns_more(name, method, request):
 
 
 @pytest.mark.parametrize("name", ["leduc", "liars-dice:2v2,sides=4"])
-def test_grafting_never_weakens_a_sparse_strategy(name, grafting):
+def test_by_subgames_never_weakens_a_sparse_strategy(name, by_subgames):
     game = load_game(name)
     sparse = tuple(sparse_strategy(game, player, seed=3) for player in (0, 1))
     refined = punish(Problem(game), sparse, measure(sparse).gap + 1e-6)
@@ -95,7 +95,7 @@ def test_guess_the_ace(order):
     assert solution.policy(1, "")["not"] == pytest.approx(1)
 
 
-def test_it_gives_up_with_a_reason(grafting):
+def test_it_gives_up_with_a_reason(by_subgames):
     game = load_game("kuhn")
     plain = solve(game).profile
     with pytest.raises(GaveUp, match="target gap"):

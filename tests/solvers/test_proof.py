@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from known import exact_values
 from random_games import RandomGame, normal_form_value
+from uniform import uniform_profile
 
 from nashcheck.games import Decision, LiarsDice, Terminal, load_game
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.nodes import Ending
+from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.referee import measure
-from nashcheck.games.strategy import PublicStrategy, uniform_profile
 from nashcheck.solvers.double_oracle.proofs import best_in_trust_region
 from nashcheck.solvers.driver import solve
 from nashcheck.solvers.interface import GaveUp, Problem

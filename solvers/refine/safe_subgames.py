@@ -1,6 +1,6 @@
-"""Better replies to mistakes, for sparse strategies of public games too large for an LP.
+"""Safe subgame refinement: better play after mistakes, in public games too large for an LP.
 
-1. Where a mistake is likely to leave the hero with nothing but a poor default move, add all moves.
+1. Where a mistake is likely to leave the player with only a poor default move, add all moves.
 2. Run CFR against the trembling opponent, changing only what follows a mistake.
 3. After each move of the opponent, blend in as much of the result as is safe: no hand may gain
    more there than it has given away by coming (the idea of reach subgame solving, by Brown and
@@ -20,9 +20,8 @@ from nashcheck.games.sequence_form import PublicSequenceForm, Treeplex
 from nashcheck.games.strategy import Strategy
 from nashcheck.games.support.arrays import offsets
 
-from ..interface import GaveUp
+from ..interface import check_time
 from ..run.clock import Clock
-from ..run.record import TIME_LIMIT
 from .trembling import TREMBLE, trembling
 
 # Pairs of a hand and a history that step 1 may add.
@@ -31,30 +30,35 @@ _ADDED_CELLS = 300_000
 _CFR_WORK, _FEWEST_ITERATIONS, _MOST_ITERATIONS = 20_000_000, 20, 200
 # A move is a mistake if the opposing strategy makes it less often than this.
 _RARE = 1e-3
-# CFR's average keeps traces of its first iterations.
+# A move under this share of the likeliest is a trace of CFR's first iterations, and is dropped.
 _TRACE = 0.02
+# The size of the first regrets: enough to set a strategy, too little to outweigh any regret.
 _TINY = 1e-100
+# The shares of CFR's result that are tried in each subgame.
 _BLENDS = (1.0, 0.9, 0.7, 0.4, 0.15)
+# Subgames start at the opponent's first moves only, so many levels deep.
 _MOST_LEVELS = 5
 
 
 def widened(strategy: Strategy, opposing: Strategy) -> RestrictedGame:
     """What the strategy reaches, with all its moves at the histories where they may gain most."""
     view = restricted_game(strategy)
-    hero, tree = view.hero, view.public.tree
+    player, tree = view.player, view.public.tree
     own = view.own.plan(view.behaviour(strategy))
     other = view.other.plan(trembling(view.other, view.behaviour(opposing)))
-    chance = _chance(view) * _mass(view, hero, own) * _mass(view, 1 - hero, other)
+    chance = _chance(view) * _mass(view, player, own) * _mass(view, 1 - player, other)
     best = max(view.sign * payoff for payoff in strategy.game.payoff_range)
-    room = chance[view.endings] * best - view.ending_payoffs((other, own) if hero else (own, other))
+    room = chance[view.endings] * best - view.ending_payoffs(
+        (other, own) if player else (own, other)
+    )
     return with_all_moves(view, tree.parent[view.endings], room)
 
 
 def with_all_moves(view: RestrictedGame, nodes: np.ndarray, room: np.ndarray) -> RestrictedGame:
-    """Gives the hero all moves at those of `nodes` that have the most `room` for what they cost."""
-    form, hero = view.public, view.hero
+    """Adds all the player's moves at those `nodes` with the most `room` for what they cost."""
+    form, player = view.public, view.player
     tree, graph = form.tree, form.game.graph
-    narrow = (tree.kind[nodes] == hero) & (
+    narrow = (tree.kind[nodes] == player) & (
         tree.child_count[nodes] < graph.move_count[tree.state[nodes]]
     )
     nodes, room = nodes[narrow], room[narrow]
@@ -65,20 +69,22 @@ def with_all_moves(view: RestrictedGame, nodes: np.ndarray, room: np.ndarray) ->
     opened = np.zeros(len(tree), dtype=bool)
     opened[nodes[order[(np.cumsum(cost[order]) <= _ADDED_CELLS) & (room[order] > 0)]]] = True
     return RestrictedGame(
-        PublicSequenceForm(form.game, one_sided_tree(tree, hero, opened=opened)), hero
+        PublicSequenceForm(form.game, one_sided_tree(tree, player, opened=opened)), player
     )
 
 
-def grafted_plan(
+def refined_plan(
     view: RestrictedGame, plan: np.ndarray, opponent: np.ndarray, slack: float, clock: Clock
 ) -> np.ndarray:
     """`plan`, improved after mistakes. Its guarantee falls by at most `slack`."""
     tree, node_of = view.public.tree, nodes_of_sequences(view)
     free = _after_mistake(view, opponent)[node_of]
     candidate, weights = _cfr(view, view.own.behaviour(plan), free, opponent, clock)
-    levels = [each for each in tree.levels if (tree.kind[tree.parent[each]] == 1 - view.hero).any()]
+    levels = [
+        each for each in tree.levels if (tree.kind[tree.parent[each]] == 1 - view.player).any()
+    ]
     for level in levels[:_MOST_LEVELS]:
-        _check(clock)
+        check_time(clock)
         behaviour = np.where(node_of >= level.stop, candidate, view.own.behaviour(plan))
         changed = view.own.plan(behaviour)
         blend = _safe_blends(view, level, plan, changed, weights, slack / _MOST_LEVELS)
@@ -87,17 +93,12 @@ def grafted_plan(
 
 
 def nodes_of_sequences(view: RestrictedGame) -> np.ndarray:
-    """The node that each of the hero's sequences leads to."""
-    moves = view.public.tree.moves_of(view.hero)
+    """The node that each of the player's sequences leads to."""
+    moves = view.public.tree.moves_of(view.player)
     nodes = np.zeros(view.own.sequence_count, dtype=np.int64)
-    nodes[view.public.sequences_after(view.hero, moves)] = moves[:, None]
+    nodes[view.public.sequences_after(view.player, moves)] = moves[:, None]
     nodes[0] = 0
     return nodes
-
-
-def _check(clock: Clock) -> None:
-    if clock.left == 0:
-        raise GaveUp(TIME_LIMIT)
 
 
 def _mass(view: RestrictedGame, player: int, plan: np.ndarray) -> np.ndarray:
@@ -126,7 +127,7 @@ def _chance(view: RestrictedGame) -> np.ndarray:
 
 def _after_mistake(view: RestrictedGame, opponent: np.ndarray) -> np.ndarray:
     tree = view.public.tree
-    mass = _mass(view, 1 - view.hero, view.other.plan(opponent))
+    mass = _mass(view, 1 - view.player, view.other.plan(opponent))
     after = np.zeros(len(tree), dtype=bool)
     for level in tree.levels:
         after[level] = after[tree.parent[level]] | (mass[level] < _RARE * mass[tree.parent[level]])
@@ -136,26 +137,25 @@ def _after_mistake(view: RestrictedGame, opponent: np.ndarray) -> np.ndarray:
 def _cfr(
     view: RestrictedGame, start: np.ndarray, free: np.ndarray, opponent: np.ndarray, clock: Clock
 ) -> tuple[np.ndarray, np.ndarray]:
-    """CFR+ on the `free` sequences: the hero's average behaviour, and the opponent's plan."""
+    """CFR+ on the `free` sequences: the player's average behaviour, and the opponent's plan."""
     own, other, behaviour = view.own, view.other, start
     # Where no regret ever arises, the players keep to what they started with.
     regrets = _TINY * start, _TINY * opponent
     sums = np.zeros(own.sequence_count), np.zeros(other.sequence_count)
     iterations = _CFR_WORK // sum(view.form.shape)
     for iteration in range(min(max(iterations, _FEWEST_ITERATIONS), _MOST_ITERATIONS)):
-        _check(clock)
+        check_time(clock)
         played = trembling(other, opponent)
         opposing_plan = other.plan(played)
-        _add_regrets(own, regrets[0], view.gains(view.hero, opposing_plan), behaviour, behaviour)
+        _add_regrets(own, regrets[0], view.gains(view.player, opposing_plan), behaviour, behaviour)
         behaviour = np.where(free, own.behaviour(regrets[0]), start)
         plan = own.plan(behaviour)
-        _add_regrets(other, regrets[1], -view.gains(1 - view.hero, plan), played, opponent)
+        _add_regrets(other, regrets[1], -view.gains(1 - view.player, plan), played, opponent)
         opponent = other.behaviour(regrets[1])
         for total, term in zip(sums, (plan, opposing_plan), strict=True):
             total += (iteration + 1) ** 2 * term
     average = own.behaviour(sums[0])
-    largest = np.repeat(np.maximum.reduceat(average[1:], offsets(own.widths)[:-1]), own.widths)
-    average[1:][free[1:] & (average[1:] < _TRACE * largest)] = 0
+    average[free & (average < _TRACE * own.over_infoset(np.maximum, average))] = 0
     return own.behaviour(average), sums[1]
 
 
@@ -171,8 +171,8 @@ def _add_regrets(
         starts = offsets(widths)[:-1]
         expected = np.add.reduceat(options * played[sequences], starts)
         np.add.at(values, treeplex.parent[infosets], expected)
-    meant = np.add.reduceat((values * intended)[1:], offsets(treeplex.widths)[:-1])
-    regrets[1:] = np.maximum(regrets[1:] + values[1:] - np.repeat(meant, treeplex.widths), 0)
+    meant = treeplex.over_infoset(np.add, values * intended)
+    regrets[1:] = np.maximum(regrets + values - meant, 0)[1:]
 
 
 def _safe_blends(
@@ -184,7 +184,7 @@ def _safe_blends(
     slack: float,
 ) -> np.ndarray:
     """For each node under the opponent's moves of a level, how much of `changed` to take."""
-    tree, other, opponent = view.public.tree, view.other, 1 - view.hero
+    tree, other, opponent = view.public.tree, view.other, 1 - view.player
     roots = level.start + np.flatnonzero(tree.kind[tree.parent[level]] == opponent)
     sequences = view.public.sequences_after(opponent, roots)
     held = sequences > 0
@@ -213,17 +213,16 @@ def _safe_blends(
 def _spare(view: RestrictedGame, plan: np.ndarray, values: np.ndarray, slack: float) -> np.ndarray:
     """How far the value of each of the opponent's sequences may fall, all of one level at once.
 
-    What a move gives away is shared among the histories after it, by the hero's chance of each.
+    What a move gives away is shared among the histories after it, by the chance of each.
     """
-    tree, other, opponent = view.public.tree, view.other, 1 - view.hero
+    tree, other, opponent = view.public.tree, view.other, 1 - view.player
     moves = tree.moves_of(opponent)
     mass = np.ones(other.sequence_count)
-    by_node = (_chance(view) * _mass(view, view.hero, plan))[moves]
+    by_node = (_chance(view) * _mass(view, view.player, plan))[moves]
     mass[view.public.sequences_after(opponent, moves)] = np.outer(
         by_node, tree.graph.weights[opponent]
     )
-    least = np.minimum.reduceat(values[1:], offsets(other.widths)[:-1])
-    gift = np.append(0, values[1:] - np.repeat(least, other.widths))
+    gift = values - other.over_infoset(np.minimum, values)
     density = np.divide(gift, mass, out=np.zeros_like(gift), where=mass > 0)
     density[0] = slack
     for infosets, sequences in other.levels:
