@@ -5,15 +5,18 @@ exactly what a best response would win more (the performance difference lemma).
 """
 
 import heapq
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any
 
 import numpy as np
 
-from ..strategy import PublicStrategy, Strategy, TreeStrategy
-from .action_values_public import PublicOutlook
-from .action_values_tree import TreeOutlook
+from ..public.strategy import PublicStrategy
+from ..strategy import Strategy
+from ..tree.strategy import TreeStrategy
+from .action_values_public import PublicActionValues
+from .action_values_tree import TreeActionValues
+
+_BY_FORM: dict[type, Any] = {PublicStrategy: PublicActionValues, TreeStrategy: TreeActionValues}
 
 
 @dataclass(frozen=True)
@@ -44,32 +47,16 @@ class Loss:
     better: str
 
 
-class _Outlook(Protocol):
-    """Values here are the first player's payoff times the reach, as in a best response."""
-
-    def at(self, infoset: str) -> tuple[Sequence[str], float, np.ndarray]:
-        """The infoset's actions, its reach, and each action's value."""
-
-    def worst(self, own: Strategy, count: int) -> Iterator[tuple[float, float, str]]:
-        """The loss, own reach and name of infosets, among them the `count` that lose most."""
-
-    def best_response(self) -> Strategy: ...
-
-
 class ActionValues:
     """Advises the player who faces `opposing`. Making one costs a best response."""
 
     def __init__(self, opposing: Strategy) -> None:
         self.player, self._game = 1 - opposing.player, opposing.game
-        self._outlook: _Outlook
-        if isinstance(opposing, PublicStrategy):
-            self._outlook = PublicOutlook(opposing)
-        else:
-            assert isinstance(opposing, TreeStrategy)
-            self._outlook = TreeOutlook(opposing)
+        # Both give values as a best response does: the first player's payoff times the reach.
+        self._values: Any = _BY_FORM[type(opposing)](opposing)
 
     def at(self, infoset: str) -> Advice:
-        actions, reach, values = self._outlook.at(infoset)
+        actions, reach, values = self._values.at(infoset)
         if reach <= 0:
             return Advice(infoset, 0.0, {})
         worths = np.clip(values / reach, *self._game.payoff_range)
@@ -80,7 +67,7 @@ class ActionValues:
     def losses(self, own: Strategy, count: int) -> list[Loss]:
         """The `count` infosets at which `own` loses most, the worst first."""
         found = []
-        worst = heapq.nlargest(count, self._outlook.worst(own, count), key=lambda each: each[0])
+        worst = heapq.nlargest(count, self._values.worst(own, count), key=lambda each: each[0])
         for loss, own_reach, infoset in worst:
             advice = self.at(infoset)
             if advice.best is not None:
@@ -91,4 +78,4 @@ class ActionValues:
 
     def best_response(self) -> Strategy:
         """A pure best response. In a public game it holds only the histories that it reaches."""
-        return self._outlook.best_response()
+        return self._values.best_response()

@@ -1,6 +1,6 @@
 """The values of a player's moves in the public form, without laying out the game.
 
-See `advice.py`. As in `public.py`, the opposing strategy's owner is the *hero*.
+See `action_values.py`. As in the referee, `player` owns the opposing strategy.
 """
 
 from collections import defaultdict
@@ -12,8 +12,9 @@ import numpy as np
 from ..definition import CHANCE, TERMINAL
 from ..public.histories import PublicTree
 from ..public.nodes import PublicChance
-from ..referee.public import Response, _Showdowns, mixes_of
-from ..strategy import PublicStrategy, Strategy, locate
+from ..public.strategy import PublicStrategy, locate
+from ..referee.payoffs import EndingValues
+from ..referee.public import PublicBestResponse, mixes_of
 
 # Histories are advised in pieces of about this many numbers.
 _PIECE = 1 << 20
@@ -23,8 +24,8 @@ class _Histories(NamedTuple):
     """Histories of one state that both players reach."""
 
     number: np.ndarray  # in the order in which the walk found them
-    node: np.ndarray  # in the hero's tree, or -1
-    row: np.ndarray  # of the hero's reach
+    node: np.ndarray  # in the opposing strategy's tree, or -1
+    row: np.ndarray  # of the opposing strategy's reach
     own_node: np.ndarray  # in the advised player's tree, or -1
     own_reach: np.ndarray  # history by hand
 
@@ -51,16 +52,16 @@ class _Trail:
         return moves[::-1]
 
 
-class PublicOutlook(Response):
+class PublicActionValues(PublicBestResponse):
     def __init__(self, opposing: PublicStrategy) -> None:
         super().__init__(opposing, exact=False)
-        self._game, self._player = opposing.game, 1 - opposing.player
+        self._game, self._advised = opposing.game, 1 - opposing.player
         self._alive = (self._reach != 0).any(axis=1)
-        self._weights = self.graph.weights[self._player]
+        self._weights = self.graph.weights[self._advised]
 
     def at(self, infoset: str) -> tuple[Sequence[str], float, np.ndarray]:
         graph = self.graph
-        hand, moves, _ = locate(self._game, self._player, infoset)
+        hand, moves, _ = locate(self._game, self._advised, infoset)
         state, node, row = 0, np.array([0]), np.array([0])
         chance = float(self._weights[hand])
         for move in moves:
@@ -69,15 +70,12 @@ class PublicOutlook(Response):
             if isinstance(public := graph.nodes[state], PublicChance):
                 chance *= float(public.outcomes[move].probability)
             state = int(graph.successors(state)[move])
-        facing = graph.possible(self.hero, state).copy()
-        facing[graph.clashes[graph.clashes[:, self._player] == hand, self.hero]] = False
-        first, second = graph.weights
-        dealt = 1 - first[graph.clashes[:, 0]] @ second[graph.clashes[:, 1]]
-        reach = float(chance * self._reach[row[0], facing].sum() / dealt)
+        compatible = graph.deal.compatible.take(hand, axis=self._advised)
+        facing = graph.possible(self.player, state) & compatible
+        reach = float(chance * self._reach[row[0], facing].sum()) / float(graph.deal.mass)
         return graph.labels[state], reach, self._move_values(state, node, row)[:, 0, hand]
 
-    def worst(self, own: Strategy, count: int) -> Iterator[tuple[float, float, str]]:
-        assert isinstance(own, PublicStrategy)
+    def worst(self, own: PublicStrategy, count: int) -> Iterator[tuple[float, float, str]]:
         stored = np.vstack((mixes_of(own, exact=False), np.zeros(len(self._weights))))
         trail, found = _Trail(), []
 
@@ -94,7 +92,7 @@ class PublicOutlook(Response):
             return mixes
 
         self._walk(trail, play, own.tree)
-        names = self._game.hands[self._player].names
+        names = self._game.hands[self._advised].names
         for loss, own_reach, hand, number in sorted(found, key=lambda each: -each[0])[:count]:
             yield loss, own_reach, f"{names[hand]}|{self._history(trail.moves(number))}"
 
@@ -115,9 +113,9 @@ class PublicOutlook(Response):
         tree, node = PublicTree.sorted_from(self.graph, *map(np.array, (trail.parent, trail.move)))
         position = np.zeros(len(tree), dtype=np.int64)
         position[node[np.concatenate(deciding)]] = np.arange(sum(map(len, deciding)))
-        moves = tree.moves_of(self._player)
+        moves = tree.moves_of(self._advised)
         chosen = np.concatenate(choices)[position[tree.parent[moves]]] == tree.move[moves, None]
-        return PublicStrategy(self._game, self._player, tree, chosen.astype(np.float64))
+        return PublicStrategy(self._game, self._advised, tree, chosen.astype(np.float64))
 
     def _walk(
         self,
@@ -136,13 +134,13 @@ class PublicOutlook(Response):
             rows = max(1, _PIECE // (hands * int(graph.move_count[state])))
             for start in range(0, len(histories.number), rows):
                 here = histories.where(slice(start, start + rows))
-                if kind == self._player:
+                if kind == self._advised:
                     values = self._move_values(state, here.node, here.row)
                     mixes = play(state, here, values if kind == 0 else -values)
                 for move, successor in enumerate(graph.successors(state).tolist()):
                     node, row, played = self._step(state, here.node, here.row, move)
                     reach = here.own_reach
-                    if kind == self._player:
+                    if kind == self._advised:
                         reach = reach * mixes[move]
                         played = reach.any(axis=1)
                     if played.any():
@@ -155,9 +153,9 @@ class PublicOutlook(Response):
     def _step(
         self, state: int, nodes: np.ndarray, rows: np.ndarray, move: int
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The hero's nodes and rows of reach after a move, and where the hero allows that move."""
+        """The opposing strategy's nodes and rows of reach after a move, and where it allows it."""
         children = self.tree.child(nodes, move)
-        if self.graph.kind[state] in (self._player, CHANCE):
+        if self.graph.kind[state] in (self._advised, CHANCE):
             return children, rows, np.ones(len(nodes), dtype=bool)
         rows = np.where(children >= 0, self._reach_row[children], rows)
         played = (children >= 0) & self._alive[rows]
@@ -167,13 +165,13 @@ class PublicOutlook(Response):
 
     def _move_values(self, state: int, nodes: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """The value of each move, history and hand."""
-        showdowns = _Showdowns(self.graph, self.hero, self._reach[rows])
+        endings = EndingValues(self._payoffs, self.player, self._reach[rows])
         values = []
         for move, successor in enumerate(self.graph.successors(state).tolist()):
             children = self.tree.child(nodes, move)
             values.append(self.values[children])
             if (outside := children < 0).any():
-                values[-1][outside] = self._off_tree(successor, showdowns)[outside]
+                values[-1][outside] = self._off_tree(successor, endings)[outside]
         return np.array(values) * self._weights
 
     def _history(self, moves: Sequence[int]) -> str:

@@ -1,21 +1,21 @@
-"""The values of a player's moves on a flattened tree. See `advice.py`."""
+"""The values of a player's moves on a flattened tree. See `action_values.py`."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..referee.tree import mixes_of, responder, response_values
-from ..strategy import Strategy, TreeStrategy
+from ..referee.tree import mixes_of, own_moves, response_values
+from ..tree.strategy import TreeStrategy
 
 
-class TreeOutlook:
+class TreeActionValues:
     def __init__(self, opposing: TreeStrategy) -> None:
         self._tree = tree = opposing.game
         self._player = player = 1 - opposing.player
-        self._infosets, self._own = tree.infosets[player], responder(tree, player)
+        self._infosets, self._own = tree.infosets[player], own_moves(tree, player)
         self._starts = self._infosets.first_action[:-1]
         self._values = response_values(opposing, exact=False)[:-1]
-        other = responder(tree, opposing.player)
+        other = own_moves(tree, opposing.player)
         reach = tree.probability.floats.copy()
         reach[other.reached] = mixes_of(opposing, exact=False)[other.moves]
         for level in tree.levels:
@@ -29,8 +29,7 @@ class TreeOutlook:
         reach = float(self._reach[position])
         return self._infosets.actions[position], reach, self._values[start:end]
 
-    def worst(self, own: Strategy, count: int) -> Iterator[tuple[float, float, str]]:
-        assert isinstance(own, TreeStrategy)
+    def worst(self, own: TreeStrategy, count: int) -> Iterator[tuple[float, float, str]]:
         plan = np.append(mixes_of(own, exact=False), 1.0)
         for actions, starts, before in reversed(self._own.rounds):
             plan[actions] *= np.repeat(plan[before], np.diff(starts, append=len(actions)))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..definition import TERMINAL
-from ..referee.public import Response, reach_of
-from ..strategy import PublicStrategy
+from ..public.strategy import PublicStrategy
+from ..referee.public import PublicBestResponse, reach_of
 from ..support.numbers import exact_array, filled, to_fraction
 from .restricted import restricted_game
 
@@ -28,13 +28,13 @@ class Step(NamedTuple):
 
 
 class Playout:
-    """For public games with no public chance and no clashing hands, such as Liar's Dice."""
+    """For public games with no public chance and no blockers, such as Liar's Dice."""
 
     def __init__(self, strategy: PublicStrategy) -> None:
         form = restricted_game(strategy).public
         self._tree = tree = form.tree
         self._strategy = form.strategy(0, form.behaviour(in_fractions(strategy)))
-        values = Response(self._strategy, exact=True).values
+        values = PublicBestResponse(self._strategy, exact=True).values
         # Of equally good moves, the response makes the first.
         self._chosen = np.ones(values.shape, dtype=bool)
         for node in np.flatnonzero(tree.kind == 1).tolist():
@@ -47,16 +47,17 @@ class Playout:
         """What each hand of the first player wins from each of the second, by playing it out."""
         tree, graph = self._tree, self._tree.graph
         reach, row = reach_of(self._strategy, exact=True)
+        first, second = graph.deal.weights(exact=True)
+        reach, hands = reach / first, np.arange(len(first))[:, None]
         answered = self._chosen.copy()
         for level in tree.levels:
             answered[level] &= answered[tree.parent[level]]
         totals = filled(graph.hand_count, 0, exact=True)
         for node in np.flatnonzero((tree.kind == TERMINAL) & answered.any(axis=1)).tolist():
-            state, facing_hands = tree.state[node], np.flatnonzero(answered[node])
-            first, second = (classes[graph.class_map[state]] for classes in graph.classes)
-            table = graph.exact_tables[graph.ending[state]][np.ix_(first, second[facing_hands])]
-            totals[:, facing_hands] += reach[row[node], :, None] * table
-        return [list(map(to_fraction, each)) for each in totals / graph.exact_weights[0][:, None]]
+            ending, facing = graph.ending[tree.state[node]], np.flatnonzero(answered[node])
+            paid = graph.payoffs.entries(ending, hands, facing, exact=True)
+            totals[:, facing] += reach[row[node], :, None] * paid
+        return [list(map(to_fraction, each)) for each in totals / np.outer(first, second)]
 
     def steps(self, hand: int) -> Iterator[Step]:
         """Depth first: the moves that the hand makes, and all the replies to them."""

@@ -11,9 +11,10 @@ from ..definition import TERMINAL
 from ..errors import TooLargeError
 from ..game import count_text
 from ..public.histories import PublicTree
+from ..public.strategy import PublicStrategy
 from ..referee.public import reach_of
 from ..sequence_form import PublicSequenceForm, SequenceForm, Treeplex, compile_game
-from ..strategy import PublicStrategy, Strategy
+from ..strategy import Strategy
 from ..support.arrays import offsets, runs
 
 # Public histories times hands. Each costs about 60 bytes.

@@ -6,10 +6,10 @@ import numpy as np
 
 from ..definition import CHANCE, TERMINAL
 from ..errors import TooLargeError
-from ..strategy import PublicStrategy
 from ..support.arrays import runs
 from .graph import PublicGraph
 from .histories import PublicTree
+from .strategy import PublicStrategy
 
 
 def edge_sources(graph: PublicGraph) -> np.ndarray:
@@ -124,7 +124,7 @@ def reach_by_hand(strategy: PublicStrategy) -> np.ndarray:
 def support(strategy: PublicStrategy) -> PublicTree:
     """The histories on the way to the moves, defaults aside, that some hand comes to make."""
     tree = strategy.tree
-    made = (strategy.row >= 0) & ~is_default(tree) & reach_by_hand(strategy).any(axis=1)
+    made = (strategy.row >= 0) & ~is_default(tree) & strategy.reach().any(axis=1)
     return cut(tree, with_ancestors(tree, made))
 
 

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from ..definition import Number
-from ..strategy import Profile, PublicStrategy, Strategy
+from ..public.strategy import PublicStrategy
+from ..strategy import Profile, Strategy
 from ..support.numbers import float_above, float_below, to_fraction
 from . import public, tree
 

@@ -1,7 +1,7 @@
 """Best responses in the public form, visiting only what a strategy reaches.
 
 Histories that share a state are handled together, as the rows of a table over hands. The
-strategy's owner is the *hero*; the other player, who responds, is *free*.
+*player* owns the strategy, and the *opponent* responds to it.
 """
 
 from collections import defaultdict
@@ -11,63 +11,28 @@ import numpy as np
 
 from ..definition import CHANCE, TERMINAL
 from ..errors import PolicyError
-from ..public.graph import PublicGraph
-from ..strategy import PublicStrategy
-from ..support.numbers import filled, is_exact
+from ..public.strategy import PublicStrategy
+from ..support.numbers import filled
 from .mixes import checked_mixes
+from .payoffs import EndingValues, payoffs_of
 
 # Tables are worked on in pieces of about this many numbers, which stay in the processor's cache.
 _PIECE = 1 << 17
 
 
-class _Showdowns:
-    """Turns rows of the hero's reach into values for each hand of the free player."""
+class PublicBestResponse:
+    """The opponent's best response to a strategy, as a value for each node and opposing hand.
 
-    def __init__(self, graph: PublicGraph, hero: int, reach: np.ndarray) -> None:
-        self.graph, self.hero, self.reach = graph, hero, reach
-        _, tables = graph.chances(is_exact(reach))
-        self._tables = tables if hero == 0 else tables.transpose(0, 2, 1)
-        self._masses: dict[int, np.ndarray] = {}
-
-    def by_class(self, state: int) -> np.ndarray:
-        """The value of each class of the free player's hands, with no regard to clashes."""
-        return self._mass(int(self.graph.class_map[state])) @ self._tables[self.graph.ending[state]]
-
-    def by_hand(self, state: int) -> np.ndarray:
-        graph, hero = self.graph, self.hero
-        own, free = (graph.classes[p][graph.class_map[state]] for p in (hero, 1 - hero))
-        values = self.by_class(state)[:, free]
-        if len(graph.clashes):
-            held, facing = graph.clashes[:, hero], graph.clashes[:, 1 - hero]
-            payoffs = self._tables[graph.ending[state]][own[held], free[facing]]
-            np.subtract.at(values.T, facing, (self.reach[:, held] * payoffs).T)
-        return values
-
-    def _mass(self, class_map: int) -> np.ndarray:
-        if class_map not in self._masses:
-            classes = self.graph.classes[self.hero][class_map]
-            member = classes[:, None] == np.arange(self.graph.class_count[self.hero])
-            if is_exact(self.reach):
-                mass = np.stack([self.reach[:, column].sum(axis=1) for column in member.T], axis=1)
-            else:
-                mass = self.reach @ member.astype(np.float64)
-            self._masses[class_map] = mass
-        return self._masses[class_map]
-
-
-class Response:
-    """The free player's best response to a strategy, as a value for each node and free hand.
-
-    Values are the first player's payoff, weighted by the hero's reach and hand weights.
+    Values are the first player's payoff, weighted by the player's reach and hand weights.
     """
 
     def __init__(self, strategy: PublicStrategy, exact: bool) -> None:
-        self.tree, self.graph, self.hero = strategy.tree, strategy.game.graph, strategy.player
-        self._exact = exact
-        self._best = np.minimum if self.hero == 0 else np.maximum
+        self.tree, self.graph, self.player = strategy.tree, strategy.game.graph, strategy.player
+        self._payoffs = payoffs_of(strategy.game, exact)
+        self._best = np.minimum if self.player == 0 else np.maximum
         self._reach, self._reach_row = reach_of(strategy, exact)
         reached = (self._reach != 0).any(axis=1)[self._reach_row]
-        self.values = filled((len(self.tree), self.graph.hand_count[1 - self.hero]), 0, exact)
+        self.values = filled((len(self.tree), self.graph.hand_count[1 - self.player]), 0, exact)
         rows = max(1, _PIECE // max(self.graph.hand_count))
         for state in reversed(range(len(self.graph.kind))):
             nodes = self.tree.by_state[state]
@@ -75,16 +40,16 @@ class Response:
             for start in range(0, len(nodes), rows):
                 self._settle(state, nodes[start : start + rows])
 
-    def _showdowns(self, nodes: np.ndarray) -> _Showdowns:
-        return _Showdowns(self.graph, self.hero, self._reach[self._reach_row[nodes]])
+    def _endings(self, nodes: np.ndarray) -> EndingValues:
+        return EndingValues(self._payoffs, self.player, self._reach[self._reach_row[nodes]])
 
     def _settle(self, state: int, nodes: np.ndarray) -> None:
         tree, kind = self.tree, self.graph.kind[state]
         if kind == TERMINAL:
-            self.values[nodes] = self._showdowns(nodes).by_hand(state)
-        elif kind == self.hero:
+            self.values[nodes] = self._endings(nodes).by_hand(state)
+        elif kind == self.player:
             if (silent := nodes[tree.child_count[nodes] == 0]).size:
-                self.values[silent] = self._off_tree(state, self._showdowns(silent))
+                self.values[silent] = self._off_tree(state, self._endings(silent))
             for sibling in range(int(tree.child_count[nodes].max())):
                 nodes = nodes[tree.child_count[nodes] > sibling]
                 self.values[nodes] += self.values[tree.first_child[nodes] + sibling]
@@ -92,11 +57,11 @@ class Response:
             self.values[nodes] = self._over_all_moves(state, nodes)
 
     def _over_all_moves(self, state: int, nodes: np.ndarray) -> np.ndarray:
-        """The values where chance or the free player moves, into the tree or out of it."""
-        graph, showdowns = self.graph, self._showdowns(nodes)
+        """The values where chance or the opponent moves, into the tree or out of it."""
+        graph, endings = self.graph, self._endings(nodes)
         chance = graph.kind[state] == CHANCE
         combine = np.add if chance else self._best
-        neutral = 0 if chance else (np.inf if self.hero == 0 else -np.inf)
+        neutral = 0 if chance else (np.inf if self.player == 0 else -np.inf)
         result = np.full_like(self.values[nodes], neutral)
         # Most moves leave the tree and end at once. Those are compared class by class.
         by_class: dict[int, np.ndarray] = {}
@@ -107,24 +72,24 @@ class Response:
             if inside.all():
                 continue
             successor = self._after_defaults(successor)
-            if graph.kind[successor] == TERMINAL and not len(graph.clashes):
-                values, key = showdowns.by_class(successor), int(graph.class_map[successor])
+            if classed := endings.by_class(successor):
+                key, values = classed
                 values[inside] = neutral
                 by_class[key] = combine(by_class[key], values) if key in by_class else values
             else:
-                values = self._off_tree(successor, showdowns)
+                values = self._off_tree(successor, endings)
                 result[~inside] = combine(result[~inside], values[~inside])
         for key, values in by_class.items():
-            combine(result, values[:, graph.classes[1 - self.hero][key]], out=result)
+            combine(result, endings.to_hands(key, values), out=result)
         return result
 
     def _after_defaults(self, state: int) -> int:
-        while self.graph.kind[state] == self.hero:
+        while self.graph.kind[state] == self.player:
             state = int(self.graph.successors(state)[self.graph.default[state]])
         return state
 
-    def _off_tree(self, state: int, showdowns: _Showdowns) -> np.ndarray:
-        """The values where the hero makes only default moves from here on."""
+    def _off_tree(self, state: int, endings: EndingValues) -> np.ndarray:
+        """The values where the player makes only default moves from here on."""
         start = self._after_defaults(state)
         following: dict[int, list[int]] = {}
         pending = [start]
@@ -137,7 +102,7 @@ class Response:
         values: dict[int, np.ndarray] = {}
         for state in sorted(following, reverse=True):
             if self.graph.kind[state] == TERMINAL:
-                values[state] = showdowns.by_hand(state)
+                values[state] = endings.by_hand(state)
             else:
                 combine = np.add if self.graph.kind[state] == CHANCE else self._best
                 values[state] = combine.reduce([values[after] for after in following[state]])
@@ -158,9 +123,9 @@ def mixes_of(strategy: PublicStrategy, exact: bool) -> np.ndarray:
 
 
 def reach_of(strategy: PublicStrategy, exact: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Rows of the hero's reach over hands, weights included, and each node's row."""
+    """Rows of the player's reach over hands, weights included, and each node's row."""
     tree = strategy.tree
-    weights, _ = tree.graph.chances(exact)
+    weights = payoffs_of(strategy.game, exact).weights
     reach = np.concatenate(([weights[strategy.player]], mixes_of(strategy, exact)))
     row = strategy.row + 1
     for level in tree.levels:
@@ -171,8 +136,8 @@ def reach_of(strategy: PublicStrategy, exact: bool) -> tuple[np.ndarray, np.ndar
 
 
 def against_best_response(strategy: PublicStrategy, exact: bool) -> Any:
-    weights, _ = strategy.game.graph.chances(exact)
-    return Response(strategy, exact).values[0] @ weights[1 - strategy.player]
+    weights = payoffs_of(strategy.game, exact).weights
+    return PublicBestResponse(strategy, exact).values[0] @ weights[1 - strategy.player]
 
 
 def expected_payoff(first: PublicStrategy, second: PublicStrategy, exact: bool) -> Any:
@@ -188,7 +153,7 @@ def expected_payoff(first: PublicStrategy, second: PublicStrategy, exact: bool) 
             continue
         nodes, row = np.concatenate(arriving.pop(state), axis=2)
         if kind == TERMINAL:
-            values = _Showdowns(graph, 0, reach[0][row[0]]).by_hand(state)
+            values = EndingValues(payoffs_of(first.game, exact), 0, reach[0][row[0]]).by_hand(state)
             total += (values * reach[1][row[1]]).sum()
         for move, successor in enumerate(graph.successors(state).tolist()):
             children = np.array([strategies[p].tree.child(nodes[p], move) for p in (0, 1)])
@@ -212,20 +177,4 @@ def most_roundings(strategy: PublicStrategy) -> int:
     path = np.zeros(len(graph.kind), dtype=np.int64)
     for state in np.flatnonzero(graph.kind != TERMINAL)[::-1]:
         path[state] = path[graph.successors(state)].max() + 2 * graph.move_count[state] + 2
-    roundings = int(path[0]) + 2 * sum(graph.hand_count) + max(graph.class_count) + 8
-    if not len(graph.clashes):
-        return roundings
-    # Clashing deals are added and then taken away, so the terms can outweigh the payoffs.
-    first, second = graph.weights
-    dealt = 1 - first[graph.clashes[:, 0]] @ second[graph.clashes[:, 1]]
-    return int(roundings * 2 * _public_chance_mass(graph) / dealt) + 1
-
-
-def _public_chance_mass(graph: PublicGraph) -> float:
-    """The most that public chance can add up to, for hands that cannot be dealt together."""
-    mass = np.ones(len(graph.kind))
-    for state in np.flatnonzero(graph.kind != TERMINAL)[::-1]:
-        below = mass[graph.successors(state)]
-        outcomes = getattr(graph.nodes[state], "outcomes", None)
-        mass[state] = below @ [float(o.probability) for o in outcomes] if outcomes else below.max()
-    return float(mass[0])
+    return payoffs_of(strategy.game, exact=False).roundings(graph, int(path[0]))

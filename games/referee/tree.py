@@ -7,14 +7,14 @@ import numpy as np
 
 from ..definition import TERMINAL
 from ..errors import PolicyError
-from ..strategy import TreeStrategy
 from ..support.arrays import groups, offsets, runs
 from ..support.numbers import filled, sum_by_index
+from ..tree.strategy import TreeStrategy
 from ..tree.tree import Tree
 from .mixes import checked_mixes
 
 
-class Responder:
+class OwnMoves:
     """Where a player's own moves stand in a tree. One slot past the moves stands for no move."""
 
     def __init__(self, tree: Tree, player: int) -> None:
@@ -50,17 +50,17 @@ class Responder:
         )
 
 
-_responders: WeakKeyDictionary[Tree, tuple[Responder, Responder]] = WeakKeyDictionary()
+_own_moves: WeakKeyDictionary[Tree, tuple[OwnMoves, OwnMoves]] = WeakKeyDictionary()
 
 
-def responder(tree: Tree, player: int) -> Responder:
-    if tree not in _responders:
-        _responders[tree] = (Responder(tree, 0), Responder(tree, 1))
-    return _responders[tree][player]
+def own_moves(tree: Tree, player: int) -> OwnMoves:
+    if tree not in _own_moves:
+        _own_moves[tree] = (OwnMoves(tree, 0), OwnMoves(tree, 1))
+    return _own_moves[tree][player]
 
 
 def mixes_of(strategy: TreeStrategy, exact: bool) -> np.ndarray:
-    player, own = strategy.player, responder(strategy.game, strategy.player)
+    player, own = strategy.player, own_moves(strategy.game, strategy.player)
     if strategy.probabilities.shape != (own.no_move,):
         raise PolicyError(f"player {player + 1}'s strategy does not fit the game")
     names = strategy.game.infosets[player].names
@@ -77,7 +77,7 @@ def leaf_terms(strategies: list[TreeStrategy], exact: bool) -> np.ndarray:
     tree = strategies[0].game
     reach = tree.probability.array(exact).copy()
     for strategy in strategies:
-        own = responder(tree, strategy.player)
+        own = own_moves(tree, strategy.player)
         reach[own.reached] = mixes_of(strategy, exact)[own.moves]
     for level in tree.levels:
         reach[level] *= reach[tree.parent[level]]
@@ -86,7 +86,7 @@ def leaf_terms(strategies: list[TreeStrategy], exact: bool) -> np.ndarray:
 
 def response_values(strategy: TreeStrategy, exact: bool) -> np.ndarray:
     """What each move of the other player leads to under best play, weighted by reach."""
-    other = responder(strategy.game, 1 - strategy.player)
+    other = own_moves(strategy.game, 1 - strategy.player)
     best = np.minimum if strategy.player == 0 else np.maximum
     values = sum_by_index(other.last_move_at_leaf, leaf_terms([strategy], exact), other.no_move + 1)
     for actions, starts, before in other.rounds:
@@ -103,8 +103,8 @@ def expected_payoff(first: TreeStrategy, second: TreeStrategy, exact: bool) -> A
 
 
 def most_roundings(strategy: TreeStrategy) -> int:
-    tree, own = strategy.game, responder(strategy.game, strategy.player)
+    tree, own = strategy.game, own_moves(strategy.game, strategy.player)
     rescaling = sum(
         int(np.diff(starts, append=len(actions)).max()) for actions, starts, _ in own.rounds
     )
-    return rescaling + 2 * len(tree.levels) + 2 + responder(tree, 1 - strategy.player).additions
+    return rescaling + 2 * len(tree.levels) + 2 + own_moves(tree, 1 - strategy.player).additions

@@ -5,7 +5,8 @@ import numpy as np
 from ..definition import TERMINAL
 from ..public.game import PublicGame
 from ..public.histories import PublicTree
-from ..strategy import PublicStrategy, Strategy
+from ..public.strategy import PublicStrategy
+from ..strategy import Strategy
 from ..support.arrays import offsets
 from ..support.numbers import filled, is_exact
 from .form import Entries, SequenceForm

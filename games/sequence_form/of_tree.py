@@ -3,8 +3,9 @@
 import numpy as np
 
 from ..definition import TERMINAL
-from ..strategy import Strategy, TreeStrategy
+from ..strategy import Strategy
 from ..support.numbers import filled
+from ..tree.strategy import TreeStrategy
 from ..tree.tree import Tree
 from .form import Entries, SequenceForm
 from .treeplex import Treeplex

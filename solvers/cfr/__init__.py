@@ -1,4 +1,4 @@
-"""Our own CFR."""
+"""The `cfr` backend: its discount rules, and a kernel each for the public and the sequence form."""
 
 from collections.abc import Iterator
 
@@ -16,5 +16,5 @@ def solve(
     threads: int | None = None,
 ) -> Iterator[Answer]:
     """Our own CFR, compiled with numba. Large games use all cores unless `threads` says less."""
-    with CfrRun(problem, rule, threads) as descent:
-        yield from descent.answers(gap)
+    with CfrRun(problem, rule, threads) as run:
+        yield from run.answers(gap)

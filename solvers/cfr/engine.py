@@ -10,7 +10,7 @@ import numpy as np
 from nashcheck.games.strategy import Profile
 
 from ..kernels.simd import aligned_zeros
-from .matching import Tables
+from .matching import RegretTables
 
 
 class Engine(ABC):
@@ -20,7 +20,7 @@ class Engine(ABC):
     1 to `t`, and the first player's 1 to `t + 1`.
     """
 
-    tables: tuple[Tables, Tables]
+    tables: tuple[RegretTables, RegretTables]
 
     def __init__(self, pool: Executor, threads: int) -> None:
         self._pool, self.threads = pool, threads
@@ -34,7 +34,7 @@ class Engine(ABC):
         """Both begin with uniform play."""
 
     @abstractmethod
-    def iterate(self, paces: np.ndarray) -> None: ...
+    def iterate(self, schedule: np.ndarray) -> None: ...
 
     @abstractmethod
     def gap(self) -> float:
@@ -60,5 +60,5 @@ class Engine(ABC):
             each.result()
 
 
-def new_tables(rows: int, columns: int, dtype: Any) -> Tables:
-    return Tables(*(aligned_zeros(rows, columns, dtype) for _ in Tables._fields))
+def new_tables(rows: int, columns: int, dtype: Any) -> RegretTables:
+    return RegretTables(*(aligned_zeros(rows, columns, dtype) for _ in RegretTables._fields))

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..kernels.jit import step
-from ..kernels.simd import if_above, load, spread, store
-from .instructions import epsilon
+from ..kernels.simd import epsilon, if_above, load, spread, store
 from .rules import FLOOR, NEGATIVE, PREDICTION, REGRET
 
 # Smaller numbers count as 0, which keeps the processor off its slow path for tiny floats.
@@ -17,7 +16,7 @@ TINY = 1e-24
 _NOISE = 8
 
 
-class Tables(NamedTuple):
+class RegretTables(NamedTuple):
     """One player's state."""
 
     regret: np.ndarray
@@ -51,7 +50,7 @@ def _divide(
 
 @step
 def match_regrets(
-    own: Tables, row: int, values: np.ndarray, below: int, count: int, h: int, pace: Any
+    own: RegretTables, row: int, values: np.ndarray, below: int, count: int, h: int, discounts: Any
 ) -> Any:
     """Updates regrets and policy from the actions' values, and returns the old policy's value."""
     if count == 1:
@@ -64,7 +63,7 @@ def match_regrets(
         largest = max(largest, max(value, zero - value))
     # Rounding must not break ties: a symmetric game is solved far sooner if play stays symmetric.
     noise = largest * spread(regret, _NOISE * epsilon(regret))
-    weight, prediction, negative, floor = pace
+    weight, prediction, negative, floor = discounts
     for i in range(count):
         fresh, stored = load(values, below + i, h) - expected, load(regret, row + i, h)
         fresh = if_above(max(fresh, zero - fresh), noise, fresh, zero)
@@ -79,13 +78,13 @@ def match_regrets(
 
 
 @step
-def spread_pace(table: np.ndarray, pace: np.ndarray) -> Any:
-    """A row of paces, in the form that `match_regrets` takes."""
+def spread_discounts(table: np.ndarray, discounts: np.ndarray) -> Any:
+    """One iteration's discounts, in the form that `match_regrets` takes."""
     return (
-        spread(table, pace[REGRET]),
-        spread(table, pace[PREDICTION]),
-        spread(table, pace[NEGATIVE]),
-        spread(table, pace[FLOOR]),
+        spread(table, discounts[REGRET]),
+        spread(table, discounts[PREDICTION]),
+        spread(table, discounts[NEGATIVE]),
+        spread(table, discounts[FLOOR]),
     )
 
 

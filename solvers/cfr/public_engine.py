@@ -8,17 +8,16 @@ import numpy as np
 from nashcheck.games.definition import TERMINAL
 from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.histories import PublicTree
-from nashcheck.games.strategy import Profile, PublicStrategy
+from nashcheck.games.public.strategy import PublicStrategy
+from nashcheck.games.strategy import Profile
 
-from ..kernels.simd import LANES, aligned_zeros, padded
+from ..kernels.simd import LANES, aligned_zeros, as_rows, padded
+from ..kernels.terminals import scratch_for, terminals_of
 from . import public_kernel as kernel
 from .engine import Engine, new_tables
-from .rules import PATIENCE
+from .rules import NO_DISCOUNTS
 
-# Up to this many hands, a row for each opposing hand is faster than summing them by class.
-_FEW_HANDS = 2 * LANES
 _PACKS_PER_THREAD = 30_000
-_NO_PACE = np.zeros(PATIENCE + 1)
 
 
 class PublicEngine(Engine):
@@ -38,7 +37,7 @@ class PublicEngine(Engine):
         self._shares = self._share_out_the_root()
 
     def warm_up(self) -> None:
-        self.iterate(np.zeros((0, len(_NO_PACE))))
+        self.iterate(np.zeros((0, len(NO_DISCOUNTS))))
         self.gap()
 
     def start(self) -> None:
@@ -50,19 +49,19 @@ class PublicEngine(Engine):
             reach[level] *= reach[tree.parent[level]]
         self.tables[0].average[:] = reach[self._moves[0], None] * self._views[1].root_reach
 
-    def iterate(self, paces: np.ndarray) -> None:
+    def iterate(self, schedule: np.ndarray) -> None:
         if self.threads == 1:
-            kernel.iterate(self._views, self.tables, self._stacks[0], paces, self._wide)
+            kernel.iterate(self._views, self.tables, self._stacks[0], schedule, self._wide)
             return
-        for pace in paces:
+        for discounts in schedule:
             for player in (0, 1):
-                self._sweep(player, self.tables[1 - player].policy, pace, best=False)
+                self._sweep(player, self.tables[1 - player].policy, discounts, best=False)
 
     def gap(self) -> float:
         gap = 0.0
         for player, mixes in enumerate(self._mixes):
             kernel.normalise_all(self._views[player], self.tables[player].average, mixes)
-            gap += self._sweep(1 - player, mixes, _NO_PACE, best=True)
+            gap += self._sweep(1 - player, mixes, NO_DISCOUNTS, best=True)
         return gap
 
     def profile(self, weights: tuple[np.ndarray, np.ndarray]) -> Profile:
@@ -77,18 +76,18 @@ class PublicEngine(Engine):
             table /= np.repeat(np.add.reduceat(table, starts), widths, axis=0)
         return PublicStrategy(self._game, player, tree, table)
 
-    def _sweep(self, player: int, policy: np.ndarray, pace: np.ndarray, best: bool) -> float:
+    def _sweep(self, player: int, policy: np.ndarray, discounts: np.ndarray, best: bool) -> float:
         view, own, stacks = self._views[player], self.tables[player], self._stacks
         other = self.tables[1 - player]._replace(policy=policy)
 
         def sweep_share(thread: int) -> None:
             start, end = self._shares[thread : thread + 2]
-            kernel.sweep(view, own, other, stacks[thread], start, end, pace, best, self._wide)
+            kernel.sweep(view, own, other, stacks[thread], start, end, discounts, best, self._wide)
             rows = slice(stacks[0].fan + start, stacks[0].fan + end)
             stacks[0].values[rows] = stacks[thread].values[rows]
 
         self._on_all_threads(sweep_share)
-        return kernel.close_root(view, own, stacks[0], pace, best)
+        return kernel.close_root(view, own, stacks[0], discounts, best)
 
     def _nodes(self) -> np.ndarray:
         tree = self._tree
@@ -105,29 +104,13 @@ class PublicEngine(Engine):
         nodes[forced] = nodes[tree.first_child[forced]]
         return nodes
 
-    def _view(self, player: int, nodes: np.ndarray, width: int, dtype: Any) -> kernel.View:
+    def _view(self, player: int, nodes: np.ndarray, width: int, dtype: Any) -> kernel.PlayerView:
         graph = self._game.graph
-        maps = graph.class_map[graph.kind == TERMINAL]
-        own, opposing = graph.classes[player][maps], graph.classes[1 - player][maps]
-        tables = graph.tables.transpose(0, 2, 1) if player == 0 else -graph.tables
-        payoffs = np.take_along_axis(tables, own[:, None, :], axis=2)
-        payoffs *= graph.weights[player] / self._game.payoff_scale
-        clashes = graph.clashes[:, [player, 1 - player]]
-        if graph.hand_count[1 - player] <= _FEW_HANDS:
-            payoffs = np.take_along_axis(payoffs, opposing[:, :, None], axis=1)
-            payoffs[:, clashes[:, 1], clashes[:, 0]] = 0
-            opposing, clashes = opposing[:0], clashes[:0]
-        payoffs = np.pad(
-            payoffs, ((0, 0), (0, -payoffs.shape[1] % (2 if self._wide else LANES)), (0, 0))
+        terminals = terminals_of(graph, player, self._game.payoff_scale, dtype)
+        own, opposing = (as_rows(graph.weights[p], dtype, width) for p in (player, 1 - player))
+        return kernel.PlayerView(
+            player, nodes, terminals, own, opposing, np.zeros(len(nodes), np.int32)
         )
-        endings, classes, hands = payoffs.shape
-        rows = aligned_zeros(endings * classes, width, dtype)
-        rows[:, :hands] = payoffs.reshape(-1, hands)
-        root_reach = aligned_zeros(1, width, dtype)
-        root_reach[0, : graph.hand_count[1 - player]] = graph.weights[1 - player]
-        class_of, pairs = (np.array(each, np.uint32, order="C") for each in (opposing, clashes))
-        idle = np.zeros(len(nodes), dtype=np.int32)
-        return kernel.View(player, nodes, rows, classes, class_of, pairs, root_reach, idle)
 
     def _stack(self, width: int, dtype: Any) -> kernel.Stack:
         depth, fan = len(self._tree.levels) + 2, int(self._tree.child_count.max())
@@ -139,7 +122,7 @@ class PublicEngine(Engine):
             reach_row,
             reach=aligned_zeros(depth, width, dtype),
             values=aligned_zeros(depth * fan, width, dtype),
-            masses=aligned_zeros(1, max(self._game.graph.class_count) + 1, dtype),
+            scratch=scratch_for(*(view.terminals for view in self._views)),
         )
 
     def _share_out_the_root(self) -> list[int]:

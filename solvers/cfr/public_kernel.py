@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..kernels.jit import step, walk
-from ..kernels.simd import LANES, load, nonzero_lanes, spread, store
-from .instructions import keep_loops_rolled
-from .matching import Tables, best_value, flushed, match_regrets, normalise, spread_pace
+from ..kernels.simd import LANES, fill_row, keep_loops_rolled, load, nonzero_lanes, spread, store
+from ..kernels.terminals import Scratch, Terminals, value_ending, value_one_pack
+from .matching import RegretTables, best_value, flushed, match_regrets, normalise, spread_discounts
 from .rules import AVERAGE, NEXT_AVERAGE, PATIENCE
 
 # The columns of the table of nodes. A node's children are consecutive, as are their rows in the
@@ -22,17 +22,13 @@ KIND, FIRST_CHILD, CHILDREN, ROW = range(4)
 _at = np.uint64
 
 
-class View(NamedTuple):
+class PlayerView(NamedTuple):
     """The game as the sweeping player sees it."""
 
     player: int
     nodes: np.ndarray
-    # For each ending, a row over own hands for each class of the opponent's hands.
-    payoffs: np.ndarray
-    class_count: int  # padded to be even
-    # For each ending, the class of each opposing hand; empty where each hand is its own class.
-    classes: np.ndarray
-    clashes: np.ndarray  # rows of (own hand, opposing hand) that `payoffs` wrongly includes
+    terminals: Terminals
+    own_weights: np.ndarray
     root_reach: np.ndarray
     idle: np.ndarray  # for how many iterations the opponent has not reached each node
 
@@ -46,62 +42,18 @@ class Stack(NamedTuple):
     reach_row: np.ndarray
     reach: np.ndarray
     values: np.ndarray
-    masses: np.ndarray
-
-
-@step
-def _showdown(view: View, stack: Stack, ending: int, row: int, slot: int, width: int) -> None:
-    payoffs, first, masses, mass_row = view.payoffs, ending * view.class_count, stack.reach, row
-    if len(view.classes):
-        masses, mass_row = stack.masses, 0
-        for c in range(view.class_count):
-            masses[0, c] = 0
-        for hand in range(view.classes.shape[1]):
-            masses[0, view.classes[ending, hand]] += stack.reach[row, hand]
-    for h in range(0, width, LANES):
-        even = odd = spread(payoffs, 0)
-        for pair in range(view.class_count >> 1):
-            c = 2 * pair
-            even = even + spread(payoffs, masses[_at(mass_row), _at(c)]) * load(
-                payoffs, first + c, h
-            )
-            odd = odd + spread(payoffs, masses[_at(mass_row), _at(c + 1)]) * load(
-                payoffs, first + c + 1, h
-            )
-        store(stack.values, slot, h, even + odd)
-    for i in range(len(view.clashes)):
-        own, opposing = view.clashes[i, 0], view.clashes[i, 1]
-        payoff = payoffs[first + view.classes[ending, opposing], own]
-        stack.values[slot, own] -= stack.reach[row, opposing] * payoff
-
-
-@step
-def _short_showdown(view: View, stack: Stack, ending: int, row: int, slot: int) -> None:
-    """Where a row is one pack, and so each opposing hand is a class: the same with no loop."""
-    first = ending * LANES
-    low = _two_hands(view, stack, first, row, 0) + _two_hands(view, stack, first, row, 2)
-    high = _two_hands(view, stack, first, row, 4) + _two_hands(view, stack, first, row, 6)
-    store(stack.values, slot, 0, low + high)
-
-
-@step
-def _two_hands(view: View, stack: Stack, first: int, row: int, hand: int) -> Any:
-    payoffs, reach = view.payoffs, stack.reach
-    value = spread(payoffs, reach[_at(row), _at(hand)]) * load(payoffs, first + hand, 0)
-    return value + spread(payoffs, reach[_at(row), _at(hand + 1)]) * load(
-        payoffs, first + hand + 1, 0
-    )
+    scratch: Scratch
 
 
 @step
 def _close(
-    view: View,
-    own: Tables,
+    view: PlayerView,
+    own: RegretTables,
     values: np.ndarray,
     node: int,
     below: int,
     slot: int,
-    pace: Any,
+    discounts: Any,
     best: bool,
     width: int,
 ) -> None:
@@ -115,21 +67,21 @@ def _close(
         elif best:
             value = best_value(values, below, count, h)
         elif count == 2:  # the commonest count, compiled with no loops
-            value = match_regrets(own, row, values, below, 2, h, pace)
+            value = match_regrets(own, row, values, below, 2, h, discounts)
         else:
-            value = match_regrets(own, row, values, below, count, h, pace)
+            value = match_regrets(own, row, values, below, count, h, discounts)
         store(values, slot, h, value)
 
 
 @walk
 def sweep(
-    view: View,
-    own: Tables,
-    other: Tables,
+    view: PlayerView,
+    own: RegretTables,
+    other: RegretTables,
     stack: Stack,
     start: int,
     end: int,
-    pace: np.ndarray,
+    discounts: np.ndarray,
     best: bool,
     wide: int | None,
 ) -> None:
@@ -141,9 +93,8 @@ def sweep(
     keep_loops_rolled()
     width = LANES if wide is None else wide
     nodes, reach, values, fan = view.nodes, stack.reach, stack.values, stack.fan
-    zero = spread(reach, 0)
-    weight = spread(reach, pace[NEXT_AVERAGE] if view.player else pace[AVERAGE])
-    patience, paces = np.int64(pace[PATIENCE]), spread_pace(reach, pace)
+    weight = spread(reach, discounts[NEXT_AVERAGE] if view.player else discounts[AVERAGE])
+    patience, packed = np.int64(discounts[PATIENCE]), spread_discounts(reach, discounts)
     for h in range(0, width, LANES):
         store(reach, 0, h, load(view.root_reach, 0, h))
     depth, node, position, above, alive = 0, 0, np.int64(start), 0, True
@@ -184,13 +135,13 @@ def sweep(
                     depth, node, position, above, alive = depth + 1, child, down, here, reached
                     break
             elif reached:
+                ending = nodes[_at(child), ROW]
                 if wide is None:
-                    _short_showdown(view, stack, nodes[_at(child), ROW], here, slot)
+                    store(values, slot, 0, value_one_pack(view.terminals, ending, reach, here))
                 else:
-                    _showdown(view, stack, nodes[_at(child), ROW], here, slot, width)
+                    value_ending(view.terminals, stack.scratch, ending, reach, here, values, slot)
                 continue
-            for h in range(0, width, LANES):
-                store(values, slot, h, zero)
+            fill_row(values, slot, width, 0)
         if position < 0:
             position = np.int64(0)
         elif depth == 0:
@@ -199,42 +150,44 @@ def sweep(
             depth -= 1
             position = stack.next_child[_at(depth)]
             slot = (depth + 1) * fan + position - 1
-            _close(view, own, values, node, (depth + 2) * fan, slot, paces, best, width)
+            _close(view, own, values, node, (depth + 2) * fan, slot, packed, best, width)
             node, above = stack.node[_at(depth)], stack.reach_row[_at(depth)] >> 1
             alive = stack.reach_row[_at(depth)] & 1 == 1
 
 
 @walk
-def close_root(view: View, own: Tables, stack: Stack, pace: np.ndarray, best: bool) -> float:
+def close_root(
+    view: PlayerView, own: RegretTables, stack: Stack, discounts: np.ndarray, best: bool
+) -> float:
     """Updates the root once its children's values are found, and returns what the player gets."""
     keep_loops_rolled()
-    width, paces = stack.values.shape[1], spread_pace(stack.values, pace)
-    _close(view, own, stack.values, np.int64(0), stack.fan, np.int64(0), paces, best, width)
+    width, packed = stack.values.shape[1], spread_discounts(stack.values, discounts)
+    _close(view, own, stack.values, np.int64(0), stack.fan, np.int64(0), packed, best, width)
     gain = 0.0
     for hand in range(width):
-        gain += stack.values[0, hand]
+        gain += stack.values[0, hand] * view.own_weights[0, hand]
     return gain
 
 
 @walk
 def iterate(
-    views: tuple[View, View],
-    tables: tuple[Tables, Tables],
+    views: tuple[PlayerView, PlayerView],
+    tables: tuple[RegretTables, RegretTables],
     stack: Stack,
-    paces: np.ndarray,
+    schedule: np.ndarray,
     wide: int | None,
 ) -> None:
     """Iterations on one thread."""
     start, best = np.int64(0), np.bool_(False)  # not literals, which would each be compiled apart
     end = np.int64(views[0].nodes[0, CHILDREN])
-    for t in range(len(paces)):
+    for t in range(len(schedule)):
         for p in range(2):
-            sweep(views[p], tables[p], tables[1 - p], stack, start, end, paces[t], best, wide)
-            close_root(views[p], tables[p], stack, paces[t], best)
+            sweep(views[p], tables[p], tables[1 - p], stack, start, end, schedule[t], best, wide)
+            close_root(views[p], tables[p], stack, schedule[t], best)
 
 
 @walk
-def normalise_all(view: View, weights: np.ndarray, policy: np.ndarray) -> None:
+def normalise_all(view: PlayerView, weights: np.ndarray, policy: np.ndarray) -> None:
     keep_loops_rolled()
     nodes = view.nodes
     for node in range(len(nodes)):

@@ -33,8 +33,9 @@ RULES: dict[RuleName, RegretRule] = {
     "pdcfr+": RegretRule(2.3, None, 5.0, 1.0),  # Xu and others, 2024
 }
 
-# The columns of a table of paces, which has a row for each iteration.
+# The columns of a discount schedule, which has a row for each iteration.
 REGRET, PREDICTION, NEGATIVE, FLOOR, AVERAGE, NEXT_AVERAGE, PATIENCE = range(7)
+NO_DISCOUNTS = np.zeros(PATIENCE + 1)
 _NEVER = 2**30
 
 
@@ -50,18 +51,18 @@ class Schedule:
         self._weight = 1.0
 
     def advance(self, count: int) -> np.ndarray:
-        """The paces of the next `count` iterations."""
+        """The schedule of the next `count` iterations."""
         alpha, beta, gamma, prediction = self.rule
         t = np.arange(self.done + 1, self.done + count + 1, dtype=np.float64)
         weights = self._weight * np.cumprod(np.append(1.0, 1 + t**-alpha * (alpha < math.inf)))
-        paces = np.empty((count, PATIENCE + 1))
-        paces[:, REGRET], paces[:, PREDICTION] = weights[:-1], prediction * weights[1:]
-        paces[:, AVERAGE], paces[:, NEXT_AVERAGE] = t**gamma, (t + 1) ** gamma
-        paces[:, FLOOR] = 0 if beta is None else -math.inf
-        paces[:, NEGATIVE], paces[:, PATIENCE] = 1, prediction > 0
+        schedule = np.empty((count, PATIENCE + 1))
+        schedule[:, REGRET], schedule[:, PREDICTION] = weights[:-1], prediction * weights[1:]
+        schedule[:, AVERAGE], schedule[:, NEXT_AVERAGE] = t**gamma, (t + 1) ** gamma
+        schedule[:, FLOOR] = 0 if beta is None else -math.inf
+        schedule[:, NEGATIVE], schedule[:, PATIENCE] = 1, prediction > 0
         if beta is not None and beta != alpha:
             before = np.maximum(t - 1, 1)
-            paces[:, NEGATIVE] = (1 + before**-alpha) / (1 + before**-beta)
-            paces[:, PATIENCE] = _NEVER
+            schedule[:, NEGATIVE] = (1 + before**-alpha) / (1 + before**-beta)
+            schedule[:, PATIENCE] = _NEVER
         self.done, self._weight = self.done + count, weights[-1]
-        return paces
+        return schedule

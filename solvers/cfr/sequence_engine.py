@@ -10,16 +10,15 @@ from nashcheck.games.sequence_form import SequenceForm
 from nashcheck.games.strategy import Profile
 from nashcheck.games.support.arrays import offsets
 
-from ..kernels.simd import LANES, aligned_zeros, padded
+from ..kernels.simd import LANES, aligned_zeros
 from . import sequence_kernel as kernel
 from .blocks import Blocks, lay_out
 from .engine import Engine, new_tables
-from .rules import AVERAGE, NEXT_AVERAGE, PATIENCE
+from .rules import AVERAGE, NEXT_AVERAGE, NO_DISCOUNTS
 
 # From this share of nonzero payoffs on, whole rows are faster than single entries.
 _DENSE = 0.2
 _ENTRIES_PER_THREAD = 150_000
-_NO_PACE = np.zeros(PATIENCE + 1)
 
 
 class SequenceEngine(Engine):
@@ -34,38 +33,39 @@ class SequenceEngine(Engine):
             lay_out(treeplex, self.threads, 4 + np.diff(matrix.indptr))
             for treeplex, matrix in zip(form.players, paid, strict=True)
         ]
-        self._sides = [
-            _side(self._blocks[p], self._blocks[1 - p], paid[p], dense, dtype) for p in (0, 1)
+        self._players = [
+            _player_arrays(self._blocks[p], self._blocks[1 - p], paid[p], dense, dtype)
+            for p in (0, 1)
         ]
         first, second = (new_tables(blocks.rows, LANES, dtype) for blocks in self._blocks)
         self.tables = (first, second)
         self._mixes = [aligned_zeros(blocks.rows, LANES, dtype) for blocks in self._blocks]
 
     def warm_up(self) -> None:
-        kernel.iterate(*self._sides, *self.tables, np.zeros((0, len(_NO_PACE))))
+        kernel.iterate(*self._players, *self.tables, np.zeros((0, len(NO_DISCOUNTS))))
         self.gap()
 
     def start(self) -> None:
-        for side, tables in zip(self._sides, self.tables, strict=True):
+        for side, tables in zip(self._players, self.tables, strict=True):
             kernel.normalise_all(side, tables.regret, tables.policy)
         self._play(0, self.tables[0].policy, 1.0)
-        self._sides[1].values[:] = 0
+        self._players[1].values[:] = 0
 
-    def iterate(self, paces: np.ndarray) -> None:
+    def iterate(self, schedule: np.ndarray) -> None:
         if self.threads == 1:
-            kernel.iterate(*self._sides, *self.tables, paces)
+            kernel.iterate(*self._players, *self.tables, schedule)
             return
-        for pace in paces:
-            for player, weight in ((1, pace[AVERAGE]), (0, pace[NEXT_AVERAGE])):
+        for discounts in schedule:
+            for player, weight in ((1, discounts[AVERAGE]), (0, discounts[NEXT_AVERAGE])):
                 self._play(player, self.tables[player].policy, weight)
-                self._respond(1 - player, pace, best=False)
+                self._respond(1 - player, discounts, best=False)
 
     def gap(self) -> float:
         gap = 0.0
         for player, mixes in enumerate(self._mixes):
-            kernel.normalise_all(self._sides[player], self.tables[player].average, mixes)
+            kernel.normalise_all(self._players[player], self.tables[player].average, mixes)
             self._play(player, mixes, 0.0)
-            gap += self._respond(1 - player, _NO_PACE, best=True)
+            gap += self._respond(1 - player, NO_DISCOUNTS, best=True)
         return gap
 
     def profile(self, weights: tuple[np.ndarray, np.ndarray]) -> Profile:
@@ -74,8 +74,8 @@ class SequenceEngine(Engine):
 
     def _play(self, player: int, policy: np.ndarray, weight: float) -> None:
         arguments = (
-            self._sides[player],
-            self._sides[1 - player],
+            self._players[player],
+            self._players[1 - player],
             policy,
             self.tables[player].average,
         )
@@ -83,21 +83,21 @@ class SequenceEngine(Engine):
         if self.threads > 1:
             self._on_all_threads(lambda part: kernel.play(*arguments, part, weight))
 
-    def _respond(self, player: int, pace: np.ndarray, best: bool) -> float:
-        side, tables = self._sides[player], self.tables[player]
+    def _respond(self, player: int, discounts: np.ndarray, best: bool) -> float:
+        side, tables = self._players[player], self.tables[player]
         if self.threads > 1:
-            self._on_all_threads(lambda part: kernel.respond(side, tables, part, pace, best))
-        return kernel.respond(side, tables, self._top, pace, best)
+            self._on_all_threads(lambda part: kernel.respond(side, tables, part, discounts, best))
+        return kernel.respond(side, tables, self._top, discounts, best)
 
 
-def _side(
+def _player_arrays(
     own: Blocks, other: Blocks, paid: sparse.csr_array, dense: bool, dtype: Any
-) -> kernel.Side:
+) -> kernel.PlayerArrays:
     places, parts = own.rows * LANES, len(own.first_block) - 1
     entries = np.zeros(places, dtype=np.int64)
     entries[own.place] = np.diff(paid.indptr)
     dense_row = np.zeros(places * dense, dtype=np.uint32)
-    matrix = aligned_zeros((paid.shape[0] + 1) * dense, padded(paid.shape[1]), dtype)
+    matrix = aligned_zeros((paid.shape[0] + 1) * dense, paid.shape[1], dtype)
     if dense:
         dense_row[own.place] = np.arange(len(own.place))
         matrix[:-1, : paid.shape[1]] = paid.toarray()  # the last row is room for sums
@@ -110,7 +110,7 @@ def _side(
         aligned_zeros(own.rows * parts, LANES, dtype),
     )
     plan[0, 0] = 1
-    return kernel.Side(
+    return kernel.PlayerArrays(
         own.first_row,
         own.parent,
         own.first_block,

@@ -10,13 +10,21 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ..kernels.jit import step, walk
-from ..kernels.simd import LANES, load, nonzero_lanes, spread, store
-from .instructions import gather, keep_loops_rolled, scatter_add
-from .matching import Tables, best_value, flushed, match_regrets, normalise, spread_pace
+from ..kernels.simd import (
+    LANES,
+    gather,
+    keep_loops_rolled,
+    load,
+    nonzero_lanes,
+    scatter_add,
+    spread,
+    store,
+)
+from .matching import RegretTables, best_value, flushed, match_regrets, normalise, spread_discounts
 from .rules import AVERAGE, NEXT_AVERAGE, PATIENCE
 
 
-class Side(NamedTuple):
+class PlayerArrays(NamedTuple):
     """One player's layout (see `Blocks`) and working space."""
 
     first_row: np.ndarray
@@ -38,7 +46,7 @@ class Side(NamedTuple):
 
 
 @step
-def _push(own: Side, other: Side, part: int, start: int, end: int) -> None:
+def _push(own: PlayerArrays, other: PlayerArrays, part: int, start: int, end: int) -> None:
     """Adds the plan at the places `played[start:end]` to the part's copy of the other's values."""
     plan = own.plan_by_place
     copy = np.uint64(part * other.first_row[-1] * LANES)
@@ -61,7 +69,12 @@ def _push(own: Side, other: Side, part: int, start: int, end: int) -> None:
 
 @walk
 def play(
-    own: Side, other: Side, policy: np.ndarray, average: np.ndarray, part: int, weight: float
+    own: PlayerArrays,
+    other: PlayerArrays,
+    policy: np.ndarray,
+    average: np.ndarray,
+    part: int,
+    weight: float,
 ) -> None:
     """Down one part: turns the policy into a plan, adds it to the average and pushes it."""
     keep_loops_rolled()
@@ -89,16 +102,18 @@ def play(
 
 
 @walk
-def respond(own: Side, tables: Tables, part: int, pace: np.ndarray, best: bool) -> float:
+def respond(
+    own: PlayerArrays, tables: RegretTables, part: int, discounts: np.ndarray, best: bool
+) -> float:
     """Up one part, using up its values: updates the regrets, or else finds a best response.
 
     After the top part, it returns what the player gets.
     """
     keep_loops_rolled()
-    values, rows, paces = own.values, own.first_row[-1], spread_pace(own.values, pace)
+    values, rows, schedule = own.values, own.first_row[-1], spread_discounts(own.values, discounts)
     zero, copies = spread(values, 0), len(own.first_block) - 1
     base = part * rows
-    places, patience = own.values_by_place[base * LANES :], np.int64(pace[PATIENCE])
+    places, patience = own.values_by_place[base * LANES :], np.int64(discounts[PATIENCE])
     for block in range(own.first_block[part + 1] - 1, own.first_block[part] - 1, -1):
         first, end = own.first_row[block], own.first_row[block + 1]
         if copies > 1:
@@ -112,7 +127,7 @@ def respond(own: Side, tables: Tables, part: int, pace: np.ndarray, best: bool) 
             own.idle[block] = 0 if reached else own.idle[block] + 1
             if own.idle[block] > patience:
                 continue
-            value = match_regrets(tables, first, values, base + first, end - first, 0, paces)
+            value = match_regrets(tables, first, values, base + first, end - first, 0, schedule)
         for row in range(base + first, base + end):
             store(values, row, 0, zero)
         scatter_add(places, own.parent, block, value)
@@ -138,18 +153,24 @@ def _collect(values: np.ndarray, first: int, end: int, rows: int, copies: int, b
 
 
 @walk
-def iterate(one: Side, two: Side, first: Tables, second: Tables, paces: np.ndarray) -> None:
+def iterate(
+    one: PlayerArrays,
+    two: PlayerArrays,
+    first: RegretTables,
+    second: RegretTables,
+    schedule: np.ndarray,
+) -> None:
     """Iterations on one thread, where there is only the top part."""
     top, best = np.int64(0), np.bool_(False)  # not literals, which would each be compiled apart
-    for t in range(len(paces)):
-        play(two, one, second.policy, second.average, top, paces[t, AVERAGE])
-        respond(one, first, top, paces[t], best)
-        play(one, two, first.policy, first.average, top, paces[t, NEXT_AVERAGE])
-        respond(two, second, top, paces[t], best)
+    for t in range(len(schedule)):
+        play(two, one, second.policy, second.average, top, schedule[t, AVERAGE])
+        respond(one, first, top, schedule[t], best)
+        play(one, two, first.policy, first.average, top, schedule[t, NEXT_AVERAGE])
+        respond(two, second, top, schedule[t], best)
 
 
 @walk
-def normalise_all(own: Side, weights: np.ndarray, policy: np.ndarray) -> None:
+def normalise_all(own: PlayerArrays, weights: np.ndarray, policy: np.ndarray) -> None:
     keep_loops_rolled()
     for block in range(len(own.parent)):
         row = own.first_row[block]

@@ -1,14 +1,15 @@
-"""Bounds on a huge public game from two small trees that grow. See `docs/grow.md`."""
+"""The `grow` backend: bounds on a huge public game from two small trees. See `docs/grow.md`."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 from nashcheck.games.errors import TooLargeError
 from nashcheck.games.public.game import PublicGame
 
+from ..backends import LP_BACKENDS
 from ..interface import Answer, Problem
 
-Finish = Literal["highs", "glop", "cbc", "none"]
+Finish: Any = Literal[(*LP_BACKENDS, "none")]
 
 
 def solve(

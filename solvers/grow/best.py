@@ -3,8 +3,8 @@
 import math
 
 from nashcheck.games.public.game import PublicGame
+from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.referee import guarantee
-from nashcheck.games.strategy import PublicStrategy, Strategy
 
 from .layout import Snapshot
 
@@ -24,11 +24,10 @@ class Best:
     def profile(self) -> tuple[PublicStrategy, PublicStrategy]:
         return self._strategy(0), self._strategy(1)
 
-    def consider(self, candidate: Snapshot | Strategy) -> None:
+    def consider(self, candidate: Snapshot | PublicStrategy) -> None:
         if isinstance(candidate, Snapshot):
-            player, conceded = candidate.hero, candidate.conceded
+            player, conceded = candidate.player, candidate.conceded
         else:
-            assert isinstance(candidate, PublicStrategy)
             player, payoff = candidate.player, guarantee(candidate) / self._game.payoff_scale
             conceded = float(payoff if player else -payoff)
         if conceded < self._conceded[player]:

@@ -1,21 +1,31 @@
-"""Another backend's opinion of a game that only `grow` can hold, on the trees that it grew."""
+"""Another backend's opinion of a game that only `grow` can hold, on the trees that it grew.
+
+In a one-sided tree one player is restricted to some moves, and the other may make any. So the
+first player's tree is worth at most the game's value, and the second player's at least.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from nashcheck.games.errors import TooLargeError
-from nashcheck.games.sequence_form import SequenceForm
-from nashcheck.games.strategy import PublicStrategy, Strategy
+import numpy as np
 
+from nashcheck.games.errors import TooLargeError
+from nashcheck.games.public import subtrees as trees
+from nashcheck.games.public.histories import PublicTree
+from nashcheck.games.public.strategy import PublicStrategy
+from nashcheck.games.sequence_form import PublicSequenceForm, SequenceForm
+from nashcheck.games.strategy import Strategy
+
+from ..backends import BACKENDS
 from ..cfr.run import CfrRun
 from ..interface import Answer, Problem
-from ..lp import program as lp
-from .one_sided import one_sided_form
+from ..lp.program import program_solver, solve_form
 
 # The most sequences of both players in one tree that each backend solves in about a minute.
 MOST_SEQUENCES = {"glop": 100_000, "cbc": 60_000, "highs": 100_000, "cfr": 2_000_000}
 
 _FIRST_ITERATIONS = 32
+_BYTES_PER_SEQUENCE, _BYTES_PER_DEAL = 600, 50
 
 
 def solve(
@@ -31,20 +41,20 @@ def solve(
     The claim is that the trees' values, as the backend finds them, are the bounds that the
     referee finds in the whole game.
     """
-    most = MOST_SEQUENCES[backend]
+    most = BACKENDS[backend].most_sequences
     refusal = TooLargeError(
         f"a grown tree has more than {most:,} sequences, the limit of {backend}"
     )
     if max(strategy.probabilities.size for strategy in grown) > most:
         raise refusal
     with problem.clock.phase("build"):
-        forms = [one_sided_form(problem, strategy) for strategy in grown]
+        forms = [_one_sided_form(problem, strategy) for strategy in grown]
     if max(sum(form.shape) for form in forms) > most:
         raise refusal
-    if backend == "cfr":
+    if not BACKENDS[backend].lp:
         yield from _by_cfr(problem, forms)
         return
-    first, second = (lp.solve_form(f, lp.program_solver(backend), problem.clock) for f in forms)
+    first, second = (solve_form(f, program_solver(backend), problem.clock) for f in forms)
     assert first.claimed is not None
     assert second.claimed is not None
     profile = (first.profile[0], second.profile[1])
@@ -62,8 +72,41 @@ def _by_cfr(problem: Problem, forms: Sequence[SequenceForm]) -> Iterator[Answer]
             until += until // 2
 
 
-def _conceded(form: SequenceForm, hero: Strategy) -> float:
-    """What the free player wins by a best response inside the tree."""
-    plan = form.plan(hero)
-    gains = form.A @ plan if hero.player else -(plan @ form.A)
-    return float(form.players[1 - hero.player].best_values(gains)[0])
+def _conceded(form: SequenceForm, strategy: Strategy) -> float:
+    """What the opponent wins by a best response inside the tree."""
+    plan = form.plan(strategy)
+    gains = form.A @ plan if strategy.player else -(plan @ form.A)
+    return float(form.players[1 - strategy.player].best_values(gains)[0])
+
+
+def _one_sided_form(problem: Problem, strategy: PublicStrategy) -> PublicSequenceForm:
+    """The tree that restricts a player to the moves that this strategy makes.
+
+    Raises `TooLargeError` where its LP would pass the memory limit.
+    """
+    game, player = strategy.game, strategy.player
+    graph, hands = game.graph, game.graph.hand_count
+    required = trees.unavoidable_edges(graph) | trees.edges_of(graph, 1 - player)
+    node_bytes = (_BYTES_PER_SEQUENCE * sum(hands) + _BYTES_PER_DEAL * np.prod(hands)) / 2
+    tree = trees.joined([trees.support(strategy)], required, problem.memory_limit / node_bytes)
+    return PublicSequenceForm(
+        game, trees.cut(tree, ~trees.with_descendants(tree, _dominated(tree, 1 - player)))
+    )
+
+
+def _dominated(tree: PublicTree, player: int) -> np.ndarray:
+    """The player's moves that end the game and, for any deal, pay no more than another such.
+
+    Of the bids on one face that the opponent just calls, only the lowest is left.
+    """
+    graph, dominated = tree.graph, np.zeros(len(tree), dtype=bool)
+    quick = trees.quick_endings(graph)
+    for state in np.unique(tree.state[tree.kind == player]):
+        endings = quick[graph.first_edge[state] : graph.first_edge[state + 1]]
+        moves = np.arange(len(endings))
+        children = tree.first_child[tree.by_state[state], None] + moves
+        final = (tree.child_count[children] <= 1) & (endings >= 0)
+        no_worse = graph.payoffs.no_worse(player, endings)
+        beats = no_worse & (~no_worse.T | (moves[:, None] < moves))
+        dominated[children] = final & (final @ beats) & (moves != graph.default[state])
+    return dominated

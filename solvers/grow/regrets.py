@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..kernels.jit import step, walk
-from ..kernels.simd import LANES, load, spread, store
+from ..kernels.simd import LANES, fill_row, load, spread, store
 from .arrays import Shape, View, Workspace
-from .steps import LEAST_WEIGHT, add_children, descend, enter, fill_row, is_last_child, showdown
+from .steps import LEAST_WEIGHT, add_children, descend, enter, is_last_child, value_leaf
 
 
 @step
@@ -60,7 +60,7 @@ def sweep(
                 enter(shape, view, work, other_regret, node, depth)
                 node, depth = shape.first_child[node], depth + 1
                 continue
-            showdown(view, work, shape.ending[node], depth, shape.slot[node])
+            value_leaf(view, work, shape.ending[node], depth, shape.slot[node])
         while is_last_child(shape, node):
             node, depth = shape.parent[node], depth - 1
             if shape.kind[node] == view.player:

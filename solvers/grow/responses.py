@@ -1,7 +1,7 @@
-"""The free player's best response in the whole game, and the moves outside the tree it wants.
+"""The unrestricted player's best response in the whole game, and the new moves that it wants.
 
-A move outside the tree meets the hero's default, which ends the game. So it needs no node: all
-such moves are compared class by class at their parent.
+A move outside the tree meets the restricted player's default, which ends the game. So it needs no
+node: all such moves are compared at their parent.
 """
 
 from typing import NamedTuple
@@ -9,66 +9,37 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels.jit import step, walk
-from ..kernels.simd import LANES, if_above, load, spread, store, total
+from ..kernels.simd import LANES, fill_row, load, spread, store, total
+from ..kernels.terminals import HUGE, best_offer, forget_offers, offer
 from .arrays import Shape, View, Workspace
-from .steps import (
-    add_children,
-    by_hand,
-    copy_row,
-    descend,
-    enter,
-    fill_row,
-    is_last_child,
-    showdown,
-    value_classes,
-    weigh_classes,
-)
-
-_HUGE = 1e30
+from .steps import add_children, descend, enter, is_last_child, value_leaf
 
 
 class Findings(NamedTuple):
     loss: np.ndarray  # by own row and hand: what the move gives up against the best one
     margin: np.ndarray  # by depth: what each hand may yet give up and still be worth following
-    best_move: np.ndarray  # outside the tree, by class map and class, at the node in hand
-    open_maps: np.ndarray  # which class maps have a move outside the tree, at the node in hand
     gains: np.ndarray  # by move, at the node in hand
     worth: np.ndarray  # by node: what a response would lose without the move that leads there
     wanted: np.ndarray  # rows of (node, move, gain), filled from the top
 
 
 @step
-def _compare_outside_moves(
-    shape: Shape, view: View, work: Workspace, found: Findings, node: int, depth: int
-) -> None:
-    """Leaves the best value of each class in `by_class`, and its move in `best_move`."""
-    by_class, best_move, spare = work.by_class, found.best_move, len(work.by_class) - 1
-    for class_map in range(spare):
-        found.open_maps[class_map] = False
+def _offer_outside_moves(shape: Shape, view: View, work: Workspace, node: int, depth: int) -> None:
+    forget_offers(work.scratch)
     child, first_edge = shape.first_child[node], view.first_edge[shape.state[node]]
     for move in range(view.first_edge[shape.state[node] + 1] - first_edge):
         if child < shape.first_child[node + 1] and shape.move[child] == move:
             child += 1
-            continue
-        ending = view.quick_ending[first_edge + move]
-        class_map = view.class_map[ending]
-        if not found.open_maps[class_map]:
-            found.open_maps[class_map] = True
-            weigh_classes(view, work, class_map, depth)
-            fill_row(by_class, class_map, by_class.shape[1], -_HUGE)
-        value_classes(view, work, ending, spare)
-        for c in range(0, view.payoffs.shape[1], LANES):
-            value, best = load(by_class, spare, c), load(by_class, class_map, c)
-            better = if_above(value, best, spread(by_class, move), load(best_move, class_map, c))
-            store(best_move, class_map, c, better)
-            store(by_class, class_map, c, max(value, best))
+        else:
+            ending = view.quick_ending[first_edge + move]
+            offer(view.terminals, work.scratch, ending, move, work.reach, work.reach_row[depth])
 
 
 @step
 def _choose(
     shape: Shape, view: View, work: Workspace, found: Findings, node: int, depth: int
 ) -> None:
-    _compare_outside_moves(shape, view, work, found, node, depth)
+    _offer_outside_moves(shape, view, work, node, depth)
     values, slot, first = work.values, shape.slot[node], shape.first_child[node]
     count = shape.first_child[node + 1] - first if shape.ending[node] < 0 else 0
     below, row = shape.slot[first], shape.row[first]
@@ -76,29 +47,29 @@ def _choose(
         best = load(values, below if count else slot, h)
         for i in range(1, count):
             best = max(best, load(values, below + i, h))
-        for class_map in range(len(found.open_maps)):
-            if found.open_maps[class_map]:
-                best = max(best, by_hand(view, work, work.by_class, class_map, class_map, h))
+        best = max(best, best_offer(view.terminals, work.scratch, h)[0])
         for i in range(count):
             store(found.loss, row + i, h, best - load(values, below + i, h))
         store(values, slot, h, best)
 
 
 @walk
-def respond(shape: Shape, view: View, work: Workspace, hero: np.ndarray, found: Findings) -> None:
-    """Leaves each hand's best value against the hero's weights in row 0 of `values`."""
+def respond(
+    shape: Shape, view: View, work: Workspace, weights: np.ndarray, found: Findings
+) -> None:
+    """Leaves each hand's best value against the opponent's `weights` in row 0 of `values`."""
     values, width = work.values, found.loss.shape[1]
     node, depth = 0, 0
     while True:
-        reached = node == 0 or descend(shape, view, work, hero, node, depth) > 0
+        reached = node == 0 or descend(shape, view, work, weights, node, depth) > 0
         if not reached:
             fill_row(values, shape.slot[node], width, 0)
         elif shape.ending[node] < 0:
-            enter(shape, view, work, hero, node, depth)
+            enter(shape, view, work, weights, node, depth)
             node, depth = shape.first_child[node], depth + 1
             continue
         else:
-            showdown(view, work, shape.ending[node], depth, shape.slot[node])
+            value_leaf(view, work, shape.ending[node], depth, shape.slot[node])
         while True:
             if reached and shape.kind[node] == view.player:
                 _choose(shape, view, work, found, node, depth)
@@ -117,7 +88,8 @@ def _follow(shape: Shape, view: View, found: Findings, node: int, depth: int) ->
     """Carries the margins from a node's parent to the node. False if no hand has any left."""
     margin, width = found.margin, found.loss.shape[1]
     if shape.kind[shape.parent[node]] != view.player:
-        copy_row(margin, depth - 1, margin, depth, width)
+        for h in range(0, width, LANES):
+            store(margin, depth, h, load(margin, depth - 1, h))
         return True
     left = zero = spread(margin, 0)
     for h in range(0, width, LANES):
@@ -136,20 +108,15 @@ def _rate_moves(
     children = range(shape.first_child[node], shape.first_child[node + 1])
     zero, leaf = spread(values, 0), shape.ending[node] >= 0
     if leaf:
-        showdown(view, work, shape.ending[node], depth, 0)
-    _compare_outside_moves(shape, view, work, found, node, depth)
+        value_leaf(view, work, shape.ending[node], depth, 0)
+    _offer_outside_moves(shape, view, work, node, depth)
     for h in range(0, loss.shape[1], LANES):
         margin, weight = load(found.margin, depth, h), load(view.own_weights, 0, h)
-        best, move = spread(values, -_HUGE), zero
-        for class_map in range(len(found.open_maps)):
-            if found.open_maps[class_map]:
-                value = by_hand(view, work, work.by_class, class_map, class_map, h)
-                rival = by_hand(view, work, found.best_move, class_map, class_map, h)
-                best, move = max(best, value), if_above(value, best, rival, move)
+        best, move = best_offer(view.terminals, work.scratch, h)
         if leaf:
             least = best - load(values, 0, h)
         else:
-            least = second = spread(values, _HUGE)
+            least = second = spread(values, HUGE)
             for child in children:
                 lost = load(loss, shape.row[child], h)
                 least, second = min(least, lost), min(second, max(least, lost))
@@ -167,14 +134,14 @@ def _rate_moves(
 
 @walk
 def find_wanted(
-    shape: Shape, view: View, work: Workspace, hero: np.ndarray, found: Findings, least: float
+    shape: Shape, view: View, work: Workspace, weights: np.ndarray, found: Findings, least: float
 ) -> int:
     """After `respond`, lists the moves outside the tree that gain more than `least`."""
     node, depth, count = 0, 0, 0
     while True:
         if node == 0 or (
             _follow(shape, view, found, node, depth)
-            and descend(shape, view, work, hero, node, depth) > 0
+            and descend(shape, view, work, weights, node, depth) > 0
         ):
             if shape.kind[node] == view.player:
                 _rate_moves(shape, view, work, found, node, depth)
@@ -185,7 +152,7 @@ def find_wanted(
                         count += 1
                     found.gains[move] = 0
             if shape.ending[node] < 0:
-                enter(shape, view, work, hero, node, depth)
+                enter(shape, view, work, weights, node, depth)
                 node, depth = shape.first_child[node], depth + 1
                 continue
         while node and is_last_child(shape, node):

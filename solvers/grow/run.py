@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 import psutil
@@ -15,33 +16,31 @@ from nashcheck.games.public.game import PublicGame
 from ..double_oracle.finish import lp_rounds
 from ..interface import Answer, GaveUp, Problem
 from ..kernels.simd import padded
-from ..lp.program import LpBackend, LpError
+from ..lp.program import LpError
 from ..run.clock import Clock
 from ..run.record import TIME_LIMIT
 from .best import Best
 from .growth import Growth
 
 # Gaps here are in units of the largest payoff.
+# How far float32 may misjudge a gap. Below such a gap, CFR starts again in float64.
 _FLOAT32_TOLERANCE = 1e-5
-_FLOAT64_BELOW = 1e-5
-_LP_BELOW = 1e-3
-# CFR goes on alone where the target is no further off than this factor.
-_LP_BEYOND = 10
-# CFR has another turn when the LP has not cut the gap by this factor in so many times the
-# seconds that went before it.
-_LP_PROGRESS, _LP_PATIENCE, _LEAST_LP_SECONDS = 0.9, 2, 5.0
-# So many times the cost of the last check passes before the next.
+# The LP is tried once the gap is below `_LP_BELOW`, if it is still `_LP_BEYOND` times the target.
+_LP_BELOW, _LP_BEYOND = 1e-3, 10
+# The LP may take `_LP_PATIENCE` times the seconds used so far, and at least `_LEAST_LP_SECONDS`.
+_LP_PATIENCE, _LEAST_LP_SECONDS = 2, 5.0
+# It gets that time afresh whenever it cuts the gap to this share. Otherwise CFR takes over again.
+_LP_PROGRESS = 0.9
+# Between two checks by the referee, solve for this many times as long as a check takes.
 _WORK_PER_CHECK = 8
 _LEAST_SECONDS_PER_CHECK = 0.2
 
-# At the peak: both trees twice while they are reshaped, the best pair, and the referee's tables.
+# Memory at the peak: both trees twice while they are reshaped, the best pair, and the referee's tables.
 _BYTES_PER_NODE, _ROWS_PER_NODE = 700, 4.5
 
 
 class GrowingRun:
-    def __init__(
-        self, problem: Problem, game: PublicGame, gap: float, backend: LpBackend | None
-    ) -> None:
+    def __init__(self, problem: Problem, game: PublicGame, gap: float, backend: str | None) -> None:
         self._problem, self._game, self._backend = problem, game, backend
         self._clock, self._target = problem.clock, gap / game.payoff_scale
         self._best = Best(game)
@@ -65,7 +64,8 @@ class GrowingRun:
     def _solve(self) -> Iterator[Answer]:
         self._compile(np.float32)
         self._spare_bytes = self._problem.memory_limit - psutil.Process().memory_info().rss
-        for strategy in self._problem.resume or ():
+        resumed: Any = self._problem.resume or ()
+        for strategy in resumed:
             self._best.consider(strategy)
         self._shown_gap = self._best.gap
         growth = self._started(np.float32)
@@ -83,7 +83,7 @@ class GrowingRun:
                 yield from self._show()
             if self._lp_is_due() and (yield from self._finish()):
                 return
-            if growth.dtype is np.float32 and self._best.gap < _FLOAT64_BELOW:
+            if growth.dtype is np.float32 and self._best.gap < _FLOAT32_TOLERANCE:
                 self._compile(np.float64)
                 growth = self._started(np.float64)
 
@@ -119,7 +119,7 @@ class GrowingRun:
 
     def _lp_is_due(self) -> bool:
         gap = self._best.gap
-        near = (gap < _LP_BELOW and gap > _LP_BEYOND * self._target) or gap < _FLOAT64_BELOW
+        near = (gap < _LP_BELOW and gap > _LP_BEYOND * self._target) or gap < _FLOAT32_TOLERANCE
         return self._backend is not None and near and self._clock.used >= self._next_lp
 
     def _finish(self) -> Generator[Answer, None, bool]:

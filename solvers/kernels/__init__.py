@@ -1,1 +1,1 @@
-"""What the compiled solvers share: compiling and caching, and vector instructions."""
+"""What the compiled solvers share: numba's settings, vector instructions and terminal payoffs."""

@@ -5,6 +5,7 @@ through a row a pack at a time. Rows are padded to whole packs, and nothing chec
 LLVM splits a pack to suit any processor.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -15,10 +16,12 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
+from .jit import step
+
 LANES = 8
 
 _CACHE_LINE = 64
-_POSITION = ir.IntType(32)
+_POSITION, _INDEX = ir.IntType(32), ir.IntType(64)
 
 
 def padded(count: int) -> int:
@@ -102,9 +105,9 @@ def pick(typing: Any, pack: Any, lanes: Any) -> Any:
 @intrinsic
 def total(typing: Any, pack: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        sums, step = arguments[0], LANES
-        while step := step // 2:
-            sums = builder.fadd(sums, _shuffled(builder, sums, [i ^ step for i in range(LANES)]))
+        sums, stride = arguments[0], LANES
+        while stride := stride // 2:
+            sums = builder.fadd(sums, _shuffled(builder, sums, [i ^ stride for i in range(LANES)]))
         return builder.extract_element(sums, _POSITION(0))
 
     return pack.dtype(pack), build
@@ -131,12 +134,81 @@ def nonzero_lanes(typing: Any, pack: Any) -> Any:
     return types.int64(pack), build
 
 
+@intrinsic
+def keep_loops_rolled(typing: Any) -> Any:
+    """Loops over a few actions run faster as written than unrolled, which is LLVM's habit."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.function.attributes.add("optsize")
+
+    return types.void(), build
+
+
+@intrinsic
+def epsilon(typing: Any, table: Any) -> Any:
+    """The relative spacing of the table's floats."""
+    spacing = float(np.finfo(table.dtype.name).eps)
+    return types.float64(table), lambda context, *_: context.get_constant(types.float64, spacing)
+
+
+def _pointers(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
+    """Into a flat array, for the first three arguments: that array, a table of places, a row."""
+    flat, places = (
+        context.make_array(signature.args[i])(context, builder, arguments[i]).data for i in (0, 1)
+    )
+    row = builder.gep(places, [builder.mul(arguments[2], _INDEX(LANES))])
+    return [
+        builder.gep(flat, [builder.zext(builder.load(builder.gep(row, [_INDEX(i)])), _INDEX)])
+        for i in range(LANES)
+    ]
+
+
+@intrinsic
+def gather(typing: Any, flat: Any, places: Any, row: Any) -> Any:
+    """`flat[places[row]]`"""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pack = context.get_value_type(signature.return_type)(ir.Undefined)
+        for i, pointer in enumerate(_pointers(context, builder, signature, arguments)):
+            pack = builder.insert_element(pack, builder.load(pointer), _POSITION(i))
+        return pack
+
+    return Pack(flat.dtype)(flat, places, types.int64), build
+
+
+@intrinsic
+def scatter_add(typing: Any, flat: Any, places: Any, row: Any, pack: Any) -> Any:
+    """`np.add.at(flat, places[row], pack)`"""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        for i, pointer in enumerate(_pointers(context, builder, signature, arguments)):
+            term = builder.extract_element(arguments[3], _POSITION(i))
+            builder.store(builder.fadd(builder.load(pointer), term), pointer)
+
+    return types.void(flat, places, types.int64, pack), build
+
+
+@step
+def fill_row(table: np.ndarray, row: int, width: int, number: float) -> None:
+    for h in range(0, width, LANES):
+        store(table, row, h, spread(table, number))
+
+
 def aligned_zeros(rows: int, columns: int, dtype: Any) -> np.ndarray:
-    """A table in which no pack straddles two cache lines."""
+    """A table whose rows are padded to whole packs, none of which straddles two cache lines."""
+    columns = padded(columns)
     size = rows * columns * np.dtype(dtype).itemsize
     room = np.zeros(size + _CACHE_LINE, dtype=np.uint8)
     start = -room.ctypes.data % _CACHE_LINE
     return room[start : start + size].view(dtype).reshape(rows, columns)
+
+
+def as_rows(numbers: np.ndarray, dtype: Any, columns: int = 0) -> np.ndarray:
+    """Such a table, of at least so many columns, with the last axis of `numbers` along its rows."""
+    rows, width = math.prod(numbers.shape[:-1]), numbers.shape[-1]
+    table = aligned_zeros(rows, max(width, columns), dtype)
+    table[:, :width] = numbers.reshape(rows, width)
+    return table
 
 
 def _define(function: Callable[..., Any], emit: Callable[[Any, Any, Any], Any]) -> None:

@@ -4,13 +4,14 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from random_games import RandomGame, infosets_of, payoff, pure_policies, random_policies
+from uniform import uniform_profile
 
 from nashcheck.games import Decision, Terminal, load_game
 from nashcheck.games.analysis import restricted
 from nashcheck.games.analysis.mistakes import measure_mistakes
 from nashcheck.games.public.histories import PublicTree
+from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.referee import guarantee
-from nashcheck.games.strategy import PublicStrategy, strategy_from_mixes, uniform_profile
 from nashcheck.games.tree.walk import walk
 from nashcheck.solvers import solve
 
@@ -27,7 +28,7 @@ def uniform(infosets):
 def test_payoffs_match_plain_recursion(seed):
     definition = RandomGame(seed, depth=3)
     game, policies = load_game(definition), random_policies(definition, seed)
-    first, second = seats(game, [strategy_from_mixes(game, p, policies[p]) for p in (0, 1)])
+    first, second = seats(game, [game.strategy_from_mixes(p, policies[p]) for p in (0, 1)])
     own, other = infosets_of(definition)
     assert first["random"] == pytest.approx(payoff(definition, (policies[0], uniform(other))))
     assert second["random"] == pytest.approx(-payoff(definition, (uniform(own), policies[1])))

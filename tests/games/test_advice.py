@@ -1,11 +1,11 @@
 import pytest
 from random_games import RandomGame, random_policies
 from sparse_strategies import sparse_strategy
+from uniform import uniform_profile
 
 from nashcheck.games import load_game
 from nashcheck.games.analysis.action_values import ActionValues
 from nashcheck.games.referee import expected_payoff, guarantee
-from nashcheck.games.strategy import strategy_from_mixes, uniform_profile
 from nashcheck.games.tree.walk import walk
 
 
@@ -39,7 +39,7 @@ def test_kuhn_by_hand():
 def test_random_trees(seed):
     definition = RandomGame(seed)
     game, policies = load_game(definition), random_policies(definition, seed)
-    check_against_the_referee(tuple(strategy_from_mixes(game, p, policies[p]) for p in (0, 1)))
+    check_against_the_referee(tuple(game.strategy_from_mixes(p, policies[p]) for p in (0, 1)))
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_the_public_form_advises_as_the_tree_does(name, player):
     game = load_game(name)
     tree, sparse = walk(game, name), sparse_strategy(game, 1 - player, seed=3, lines=30)
     mixes = {infoset: sparse.mix(infoset) for infoset in tree.infosets[1 - player].names}
-    public, flat = ActionValues(sparse), ActionValues(strategy_from_mixes(tree, 1 - player, mixes))
+    public, flat = ActionValues(sparse), ActionValues(tree.strategy_from_mixes(1 - player, mixes))
     for infoset in tree.infosets[player].names:
         assert public.at(infoset).reach == pytest.approx(flat.at(infoset).reach)
         assert public.at(infoset).worths == pytest.approx(flat.at(infoset).worths)

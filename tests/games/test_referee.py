@@ -6,14 +6,14 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from random_games import RandomGame, infosets_of, payoff, pure_policies, random_policies
+from uniform import uniform_profile
 
 from nashcheck.games import PolicyError, load_game
 from nashcheck.games.referee import measure
-from nashcheck.games.strategy import strategy_from_mixes, uniform_profile
 
 
 def profile_of(game, policies):
-    return tuple(strategy_from_mixes(game, player, policies[player]) for player in (0, 1))
+    return tuple(game.strategy_from_mixes(player, policies[player]) for player in (0, 1))
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)
