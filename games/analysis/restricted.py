@@ -73,7 +73,7 @@ class RestrictedGame:
         """For each ending in the tree, both players' sequences there, by leaf and hand."""
         form, tree = self.public, self.public.tree
         return {
-            tree.graph.ending[state]: [
+            int(tree.graph.ending[state]): [
                 form.sequences_after(p, tree.by_state[state]) for p in (0, 1)
             ]
             for state in np.unique(tree.state[self.endings])

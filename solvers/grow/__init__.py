@@ -1,4 +1,4 @@
-"""The `grow` backend: bounds on a huge public game from two small trees. See `docs/grow.md`."""
+"""The `grow` backend: bounds on a huge public game from two small trees. See `docs/theory.md`."""
 
 from collections.abc import Iterator
 from typing import Any, Literal

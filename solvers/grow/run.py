@@ -35,7 +35,7 @@ _LP_PROGRESS = 0.9
 _WORK_PER_CHECK = 8
 _LEAST_SECONDS_PER_CHECK = 0.2
 
-# Memory at the peak: both trees twice while they are reshaped, the best pair, and the referee's tables.
+# Memory at the peak: both trees twice, the best pair of strategies, and the referee's tables.
 _BYTES_PER_NODE, _ROWS_PER_NODE = 700, 4.5
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import psutil
 import pytest
 from awkward_games import AwkwardPublicGame
-from known import exact_values, intervals, needs_shared
+from known import exact_values, intervals
 from processes import is_gone, start_nashcheck, wait_until
 
 from nashcheck.compare import compare
@@ -16,13 +16,13 @@ from nashcheck.solvers.grow.growth import Growth
 
 
 def grown(game, rounds, most_nodes=math.inf):
-    """Yields the growth and its two heroes after each round."""
+    """Yields the growth and its two snapshots after each round."""
     growth, gap = Growth(game, np.float32, most_nodes), 2.0
     with ThreadPoolExecutor(2) as pool:
         for _ in range(rounds):
-            heroes = growth.round(pool, gap, lambda: False)
-            gap = min(gap, sum(hero.conceded for hero in heroes))
-            yield growth, heroes
+            snapshots = growth.round(pool, gap, lambda: False)
+            gap = min(gap, sum(snapshot.conceded for snapshot in snapshots))
+            yield growth, snapshots
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,6 @@ def test_the_finish_meets_the_whole_lp(game, lp):
     assert found.lower - 1e-12 <= solve(game, "glop").value <= found.upper + 1e-12
 
 
-@needs_shared
 @pytest.mark.parametrize("game", ["2v2,sides=3,rule=joker", "1v3,sides=6,rule=normal"])
 def test_the_bounds_meet_the_known_interval(game):
     found = solve(f"liars-dice:{game}", "grow:lp=none", gap=1e-3)
@@ -50,7 +49,6 @@ def test_the_bounds_meet_the_known_interval(game):
     assert max(lower, found.lower) <= min(upper, found.upper)
 
 
-@needs_shared
 @pytest.mark.slow
 def test_every_known_value_of_liars_dice_is_within_the_bounds():
     for game, value in exact_values().items():
@@ -63,10 +61,10 @@ def test_every_known_value_of_liars_dice_is_within_the_bounds():
 @pytest.mark.parametrize("name", ["leduc", "liars-dice:3v2,sides=4,rule=joker-stairs"])
 def test_the_kernels_best_response_is_the_referees(name):
     game = load_game(name)
-    for _, heroes in grown(game, 6):
-        for sign, hero in zip((-1, 1), heroes, strict=True):
-            measured = sign * guarantee(hero.strategy(game)) / game.payoff_scale
-            assert hero.conceded == pytest.approx(measured, abs=1e-5)
+    for _, snapshots in grown(game, 6):
+        for sign, snapshot in zip((-1, 1), snapshots, strict=True):
+            measured = sign * guarantee(snapshot.strategy(game)) / game.payoff_scale
+            assert snapshot.conceded == pytest.approx(measured, abs=1e-5)
 
 
 def test_growth_goes_on_where_the_needed_moves_are_very_rare():
@@ -78,7 +76,9 @@ def test_growth_goes_on_where_the_needed_moves_are_very_rare():
 def test_trees_that_may_not_grow_are_pruned_and_still_improve():
     game = load_game("liars-dice:2v2,rule=joker")
     assert max(growth.nodes for growth, _ in grown(game, 25)) > 12_000
-    rounds = [(g.nodes, sum(h.conceded for h in heroes)) for g, heroes in grown(game, 40, 6000)]
+    rounds = [
+        (g.nodes, sum(h.conceded for h in snapshots)) for g, snapshots in grown(game, 40, 6000)
+    ]
     assert max(nodes for nodes, _ in rounds) <= 6000
     assert rounds[-1][1] < rounds[10][1] / 2
 
