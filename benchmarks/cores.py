@@ -29,11 +29,11 @@ CORES = os.cpu_count() or 1
 
 def seconds(problem: Problem, threads: int, runs: int) -> float:
     with ExitStack() as stack, ThreadPoolExecutor(runs) as pool:
-        descents = [stack.enter_context(CfrRun(problem, threads=threads)) for _ in range(runs)]
-        for each in descents:
+        cfr_runs = [stack.enter_context(CfrRun(problem, threads=threads)) for _ in range(runs)]
+        for each in cfr_runs:
             each.advance_to(1)
         started = perf_counter()
-        list(pool.map(lambda each: each.advance_to(ITERATIONS), descents))
+        list(pool.map(lambda each: each.advance_to(ITERATIONS), cfr_runs))
         return perf_counter() - started
 
 

@@ -1,4 +1,4 @@
-"""Turns a game into a `Solution`. Each backend is one module, and imports its library lazily."""
+"""Turns a game into a `Solution`. `backends.py` lists the solvers, and `driver.py` runs one."""
 
 from .driver import solve
 from .interface import Answer

@@ -12,15 +12,16 @@ from .lp import glop, highs
 from .lp.program import MAX_ROWS, LpError, solve_form
 from .lp.support import SupportLp
 
-# Up to here the whole LP answers before numba has loaded.
+# Up to this size, the whole LP is solved in less time than numba takes to load.
 _SMALL_ROWS, _SMALL_TERMINALS = 5_000, 50_000
-# From here on, a public game's grown trees are far smaller than its whole tree.
+# Past this many rows, the trees of `grow` are far smaller than a public game's whole tree.
 _GROW_ROWS = 200_000
-# CFR reaches this share of the largest payoff sooner than any LP would end.
+# CFR reaches a gap of this share of the largest payoff sooner than any LP would end.
 _CFR_ALONE = 1e-4
-# At this share, CFR's support is worth an LP. It keeps the sequences played above a threshold.
-_ROUGH, _FIRST_THRESHOLD = 5e-4, 3e-3
-_MOST_ROUGH_ITERATIONS = 5_000
+# CFR hands over to the LP at this gap, as such a share, or after this many iterations.
+_ROUGH, _MOST_ROUGH_ITERATIONS = 5e-4, 5_000
+# The first support holds the sequences that CFR plays with more than this chance.
+_FIRST_THRESHOLD = 3e-3
 # A support that holds more of the sequences than this saves too little to solve two LPs.
 _MOST_SUPPORT = 0.5
 

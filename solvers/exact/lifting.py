@@ -14,7 +14,7 @@ from .rational import WORD_BITS, Matrix, Vector, zeros
 
 # A step that gains fewer bits shows that floats cannot tell the matrix from a singular one.
 _LEAST_GAIN = 4
-# A wrong denominator passes for the right one, until the last check, once in 2^this tries.
+# Extra bits of precision, so that a wrong denominator seldom gets as far as the exact check.
 _SPARE_BITS = 16
 
 # Integers, and the power of two that they are to be divided by.

@@ -25,7 +25,7 @@ from .rational import Matrix, Vector
 NONNEGATIVE, FREE, ZERO = 0, 1, 2
 
 _MOST_REFINEMENTS = 8
-# Beside a fault that is magnified to 1, larger numbers are cut down to this.
+# When the worst fault is magnified to 1, no other number may grow past this.
 _LARGEST = 10**6
 
 

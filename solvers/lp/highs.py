@@ -29,7 +29,7 @@ def solve(
     return solve_game(problem, partial(solve_program, method=method), max_rows)
 
 
-def loaded(program: Program) -> Any:
+def _loaded(program: Program) -> Any:
     """A silent `highspy.Highs` that holds the program."""
     import highspy
 
@@ -56,11 +56,11 @@ def solve_program(program: Program, clock: Clock, method: Method = "simplex") ->
 
     def attempt(setting: str) -> Optimum | None:
         with clock.phase("build"):
-            highs = loaded(program)
+            highs = _loaded(program)
         highs.setOptionValue("solver", method)
         if setting:
             highs.setOptionValue(*setting.split("="))
-        return _optimum(highs) if run(highs, clock) else None
+        return _optimum(highs) if _run(highs, clock) else None
 
     return first_sound(program, "HiGHS", _SETTINGS, attempt)
 
@@ -69,12 +69,12 @@ def optimal_vertex(
     program: Program, clock: Clock, start: np.ndarray | None = None
 ) -> tuple[Optimum, np.ndarray]:
     """An optimum, and which columns, then which rows, are basic there. `start` is such a mask."""
-    highs = loaded(program)
+    highs = _loaded(program)
     if start is not None:
         _start_from(highs, program, start)
-    if not run(highs, clock):
+    if not _run(highs, clock):
         raise GaveUp(TIME_LIMIT)
-    return _optimum(highs), basis_of(highs)
+    return _optimum(highs), _basis_of(highs)
 
 
 def _optimum(highs: Any) -> Optimum:
@@ -82,7 +82,7 @@ def _optimum(highs: Any) -> Optimum:
     return Optimum(highs.getObjectiveValue(), np.array(found.col_value), np.array(found.row_dual))
 
 
-def basis_of(highs: Any) -> np.ndarray:
+def _basis_of(highs: Any) -> np.ndarray:
     width, height = highs.getNumCol(), highs.getNumRow()
     _, listed = highs.getBasicVariables()  # row `i` stands as `-1 - i`
     basic = np.zeros(width + height, dtype=bool)
@@ -108,7 +108,7 @@ def _start_from(highs: Any, program: Program, basic: np.ndarray) -> None:
     highs.setOptionValue("simplex_dual_edge_weight_strategy", 1)
 
 
-def run(highs: Any, clock: Clock) -> bool:
+def _run(highs: Any, clock: Clock) -> bool:
     """Solve to the optimum; False if time ran out. A thread does it, so that Ctrl-C is heard."""
     import highspy
 

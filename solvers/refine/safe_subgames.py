@@ -16,6 +16,7 @@ from nashcheck.games.analysis.restricted import (
     trembling_values,
 )
 from nashcheck.games.definition import CHANCE
+from nashcheck.games.public.subtrees import with_descendants
 from nashcheck.games.sequence_form import PublicSequenceForm, Treeplex
 from nashcheck.games.strategy import Strategy
 from nashcheck.games.support.arrays import offsets
@@ -128,10 +129,7 @@ def _chance(view: RestrictedGame) -> np.ndarray:
 def _after_mistake(view: RestrictedGame, opponent: np.ndarray) -> np.ndarray:
     tree = view.public.tree
     mass = _mass(view, 1 - view.player, view.other.plan(opponent))
-    after = np.zeros(len(tree), dtype=bool)
-    for level in tree.levels:
-        after[level] = after[tree.parent[level]] | (mass[level] < _RARE * mass[tree.parent[level]])
-    return after
+    return with_descendants(tree, np.append(False, mass[1:] < _RARE * mass[tree.parent[1:]]))
 
 
 def _cfr(
