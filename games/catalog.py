@@ -21,7 +21,6 @@ from .support.python_source import describe_exception, load_attribute, own_attri
 from .tree.builder import too_many_nodes
 from .tree.endless import state_text
 from .tree.matrix import matrix_of_array
-from .tree.tree import Tree
 from .tree.walk import walk
 
 OTHER_GAMES = {
@@ -53,7 +52,8 @@ def load_game(source: Any, *, max_nodes: int = MAX_NODES) -> Game:
     if _names_a_file(source):
         return _load_file(source, max_nodes)
     game = load_builtin(source)
-    if isinstance(game, Tree) and game.size.nodes > max_nodes:
+    # A game with hands is never flattened on loading, so no limit on nodes applies to it.
+    if not game.names_of_hands(0) and game.size.nodes > max_nodes:
         raise too_many_nodes(game.name, max_nodes)
     return game
 

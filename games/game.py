@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -87,6 +87,29 @@ class Game(ABC):
     @abstractmethod
     def flattened(self, max_nodes: int = MAX_NODES) -> "Tree":
         """The same game as a `Tree`. Raises `TooLargeError` rather than build too large a one."""
+
+    @abstractmethod
+    def read_history(self, text: str) -> list[str]:
+        """The labels of the moves that a user has typed. Raises unless they can be played."""
+
+    def mover_after(self, history: Sequence[str]) -> int | None:
+        """The player to move after a public history, if any. A `Tree` has no public histories."""
+        return None
+
+    @abstractmethod
+    def names_of_hands(self, player: int) -> Sequence[str]:
+        """The player's private hands. A `Tree` has none."""
+
+    @abstractmethod
+    def find_hands(self, players: Sequence[int], text: str) -> Mapping[int, int | str]:
+        """For those players who can hold it, the hand that a user means by `text`.
+
+        That is a position among their hands or, in a `Tree`, text that an infoset's name holds.
+        """
+
+    @abstractmethod
+    def has_hand(self, player: int, infoset: str, hand: Any) -> bool:
+        """Whether an infoset goes with a hand from `find_hands`."""
 
     @abstractmethod
     def infoset_finder(self, player: int) -> InfosetFinder: ...

@@ -6,7 +6,6 @@ import click
 
 from nashcheck.games import load_game
 from nashcheck.games.game import count_text
-from nashcheck.games.public.game import PublicGame
 from nashcheck.games.support.numbers import fraction_text
 
 from ..options import json_option, max_nodes_option
@@ -23,7 +22,7 @@ def command(name: str, max_nodes: int, as_json: bool) -> None:
     with status("loading"):
         game = load_game(name, max_nodes=max_nodes)
     size, (least, greatest) = game.size, game.payoff_range
-    hands = game.graph.hand_count if isinstance(game, PublicGame) else None
+    hands = [len(names) for names in map(game.names_of_hands, (0, 1)) if names] or None
     if as_json:
         print_json(
             {

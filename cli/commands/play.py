@@ -10,7 +10,7 @@ from ..exit_codes import HOLDS, INCONCLUSIVE
 from ..options import refine_option, settings_options, solver_option
 from ..output import say
 from ..solved import UNSET_TIME_LIMIT, Source, figures_text, no_cache_option, was_given
-from ..views.play_table import Table
+from ..views.sitting import Sitting
 
 _SEATS = {"1": (0,), "2": (1,), "both": (0, 1)}
 _STRATEGIES = {
@@ -49,5 +49,5 @@ def command(
         say(solution.game.rules)
     say(f"The program plays {_STRATEGIES.get(solution.run.refine, _STRATEGIES[None])}.")
     say(f"Type a move, hint, help or quit. For these deals again, use --seed {seed}.")
-    Table(solution, seed).sit(_SEATS[seat], rounds)
+    Sitting(solution, seed).play(_SEATS[seat], rounds)
     return HOLDS

@@ -1,21 +1,18 @@
 """`nashcheck show`"""
 
 import math
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
 import click
 
 from nashcheck.games import InputError, LiarsDice
-from nashcheck.games.analysis.move_table import move_table, mover_after
-from nashcheck.games.analysis.strategy_tree import Outline, nodes_after, outline
-from nashcheck.games.builtin.liars_dice.notation import find_hand, read_history
+from nashcheck.games.analysis.move_table import move_table
+from nashcheck.games.analysis.strategy_tree import StrategyTree, strategy_tree
 from nashcheck.games.definition import Number
 from nashcheck.games.game import Game
-from nashcheck.games.public.game import PublicGame
 from nashcheck.games.support.numbers import fraction_text
-from nashcheck.games.support.options import unknown
-from nashcheck.games.tree.tree import Tree
 from nashcheck.solvers import Solution
 from nashcheck.solvers.interface import GaveUp, Problem
 from nashcheck.solvers.run.clock import Clock
@@ -26,7 +23,7 @@ from ..options import exact_option, json_option, refine_option, settings_options
 from ..output import print_json, say, say_written, warn
 from ..progress import status
 from ..solved import UNSET_TIME_LIMIT, Source, figures_text, no_cache_option, was_given
-from ..views.strategy import print_move_table, print_outline
+from ..views.strategy import print_move_table, print_strategy_tree
 
 _EXAMPLES = """\b
 How to open with two dice against two, holding 3 and 5:
@@ -84,11 +81,13 @@ def command(
         )
     source = Source(name, solver, settings, no_cache)
     game = source.game
-    history = _history(game, after)
-    hands = _hands(game, [player - 1] if player else [0, 1], hand)
+    history = game.read_history(after)
+    seats = [player - 1] if player else [0, 1]
+    hands: Mapping[int, int | str | None]
+    hands = dict.fromkeys(seats) if hand is None else game.find_hands(seats, hand)
     if ranges:
         return _show_ranges(game, *next(iter(hands.items())), settings, as_json)
-    mover = mover_after(game, history) if isinstance(game, PublicGame) else None
+    mover = game.mover_after(history)
     if picture:
         _check_picture(picture, game, mover, hands)
     if (solution := source.solution()) is None:
@@ -100,12 +99,12 @@ def command(
     wants_trees = any(map(was_given, ("player", "hand", "depth", "min_prob")))
     if tabled and wants_trees and not player and mover is not None:
         hands = {mover: held}
-    outlines = {
-        seat: outline(profile[seat], history, own, depth, min_prob)
+    trees = {
+        seat: strategy_tree(profile[seat], history, own, depth, min_prob)
         for seat, own in hands.items()
         if wants_trees or not tabled
     }
-    if hand is not None and not any(each.choices for each in outlines.values()):
+    if hand is not None and not any(each.choices for each in trees.values()):
         raise InputError(f"no decision here fits --hand {hand!r}")
     if picture:
         from nashcheck.compare.document.picture_file import write_picture
@@ -113,65 +112,36 @@ def command(
 
         write_picture(heat_map(profile, history, position), picture)
     if as_json:
-        print_json(_as_json(solution, outlines))
+        print_json(_as_json(solution, trees))
     else:
         refined = f", refined: {solution.run.refine}" if solution.run.refine else ""
         say(f"{game.name}: {figures_text(solution)}{refined}")
         if tabled:
             say()
             print_move_table(move_table(profile, history, position))
-        for seat, each in outlines.items():
+        for seat, each in trees.items():
             _print_tree(game, seat, history, each)
-        if not outlines:
+        if not trees:
             say("Add --hand for one hand's whole plan, or --after for the reply to bids.", "dim")
         say_written(picture)
     return INCONCLUSIVE if source.fell_short else HOLDS
 
 
-def _history(game: Game, text: str) -> list[str]:
-    if isinstance(game, PublicGame):
-        history = read_history(game, text)
-        game.graph.follow(history)
-        return history
-    assert isinstance(game, Tree)
-    history = [label.strip() for label in text.split(">") if label.strip()]
-    try:
-        nodes_after(game, history)
-    except InputError:
-        # Labels may hold spaces and commas, so those separate moves only where `>` does not.
-        if ">" in text:
-            raise
-        history = text.replace(",", " ").split()
-        nodes_after(game, history)
-    return history
-
-
-def _hands(game: Game, seats: list[int], text: str | None) -> dict[int, int | str | None]:
-    """The players to show, each with the hand to show them holding."""
-    if text is None or not isinstance(game, PublicGame):
-        return dict.fromkeys(seats, text)
-    found = {seat: find_hand(game, seat, text) for seat in seats}
-    if all(position is None for position in found.values()):
-        names = game.hands[seats[0]].names
-        raise InputError(f"{unknown('hand', text, names)} A hand looks like {names[-1]}.")
-    return {seat: position for seat, position in found.items() if position is not None}
-
-
-def _check_picture(path: str, game: Game, mover: int | None, hands: dict[int, Any]) -> None:
+def _check_picture(path: str, game: Game, mover: int | None, hands: Mapping[int, Any]) -> None:
     from nashcheck.compare.document.picture_file import check_picture_path
 
     check_picture_path(path)
-    if not isinstance(game, PublicGame):
+    if not game.names_of_hands(0):
         raise InputError(f"--picture draws hands by moves, and {game.name} has no hands")
     if mover not in hands:
         whose = "neither player moves" if mover is None else f"player {mover + 1} moves"
         raise InputError(f"--picture draws whoever is to move, and {whose} here; see --after")
 
 
-def _print_tree(game: Game, player: int, history: list[str], tree: Outline) -> None:
+def _print_tree(game: Game, player: int, history: list[str], tree: StrategyTree) -> None:
     say()
     say(f"Player {player + 1}" + (f", after {' '.join(history)}" if history else ""), "bold")
-    print_outline(game, player, tree)
+    print_strategy_tree(game, player, tree)
     if not tree.choices:
         say("has no decision to make")
     if not tree.complete:
@@ -182,7 +152,7 @@ def _number(number: Number) -> Number | str:
     return fraction_text(number) if isinstance(number, Fraction) else number
 
 
-def _as_json(solution: Solution, outlines: dict[int, Outline]) -> dict[str, Any]:
+def _as_json(solution: Solution, trees: dict[int, StrategyTree]) -> dict[str, Any]:
     run = solution.run.to_json()
     infosets = [
         {
@@ -190,10 +160,10 @@ def _as_json(solution: Solution, outlines: dict[int, Outline]) -> dict[str, Any]
             "infoset": choice.infoset,
             "mix": {move.label: _number(move.probability) for move in choice.moves},
         }
-        for player, each in outlines.items()
+        for player, each in trees.items()
         for choice in each.walk()
     ]
-    complete = all(each.complete for each in outlines.values())
+    complete = all(each.complete for each in trees.values())
     figures = {key: run[key] for key in _FIGURES}
     return {"game": solution.game.name, **figures, "infosets": infosets, "complete": complete}
 
@@ -213,10 +183,8 @@ def _show_ranges(
     except GaveUp as stop:
         warn(f"the ranges were not found: {stop}")
         return INCONCLUSIVE
-    if isinstance(game, PublicGame) and isinstance(hand, int):
-        found = [r for r in found if r.infoset.startswith(f"{game.hands[player].names[hand]}|")]
-    elif isinstance(hand, str):
-        found = [r for r in found if hand in r.infoset]
+    if hand is not None:
+        found = [each for each in found if game.has_hand(player, each.infoset, hand)]
     if as_json:
         rows = [{key: _number(value) for key, value in r._asdict().items()} for r in found]
         print_json({"game": game.name, "player": player, "ranges": rows})

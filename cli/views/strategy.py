@@ -7,12 +7,11 @@ from itertools import groupby
 from rich.text import Text
 
 from nashcheck.games.analysis.move_table import VISIBLE, MoveTable, percent
-from nashcheck.games.analysis.strategy_tree import Choice, Move, Outline
+from nashcheck.games.analysis.strategy_tree import Choice, Move, StrategyTree
 from nashcheck.games.builtin.liars_dice.game import LiarsDice
 from nashcheck.games.builtin.liars_dice.notation import DIE_FACES
 from nashcheck.games.definition import Number
 from nashcheck.games.game import Game
-from nashcheck.games.public.game import PublicGame
 
 from ..output import console, printable, say
 
@@ -30,9 +29,9 @@ def can_draw() -> bool:
     return "utf" in (sys.stdout.encoding or "").lower()
 
 
-def hand_text(game: PublicGame, player: int, hand: int) -> str:
+def hand_text(game: Game, player: int, hand: int) -> str:
     """Die faces are small in most fonts, so the numbers stand beside them."""
-    name = printable(game.hands[player].names[hand])
+    name = printable(game.names_of_hands(player)[hand])
     if isinstance(game, LiarsDice) and game.sides <= len(DIE_FACES) and can_draw():
         return " ".join([*(DIE_FACES[die - 1] for die in game.dealt[player][hand]), name])
     return name
@@ -78,22 +77,21 @@ def print_move_table(table: MoveTable) -> None:
 _Line = tuple[str, list[Choice] | list[Move]]
 
 
-def print_outline(game: Game, player: int, outline: Outline) -> None:
-    public = isinstance(game, PublicGame)
+def print_strategy_tree(game: Game, player: int, tree: StrategyTree) -> None:
     branch, last, rail = ("├─ ", "└─ ", "│  ") if can_draw() else ("|- ", "`- ", "|  ")
     roots: list[_Line] = []
-    if isinstance(game, PublicGame):
-        for hand, group in groupby(outline.choices, key=lambda choice: choice.hand or 0):
-            choices = list(group)
+    for hand, group in groupby(tree.choices, key=lambda choice: choice.hand):
+        choices = list(group)
+        if hand is None:
+            roots += [(_head(choice) + _if_unreached(choice), choice.moves) for choice in choices]
+        else:
             head = f"holding {hand_text(game, player, hand)}{_if_unreached(choices[0])}"
             roots.append((head, choices if choices[0].seen else choices[0].moves))
-    else:
-        roots = [(_head(c, public) + _if_unreached(c), c.moves) for c in outline.choices]
     pending = [("", "", line) for line in reversed(roots)]
     while pending:
         lead, indent, (text, under) = pending.pop()
         print(lead + printable(text).replace("\n", " "))
-        for place, line in enumerate(reversed(_lines(under, public))):
+        for place, line in enumerate(reversed(_lines(under))):
             pending.append(
                 (indent + (branch if place else last), indent + (rail if place else "   "), line)
             )
@@ -103,15 +101,15 @@ def _if_unreached(choice: Choice) -> str:
     return "" if choice.reached else " (the player's own moves never lead here)"
 
 
-def _head(choice: Choice, public: bool) -> str:
-    return f"if {choice.seen}" if public else f"at infoset {choice.seen!r}"
+def _head(choice: Choice) -> str:
+    return f"at infoset {choice.seen!r}" if choice.hand is None else f"if {choice.seen}"
 
 
 def _move_text(move: Move) -> str:
     return f"{move.label} {probability_text(move.probability)}{' ...' * move.cut}"
 
 
-def _lines(under: list[Choice] | list[Move], public: bool) -> list[_Line]:
+def _lines(under: list[Choice] | list[Move]) -> list[_Line]:
     """A decision with nothing under it takes one line, which like neighbours share."""
     lines: list[_Line] = [(_move_text(m), m.then) for m in under if isinstance(m, Move)]
 
@@ -125,12 +123,12 @@ def _lines(under: list[Choice] | list[Move], public: bool) -> list[_Line]:
         choices = list(group)
         if mix is None:
             for choice in choices:
-                head, (first, *others) = _head(choice, public), choice.moves
+                head, (first, *others) = _head(choice), choice.moves
                 lines.append(
                     (head, choice.moves) if others else (f"{head}: {_move_text(first)}", first.then)
                 )
-        elif not public:
-            lines += [(f"{_head(choice, public)}: {mix}", []) for choice in choices]
+        elif choices[0].hand is None:
+            lines += [(f"{_head(choice)}: {mix}", []) for choice in choices]
         else:
             seen = [choice.seen for choice in choices]
             ranged = len(seen) > _MOST_NAMED and not any(" " in each for each in seen)

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from nashcheck.games.definition import CHANCE, TERMINAL
-from nashcheck.games.public.graph import PublicGraph
+from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.nodes import Ending, PublicChance
-from nashcheck.games.strategy import Profile, PublicStrategy
+from nashcheck.games.public.strategy import PublicStrategy, by_hand
+from nashcheck.games.strategy import Profile
 from nashcheck.games.support.numbers import fraction_text, is_exact
 from nashcheck.games.tree.tree import Tree
 
@@ -27,11 +28,9 @@ _TREMBLE = 0.05
 
 
 def explorer_data(profile: Profile) -> dict[str, Any]:
-    first, second = profile
-    if isinstance(first, PublicStrategy) and isinstance(second, PublicStrategy):
-        return _public_states(first.game.graph) | {"histories": _histories((first, second))}
-    assert isinstance(first.game, Tree)
-    return _tree(first.game, profile)
+    if strategies := by_hand(profile):
+        return _public_states(strategies[0].game) | {"histories": _histories(strategies)}
+    return _tree(profile[0].game.flattened(), profile)
 
 
 def _number(number: Any) -> float | str:
@@ -46,7 +45,8 @@ def _probabilities(row: np.ndarray) -> list[float | str]:
     return [_number(p) for p in (row if is_exact(row) else row.round(6)).tolist()]
 
 
-def _public_states(graph: PublicGraph) -> dict[str, Any]:
+def _public_states(game: PublicGame) -> dict[str, Any]:
+    graph = game.graph
     labels: dict[str, int] = {}
     classes: dict[Hashable, int] = {}
     states: list[dict[str, Any]] = []
@@ -68,15 +68,15 @@ def _public_states(graph: PublicGraph) -> dict[str, Any]:
             state |= {"player": node.player, "default": int(graph.default[number])}
         states.append(state)
     return {
-        "hands": [list(each.names) for each in graph.hands],
-        "clashes": graph.clashes.tolist(),
+        "hands": [list(each.names) for each in game.hands],
+        "clashes": [[int(g), int(h)] for g, h in sorted(set(game.clashes))],
         "labels": list(labels),
         "classes": list(classes),
         "states": states,
     }
 
 
-def _histories(profile: tuple[PublicStrategy, PublicStrategy]) -> list[dict[str, Any]]:
+def _histories(profile: tuple[PublicStrategy, ...]) -> list[dict[str, Any]]:
     """The likeliest histories at which a strategy is stored, from the empty one.
 
     Each has `mix`, from a move to its probability with every hand, and `next`, from a move to a

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from nashcheck.games.game import count_text
-from nashcheck.games.public.game import PublicGame
-from nashcheck.games.strategy import Mix, PublicStrategy
+from nashcheck.games.strategy import Mix
 from nashcheck.games.support.numbers import fraction_text
 from nashcheck.solvers.run.settings import Settings
 from nashcheck.solvers.solution import Solution
@@ -24,7 +23,6 @@ from ..document.model import (
     Picture,
     Table,
 )
-from ..study.opening import has_opening
 from ..study.result import Origin, Result
 from .explorer import explorer_data
 from .figures import gap_figure
@@ -58,7 +56,7 @@ def solution_document(solution: Solution, changes: list[Block] | None = None) ->
         blocks.append(Paragraph(game.rules))
     facts = _facts(solution)
     blocks += [Heading("Strategies"), Explorer(explorer_data(solution.strategies))]
-    if isinstance(game, PublicGame) and has_opening(game) and len(game.hands[0].names) <= MAX_HANDS:
+    if game.mover_after(()) == 0 and len(game.names_of_hands(0)) <= MAX_HANDS:
         caption = "How often the first player makes each first move with each hand."
         blocks.append(Picture(partial(heat_map, solution.strategies), "opening", caption))
     blocks += [*_mixes(solution), Heading("The run"), facts]
@@ -94,10 +92,7 @@ def _mixes(solution: Solution) -> Iterator[Table]:
         caption = f"Player {player}'s mixes"
         if len(first) > _MOST_INFOSETS:
             caption += f" at the first {_MOST_INFOSETS} infosets"
-        elif (
-            isinstance(strategy, PublicStrategy)
-            and len(first) < strategy.game.size.infosets[player - 1]
-        ):
+        elif strategy.sparse:
             caption += "; at any other infoset, the default move"
         yield Table(["infoset", "mix"], rows, caption, folded=True)
 

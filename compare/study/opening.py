@@ -4,14 +4,11 @@ import contextlib
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
 from nashcheck.games.builtin import load_builtin
 from nashcheck.games.catalog import file_of
 from nashcheck.games.errors import InputError
-from nashcheck.games.public.game import PublicGame
-from nashcheck.games.public.histories import PublicTree
-from nashcheck.games.strategy import Profile, PublicStrategy
+from nashcheck.games.public.strategy import by_hand
+from nashcheck.games.strategy import Profile
 
 
 @dataclass(frozen=True)
@@ -25,32 +22,20 @@ class Opening:
     @classmethod
     def of(cls, profile: Profile | None) -> Self | None:
         """None unless the game is built in, has hands, and is opened by the first player."""
-        first = profile[0] if profile else None
-        if not (
-            isinstance(first, PublicStrategy) and first.game.builtin and has_opening(first.game)
-        ):
+        if not (profile and profile[0].game.builtin and profile[0].game.mover_after(()) == 0):
             return None
+        first = by_hand(profile)[0]
         mixes = first.table(0, 0).astype(float).T.round(6).tolist()
         return cls(list(first.game.hands[0].names), list(first.game.graph.labels[0]), mixes)
 
     def profile(self, name: str) -> Profile:
         """Strategies for the built-in game of this name that open so, and then play defaults."""
-        game = None
+        mixes = {f"{hand}|": mix for hand, mix in zip(self.hands, self.mixes, strict=False)}
         with contextlib.suppress(InputError):
-            game = None if file_of(name) else load_builtin(name)
-        mixes = np.array(self.mixes, dtype=np.float64)
-        if not (
-            isinstance(game, PublicGame)
-            and has_opening(game)
-            and (self.hands, self.moves) == (list(game.hands[0].names), list(game.graph.labels[0]))
-            and mixes.shape == (len(self.hands), len(self.moves))
-            and np.all((mixes >= 0) & (mixes <= 1))
-        ):
-            raise ValueError(f"its opening is not one of {name}")
-        tree, _ = PublicTree.of_histories(game.graph, [[move] for move in range(len(self.moves))])
-        no_moves = np.zeros((0, game.graph.hand_count[1]))
-        return PublicStrategy(game, 0, tree, mixes.T), PublicStrategy(game, 1, tree, no_moves)
-
-
-def has_opening(game: PublicGame) -> bool:
-    return bool(game.graph.kind[0] == 0)
+            if not file_of(name) and all(0 <= p <= 1 for mix in self.mixes for p in mix):
+                game = load_builtin(name)
+                first = game.strategy_from_mixes(0, mixes, sparse=True)
+                profile = first, game.strategy_from_mixes(1, {}, sparse=True)
+                if self.of(profile) == self:
+                    return profile
+        raise ValueError(f"its opening is not one of {name}")

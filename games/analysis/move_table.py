@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..public.game import PublicGame
-from ..public.strategy import PublicStrategy
+from ..public.strategy import by_hand
 from ..strategy import Profile
 
 # A move that no hand makes this often prints as 0%, and a wide table leaves it out.
@@ -35,21 +35,16 @@ class MoveTable:
         return f"Player {self.player + 1}'s move after {' '.join(self.history)}"
 
 
-def mover_after(game: PublicGame, history: Sequence[str]) -> int | None:
-    """Who moves after a history; None if chance does, or the game is over."""
-    kind = int(game.graph.kind[game.graph.follow(history)[1]])
-    return kind if kind in (0, 1) else None
-
-
 def move_table(profile: Profile, history: Sequence[str] = (), hand: int | None = None) -> MoveTable:
     """The table of whoever moves after `history`, for all their hands or for one."""
-    game = profile[0].game
-    if not isinstance(game, PublicGame):
-        raise InputError(f"{game.name} has no hands, so it has no table of hands by moves")
-    if (player := mover_after(game, history)) is None:
+    if not (strategies := by_hand(profile)):
+        raise InputError(
+            f"{profile[0].game.name} has no hands, so it has no table of hands by moves"
+        )
+    game = strategies[0].game
+    if (player := game.mover_after(history)) is None:
         raise InputError(f"neither player moves after {' '.join(history)!r}")
-    strategy, graph = profile[player], game.graph
-    assert isinstance(strategy, PublicStrategy)
+    strategy, graph = strategies[player], game.graph
     moves, state = graph.follow(history)
     hands = np.flatnonzero(graph.possible(player, state)).tolist()
     if hand is not None:

@@ -42,6 +42,8 @@ class Round(ABC):
     def __init__(self, chance: random.Random) -> None:
         self._chance = chance
         self.events: list[Event] = []
+        # Each player's hand, by position. A `Tree` deals none, and may hide any event instead.
+        self.hands: tuple[int, ...] = ()
 
     @property
     @abstractmethod
@@ -108,8 +110,8 @@ class PublicRound(Round):
 
     @property
     def infoset(self) -> str:
-        hand = self._game.hands[self.mover].names[self.hands[self.mover]]
-        return f"{hand}|{' '.join(str(event.label) for event in self.events)}"
+        history = " ".join(str(event.label) for event in self.events)
+        return self._game.infoset_name(self.mover, self.hands[self.mover], history)
 
     @property
     def moves(self) -> Sequence[str]:
@@ -206,8 +208,7 @@ def _outcome_label(position: int) -> str:
 def new_round(game: Game, chance: random.Random) -> Round:
     if isinstance(game, PublicGame):
         return PublicRound(game, chance)
-    assert isinstance(game, Tree)
-    return TreeRound(game, chance)
+    return TreeRound(game.flattened(), chance)
 
 
 def own_payoff(game: Game, player: int, first_players: Number) -> Number:

@@ -6,16 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..definition import TERMINAL, Number
-from ..errors import InputError, TooLargeError
+from ..errors import TooLargeError
 from ..public.strategy import PublicStrategy
 from ..sequence_form import compile_game
 from ..strategy import Strategy
-from ..support.arrays import groups, runs
-from ..support.options import unknown
-from ..tree.tree import Tree
+from ..support.arrays import groups
 
 MAX_CHOICES = 200_000
-# With no depth given, the outline goes as deep as this many decisions allow.
+# With no depth given, the tree goes as deep as this many decisions allow.
 _READABLE_CHOICES = 200
 
 
@@ -24,7 +22,7 @@ class Move:
     label: str
     probability: Number
     then: list["Choice"] = field(default_factory=list)
-    # Whether decisions follow that are past the outline's depth.
+    # Whether decisions follow that are past the tree's depth.
     cut: bool = False
 
 
@@ -41,7 +39,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Outline:
+class StrategyTree:
     choices: list[Choice]
     depth: int
     complete: bool
@@ -53,13 +51,13 @@ class Outline:
             pending += [after for move in choice.moves for after in move.then][::-1]
 
 
-def outline(
+def strategy_tree(
     strategy: Strategy,
     history: Sequence[str] = (),
     hand: int | str | None = None,
     depth: int | None = None,
     least: float = 0.0,
-) -> Outline:
+) -> StrategyTree:
     """The decisions from `history` on, `depth` own moves deep, without moves rarer than `least`.
 
     `hand` is a hand's position in a public game; in a `Tree`, text that first infosets must hold.
@@ -90,18 +88,17 @@ def outline(
             move.then, move.cut = after, False
         level = [choice for _, after in following for choice in after]
     cut = any(move.cut for choice in level for move in choice.moves)
-    return Outline(roots, reached_depth, complete=not cut)
+    return StrategyTree(roots, reached_depth, complete=not cut)
 
 
 class _PublicGuide:
     def __init__(self, strategy: PublicStrategy) -> None:
         self._strategy, self._player, self._graph = strategy, strategy.player, strategy.game.graph
-        self._names = strategy.game.hands[strategy.player].names
 
     def first(self, history: Sequence[str], hand: int | str | None) -> list[Choice]:
         reach = self._strategy.reach_after(self._graph.follow(history)[0])
         choices = []
-        for held in range(len(self._names)):
+        for held in range(self._graph.hand_count[self._player]):
             if hand in (None, held):
                 for choice in self._next(held, list(history)):
                     choice.reached = bool(reach[held] > 1e-9)
@@ -120,7 +117,9 @@ class _PublicGuide:
             if graph.kind[state] == TERMINAL or not graph.possible(self._player, state)[hand]:
                 continue
             if graph.kind[state] == self._player:
-                infoset = f"{self._names[hand]}|{' '.join(history + seen)}"
+                infoset = self._strategy.game.infoset_name(
+                    self._player, hand, " ".join(history + seen)
+                )
                 choices.append(Choice(infoset, " ".join(seen), hand))
             else:
                 edges = zip(graph.successors(state).tolist(), graph.labels[state], strict=True)
@@ -130,8 +129,7 @@ class _PublicGuide:
 
 class _TreeGuide:
     def __init__(self, strategy: Strategy) -> None:
-        assert isinstance(strategy.game, Tree)
-        self._tree, self._player = strategy.game, strategy.player
+        self._tree, self._player = strategy.game.flattened(), strategy.player
         self._infosets = self._tree.infosets[self._player]
         form = compile_game(self._tree)
         self._treeplex = treeplex = form.players[self._player]
@@ -140,7 +138,7 @@ class _TreeGuide:
 
     def first(self, history: Sequence[str], hand: int | str | None) -> list[Choice]:
         tree = self._tree
-        nodes = _down_to(tree, nodes_after(tree, history), (self._player,))
+        nodes = tree.first_decisions(tree.nodes_after(history), (self._player,))
         choices = self._choices(np.unique(tree.infoset[nodes]))
         for choice in choices:
             before = self._treeplex.parent[self._infosets.position(choice.infoset)]
@@ -159,29 +157,3 @@ class _TreeGuide:
         return [
             Choice(self._infosets.names[i], self._infosets.names[i]) for i in positions.tolist()
         ]
-
-
-def nodes_after(tree: Tree, history: Sequence[str]) -> np.ndarray:
-    """The nodes that the players' moves of these labels lead to, whatever chance does."""
-    nodes = np.array([0])
-    for step, label in enumerate(history):
-        nodes = _down_to(tree, nodes, (0, 1))
-        places = zip(tree.kind[nodes].tolist(), tree.infoset[nodes].tolist(), strict=True)
-        actions = [tree.infosets[player].actions[infoset] for player, infoset in places]
-        moves = np.array([each.index(label) if label in each else -1 for each in actions], int)
-        if not (moves >= 0).any():
-            place = f"after {' '.join(history[:step])!r}" if step else "at the start"
-            legal = dict.fromkeys(action for each in actions for action in each)
-            raise InputError(unknown(f"move {place}:", label, legal))
-        nodes = (tree.first_child[nodes] + moves)[moves >= 0]
-    return nodes
-
-
-def _down_to(tree: Tree, nodes: np.ndarray, players: tuple[int, ...]) -> np.ndarray:
-    """The first nodes at or under `nodes` where one of these players moves."""
-    found = [nodes[:0]]
-    while nodes.size:
-        arrived = np.isin(tree.kind[nodes], players)
-        found.append(nodes[arrived])
-        nodes = runs(tree.first_child[nodes[~arrived]], tree.child_count[nodes[~arrived]])
-    return np.concatenate(found)

@@ -48,11 +48,12 @@ def fit(game: Game, listing: Listing, max_nodes: int) -> Policy:
     players = sorted(named | {p for p in (0, 1) if not game.size.infosets[p]})
     if not named and any(game.size.infosets):
         raise PolicyError(f"{listing.name} gives no player a strategy")
-    if listing.sparse and not isinstance(game, PublicGame):
+    public = isinstance(game, PublicGame)
+    if listing.sparse and not public:
         raise PolicyError(f"{listing.name} asks for default moves, and {game.name} has none")
     for player in set(players) - listing.sparse:
         sequences = game.size.sequences[player]
-        if isinstance(game, PublicGame) and sequences > SEQUENCES_PER_NODE * max_nodes:
+        if public and sequences > SEQUENCES_PER_NODE * max_nodes:
             raise TooLargeError(
                 f"uniform play at the infosets that {listing.name} leaves out takes "
                 f"{count_text(sequences)} sequences, and the limit is "

@@ -13,10 +13,11 @@ from typing import Any
 import numpy as np
 
 from ..definition import Chance, Decision, Node, Terminal
-from ..errors import PolicyError, TooLargeError
+from ..errors import InputError, PolicyError, TooLargeError
 from ..game import MAX_NODES, Game, InfosetFinder, Size, count_text
 from ..strategy import GivenMix
 from ..support.arrays import are_columns
+from ..support.options import unknown
 from ..tree.tree import Tree
 from ..tree.walk import walk
 from .graph import PublicGraph
@@ -65,6 +66,35 @@ class PublicGame(Game):
         tree = walk(self, self.name, max_nodes)
         tree.constant_sum, tree.rules = self.constant_sum, self.rules
         return tree
+
+    def read_history(self, text: str) -> list[str]:
+        history = text.replace(",", " ").split()
+        self.graph.follow(history)
+        return history
+
+    def mover_after(self, history: Sequence[str]) -> int | None:
+        kind = int(self.graph.kind[self.graph.follow(history)[1]])
+        return kind if kind in (0, 1) else None
+
+    def names_of_hands(self, player: int) -> Sequence[str]:
+        return self.hands[player].names
+
+    def find_hand(self, player: int, text: str) -> int | None:
+        """The position of the hand that `text` means, or None if the player has no such hand."""
+        names, name = list(self.hands[player].names), self.hand_name(text.strip())
+        if name not in names:
+            names, name = [each.lower() for each in names], name.lower()
+        return names.index(name) if name in names else None
+
+    def find_hands(self, players: Sequence[int], text: str) -> dict[int, int]:
+        found = {p: hand for p in players if (hand := self.find_hand(p, text)) is not None}
+        if not found:
+            names = self.hands[players[0]].names
+            raise InputError(f"{unknown('hand', text, names)} A hand looks like {names[-1]}.")
+        return found
+
+    def has_hand(self, player: int, infoset: str, hand: int) -> bool:
+        return infoset.startswith(self.infoset_name(player, hand, ""))
 
     def infoset_name(self, player: int, hand: int, history: str) -> str:
         """`history` is the labels of the moves so far, with spaces between them."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..definition import Number
 from ..errors import PolicyError
-from ..strategy import GivenMix, Mix, Strategy, by_position, over_shares
+from ..strategy import GivenMix, Mix, Profile, Strategy, by_position, over_shares
 from ..support.numbers import filled
 from ..support.options import unknown
 from .histories import PublicTree
@@ -105,6 +105,11 @@ class PublicStrategy(Strategy):
         for node in self.tree.decisions_of(self.player).tolist():
             state = int(self.tree.state[node])
             yield self.tree.histories[node], state, self.table(node, state)
+
+
+def by_hand(profile: Profile) -> tuple[PublicStrategy, ...]:
+    """The profile's strategies as vectors over hands: both, or none in a game without hands."""
+    return tuple(strategy for strategy in profile if isinstance(strategy, PublicStrategy))
 
 
 def locate(game: "PublicGame", player: int, infoset: str) -> tuple[int, list[int], int]:

@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from ..definition import CHANCE, TERMINAL, Chance, Decision, Node, Terminal
-from ..errors import ImperfectRecallError, PolicyError
+from ..errors import ImperfectRecallError, InputError, PolicyError
 from ..game import MAX_NODES, Game, InfosetFinder, Size
 from ..strategy import GivenMix
-from ..support.arrays import breadth_first_levels, offsets
+from ..support.arrays import breadth_first_levels, offsets, runs
 from ..support.names import Names
 from ..support.numbers import Numbers, fraction_text
 from ..support.options import unknown
@@ -76,6 +76,27 @@ class Tree(Game):
     def flattened(self, max_nodes: int = MAX_NODES) -> "Tree":
         return self
 
+    def read_history(self, text: str) -> list[str]:
+        history = [label.strip() for label in text.split(">") if label.strip()]
+        try:
+            self.nodes_after(history)
+        except InputError:
+            # Labels may hold spaces and commas, so those separate moves only where `>` does not.
+            if ">" in text:
+                raise
+            history = text.replace(",", " ").split()
+            self.nodes_after(history)
+        return history
+
+    def names_of_hands(self, player: int) -> Sequence[str]:
+        return ()
+
+    def find_hands(self, players: Sequence[int], text: str) -> dict[int, str]:
+        return dict.fromkeys(players, text)
+
+    def has_hand(self, player: int, infoset: str, hand: str) -> bool:
+        return hand in infoset
+
     def infoset_finder(self, player: int) -> InfosetFinder:
         infosets = self.infosets[player]
         names = Names(infosets.names)
@@ -116,6 +137,30 @@ class Tree(Game):
         source = self.parent[reached]
         first = self.infosets[player].first_action[self.infoset[source]]
         return reached, first + reached - self.first_child[source]
+
+    def nodes_after(self, history: Sequence[str]) -> np.ndarray:
+        """The nodes that the players' moves of these labels lead to, whatever chance does."""
+        nodes = np.array([0])
+        for step, label in enumerate(history):
+            nodes = self.first_decisions(nodes, (0, 1))
+            places = zip(self.kind[nodes].tolist(), self.infoset[nodes].tolist(), strict=True)
+            actions = [self.infosets[player].actions[infoset] for player, infoset in places]
+            moves = np.array([each.index(label) if label in each else -1 for each in actions], int)
+            if not (moves >= 0).any():
+                place = f"after {' '.join(history[:step])!r}" if step else "at the start"
+                legal = dict.fromkeys(action for each in actions for action in each)
+                raise InputError(unknown(f"move {place}:", label, legal))
+            nodes = (self.first_child[nodes] + moves)[moves >= 0]
+        return nodes
+
+    def first_decisions(self, nodes: np.ndarray, players: tuple[int, ...]) -> np.ndarray:
+        """The first nodes at or under `nodes` where one of these players moves."""
+        found = [nodes[:0]]
+        while nodes.size:
+            arrived = np.isin(self.kind[nodes], players)
+            found.append(nodes[arrived])
+            nodes = runs(self.first_child[nodes[~arrived]], self.child_count[nodes[~arrived]])
+        return np.concatenate(found)
 
     @cached_property
     def size(self) -> Size:

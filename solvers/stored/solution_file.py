@@ -9,8 +9,11 @@ import struct
 import tokenize
 import zipfile
 import zlib
+from collections import defaultdict
+from typing import Any, NoReturn
 
 import numpy as np
+from msgspec import Struct
 
 from nashcheck.games.errors import FormatError, InputError, TooLargeError
 from nashcheck.games.formats.packing import (
@@ -24,9 +27,10 @@ from nashcheck.games.game import Game
 from nashcheck.games.referee import check_mixes
 from nashcheck.games.strategy import Profile
 from nashcheck.games.support.files import PathLike, atomic_write
+from nashcheck.games.support.records import DamageError, typed
 from nashcheck.games.support.stamp import check_stamp
 
-from ..run.record import Run, check_numbers
+from ..run.record import Run
 from ..run.settings import Settings
 
 FORMAT = "nashcheck-solution"
@@ -35,11 +39,21 @@ _HEADER = "solution.json"
 # Where a ZIP file names its first member, which even a truncated file still does.
 _FIRST_NAME_AT = 30
 _PLAYERS = ("player0", "player1")
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError),
-    *(lzma.LZMAError, struct.error, tokenize.TokenError, SyntaxError),
-    *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
+# What zipfile, its decompressors, json and NumPy raise on bytes that they cannot read.
+_UNREADABLE = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, EOFError, RuntimeError),
+    *(tokenize.TokenError, SyntaxError, ValueError, LookupError, TypeError, OverflowError),
 )
+
+
+class _Header(Struct):
+    game: dict[str, Any]
+    run: dict[str, Any]
+
+
+class _Folder(Arrays):
+    def __missing__(self, name: str) -> NoReturn:
+        raise DamageError(f"it lacks the array {name!r}")
 
 
 def write_solution(path: PathLike, game: Game, run: Run, profile: Profile) -> None:
@@ -69,7 +83,7 @@ def is_solution_file(path: PathLike) -> bool:
                 return True
         with zipfile.ZipFile(path) as archive:
             return _HEADER in archive.namelist()
-    except (OSError, *_DAMAGE):
+    except (OSError, *_UNREADABLE):
         return False
 
 
@@ -77,40 +91,56 @@ def read_solution(path: PathLike) -> tuple[Game, Run, Profile]:
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise FormatError("a saved solution must be an ordinary file")
-        with zipfile.ZipFile(path) as archive:
-            return _read(archive)
+        return _solution(*_unzipped(path))
+    except DamageError as error:
+        raise FormatError(f"{path} is damaged, or is not a saved solution ({error})") from None
     except InputError as error:
         raise type(error)(f"{path}: {error}") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
-    except _DAMAGE as error:
-        raise FormatError(f"{path} is damaged, or is not a saved solution ({error})") from None
 
 
-def _read(archive: zipfile.ZipFile) -> tuple[Game, Run, Profile]:
-    unpacked = sum(member.file_size for member in archive.infolist())
-    if unpacked > Settings().memory_bytes() / 2:
-        raise TooLargeError(f"it unpacks to {unpacked / 2**20:,.0f} MB, more than memory holds")
-    header = json.loads(archive.read(_HEADER))
-    check_stamp(header, FORMAT, "version", VERSION)
-    game = unpack_game(header["game"], _arrays(archive, "game"))
-    first, second = (unpack_strategy(game, p, _arrays(archive, _PLAYERS[p])) for p in (0, 1))
+def _solution(data: Any, folders: dict[str, _Folder]) -> tuple[Game, Run, Profile]:
+    header = typed(data, _Header)
+    game = unpack_game(header.game, folders["game"])
+    first, second = (unpack_strategy(game, p, folders[_PLAYERS[p]]) for p in (0, 1))
     check_mixes((first, second))
-    run = Run.from_json(header["run"])
-    check_numbers(run.gap, run.exploitability)  # A run without bounds is never saved.
+    try:
+        run = Run.from_json(header.run)
+    except ValueError as error:
+        raise DamageError(str(error)) from None
+    if run.gap is None or run.exploitability is None:
+        raise DamageError("its run has no gap")
     return game, run, (first, second)
 
 
-def _arrays(archive: zipfile.ZipFile, folder: str) -> Arrays:
-    arrays = {}
-    for entry in archive.infolist():
-        if entry.filename.startswith(f"{folder}/") and entry.filename.endswith(".npy"):
-            with archive.open(entry) as member:
-                np.lib.format.read_magic(member)
-                shape, _, dtype = np.lib.format.read_array_header_1_0(member)
-                if math.prod(shape) * dtype.itemsize != entry.file_size - member.tell():
-                    raise ValueError(f"{entry.filename} has the wrong length")
-                member.seek(0)
-                name = entry.filename[len(folder) + 1 : -len(".npy")]
-                arrays[name] = np.lib.format.read_array(member, allow_pickle=False)
-    return arrays
+def _unzipped(path: PathLike) -> tuple[Any, dict[str, _Folder]]:
+    """The header, and the arrays of each folder."""
+    folders: dict[str, _Folder] = defaultdict(_Folder)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            size = sum(entry.file_size for entry in archive.infolist())
+            if size > Settings().memory_bytes() / 2:
+                raise TooLargeError(f"it unpacks to {size / 2**20:,.0f} MB, more than memory holds")
+            header = json.loads(archive.read(_HEADER))
+            check_stamp(header, FORMAT, "version", VERSION)
+            for entry in archive.infolist():
+                folder, _, name = entry.filename.partition("/")
+                if folder in ("game", *_PLAYERS) and name.endswith(".npy"):
+                    folders[folder][name.removesuffix(".npy")] = _array(archive, entry)
+    except InputError:
+        raise
+    except _UNREADABLE as error:
+        raise DamageError(str(error)) from None
+    return header, folders
+
+
+def _array(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> np.ndarray:
+    with archive.open(entry) as member:
+        np.lib.format.read_magic(member)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(member)
+        # NumPy takes the memory that the header asks for before it reads any data.
+        if math.prod(shape) * dtype.itemsize != entry.file_size - member.tell():
+            raise DamageError(f"{entry.filename} has the wrong length")
+        member.seek(0)
+        return np.lib.format.read_array(member, allow_pickle=False)

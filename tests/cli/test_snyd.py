@@ -5,9 +5,8 @@ from itertools import product
 
 import pytest
 
-from nashcheck.cli.commands.snyd import _printout
+from nashcheck.compare.snyd import printout
 from nashcheck.games import LiarsDice
-from nashcheck.games.analysis.playout import Playout
 from nashcheck.games.strategy import uniform_profile
 from nashcheck.solvers import solve
 
@@ -61,11 +60,6 @@ def replay(lines, dice, sides, rule):
     return Fraction(lines[-2].removeprefix("Value: ")), sum(means) / len(means)
 
 
-def printout(game, strategy, value):
-    duel = Playout(strategy)
-    return list(_printout(game, duel, duel.payoffs(), value))
-
-
 def test_the_command(cli):
     outcome = cli("snyd", 1, 1, 3)
     assert outcome.code == 0
@@ -79,13 +73,13 @@ def test_the_command(cli):
 def test_the_trees_bear_out_snyds_published_values(dice, sides, rule, value):
     game = LiarsDice(dice, sides, rule)
     solution = solve(game, exact=True)
-    lines = printout(game, solution.profile[0], solution.exact)
+    lines = list(printout(game, solution.profile, solution.exact))
     assert replay(lines, dice, sides, rule) == (Fraction(value),) * 2
 
 
 def test_score_is_not_a_copy_of_value():
     game = LiarsDice((1, 1), 3)
-    lines = printout(game, uniform_profile(game)[0], Fraction(-1, 9))
+    lines = list(printout(game, uniform_profile(game), Fraction(-1, 9)))
     value, score = replay(lines, (1, 1), 3, "normal")
     assert score < value
 

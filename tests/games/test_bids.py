@@ -1,7 +1,7 @@
 import pytest
 
 from nashcheck.games import InputError, load_game
-from nashcheck.games.builtin.liars_dice.notation import find_hand, read_bids
+from nashcheck.games.builtin.liars_dice.notation import read_bids
 
 
 @pytest.mark.parametrize(
@@ -27,10 +27,10 @@ def test_what_is_no_bid(text):
 @pytest.mark.parametrize("text", ["3,5", "5,3", "3 5", "53", "3 and 5", "⚄⚂"])
 def test_a_hand_in_many_spellings(text):
     game = load_game("liars-dice:2v1")
-    assert game.dealt[0][find_hand(game, 0, text)] == (3, 5)
-    assert find_hand(game, 1, text) is None
+    assert game.dealt[0][game.find_hand(0, text)] == (3, 5)
+    assert game.find_hand(1, text) is None
 
 
 def test_a_stair_keeps_its_order():
     game = load_game("liars-dice:2v1,sides=3,rule=stairs")
-    assert find_hand(game, 0, "1 2") != find_hand(game, 0, "2 1")
+    assert game.find_hand(0, "1 2") != game.find_hand(0, "2 1")

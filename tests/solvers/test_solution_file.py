@@ -11,10 +11,13 @@ from saved_files import altered
 
 from nashcheck.compare import verify
 from nashcheck.games import FormatError, InputError, LiarsDice, load_game
+from nashcheck.games.builtin.kuhn import Kuhn
 from nashcheck.games.builtin.leduc import Leduc
-from nashcheck.games.formats.public_data import DataPublicGame, public_game_as_data
+from nashcheck.games.public.stored import DataPublicGame, public_game_as_data
 from nashcheck.solvers import load_solution, solve
+from nashcheck.solvers.stored import solution_file
 
+FORMS = ["builtin", "tree", "public", "house-rule"]
 SAMPLES = Path(__file__).parents[1] / "samples"
 ODD_VALUES = [
     None,
@@ -41,10 +44,19 @@ class Doubles(LiarsDice):
         return 2 * hand.count(face) if face == 1 else hand.count(face)
 
 
+class OwnKuhn(Kuhn):
+    """A subclass is not built in, so it is stored whole."""
+
+
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     folder = tmp_path_factory.mktemp("saved")
-    games = {"builtin": "kuhn", "tree": RandomGame(3), "public": Doubles(sides=2)}
+    games = {
+        "builtin": "kuhn",
+        "tree": RandomGame(3),
+        "public": OwnKuhn(),
+        "house-rule": Doubles(sides=2),
+    }
     for form, game in games.items():
         solve(game, "glop", exact=form == "builtin").save(folder / f"{form}.solution")
     return {form: folder / f"{form}.solution" for form in games}
@@ -61,6 +73,18 @@ def test_version_1_samples_still_verify(sample, value):
     assert found.gap < 1e-9
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_each_fixture_has_the_form_of_its_name(saved, form, tmp_path):
+    with altered(saved[form], tmp_path / "copy") as (header, _):
+        assert header["game"]["form"] == form
+
+
+def test_our_own_fault_is_not_called_damage(saved, monkeypatch):
+    monkeypatch.setattr(solution_file, "check_mixes", lambda profile: profile[2])
+    with pytest.raises(IndexError):
+        load_solution(saved["tree"])
+
+
 def test_a_later_version_is_refused(saved, tmp_path):
     with altered(saved["builtin"], tmp_path / "later") as (header, _):
         header["version"] = 2
@@ -68,7 +92,7 @@ def test_a_later_version_is_refused(saved, tmp_path):
         load_solution(tmp_path / "later")
 
 
-@pytest.mark.parametrize("form", ["builtin", "tree", "public"])
+@pytest.mark.parametrize("form", FORMS)
 def test_truncated_and_flipped_files_give_only_our_errors(saved, form, tmp_path):
     data, rng, path = saved[form].read_bytes(), random.Random(form), tmp_path / "bad.solution"
     for length in range(0, len(data), 61):
@@ -96,7 +120,7 @@ def mutate(data, rng):
         data[key] = data = list(data[key]) if isinstance(data[key], tuple) else data[key]
 
 
-@pytest.mark.parametrize("form", ["builtin", "tree", "public"])
+@pytest.mark.parametrize("form", FORMS)
 def test_altered_contents_never_prove_a_false_value(saved, form, tmp_path):
     rng, path, sound = random.Random(form), tmp_path / "bad.solution", verify(saved[form])
     outcomes = set()
@@ -148,7 +172,7 @@ def test_a_stored_public_game_is_checked_like_any_input(change, message):
 
 
 def test_a_house_rule_is_stored_without_its_code(saved):
-    loaded = load_solution(saved["public"])
+    loaded = load_solution(saved["house-rule"])
     assert not isinstance(loaded.game, Doubles)
     assert loaded.game.fingerprint == Doubles(sides=2).fingerprint
     assert loaded.game.fingerprint != load_game("liars-dice:sides=2").fingerprint

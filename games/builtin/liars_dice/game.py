@@ -15,12 +15,13 @@ from ...public.game import PublicGame
 from ...public.nodes import Ending, Hands, PublicDecision, PublicNode
 from ...support.numbers import checked_number
 from ...support.options import unknown
+from .notation import CALL as CALL
+from .notation import read_bids, read_dice
 
 Rule = Literal["normal", "joker", "stairs", "joker-stairs", "openspiel"]
 Hand = tuple[int, ...]
 Bid = tuple[int, int]
 
-CALL = "call"
 MAX_DICE = 30
 MAX_BIDS = 600
 MAX_HANDS = 60_000
@@ -104,6 +105,12 @@ class LiarsDice(PublicGame):
         if not re.fullmatch(r"[0-9]{1,4}(\s*,\s*[0-9]{1,4})*", text):
             return text
         return _name(self.hand_of(tuple(map(int, text.split(",")))))
+
+    def read_history(self, text: str) -> list[str]:
+        return super().read_history(" ".join(read_bids(text)))
+
+    def find_hand(self, player: int, text: str) -> int | None:
+        return super().find_hand(player, read_dice(text, self.sides))
 
     def public_node(self, state: tuple[int, int, bool]) -> PublicNode:
         player, last, called = state

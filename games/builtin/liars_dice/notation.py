@@ -1,11 +1,11 @@
 """Moves and hands as people type them: `2x5`, `2 5s`, `two fives`, `liar`, `3 5`."""
 
 import re
+from collections.abc import Sequence
 
 from ...errors import InputError
-from ...public.game import PublicGame
-from .game import CALL, LiarsDice
 
+CALL = "call"
 DIE_FACES = "⚀⚁⚂⚃⚄⚅"
 
 _CALLS = ("call", "liar", "lie", "bluff", "challenge", "dudo", "snyd")
@@ -39,21 +39,25 @@ def read_bids(text: str) -> list[str]:
     return labels
 
 
-def read_history(game: PublicGame, text: str) -> list[str]:
-    if isinstance(game, LiarsDice):
-        return read_bids(text)
-    return text.replace(",", " ").split()
+def read_dice(text: str, sides: int) -> str:
+    """Dice as typed, with commas between them."""
+    dice = re.split(r"(?:[\s,;+&-]|and)+", text.translate(_PIPS_AS_DIGITS).strip())
+    return ",".join(dice[0] if len(dice) == 1 and sides < 10 else dice)
 
 
-def find_hand(game: PublicGame, player: int, text: str) -> int | None:
-    """The position of the hand that `text` means, or None if the player has no such hand."""
-    names = list(game.hands[player].names)
-    if isinstance(game, LiarsDice):
-        dice = re.split(r"(?:[\s,;+&-]|and)+", text.translate(_PIPS_AS_DIGITS).strip())
-        if len(dice) == 1 and game.sides < 10:
-            dice = list(dice[0])
-        text = ",".join(dice)
-    name = game.hand_name(text.strip())
-    if name not in names:
-        names, name = [each.lower() for each in names], name.lower()
-    return names.index(name) if name in names else None
+def legal_bid(text: str, moves: Sequence[str], bids: Sequence[tuple[int, int]]) -> str:
+    """The one of `moves` that `text` means. `bids` are all that the game has."""
+    labels = read_bids(text)
+    if len(labels) != 1:
+        raise InputError("Make one move, such as 2x5 or liar.")
+    if (label := labels[0]) in moves:
+        return label
+    if label == CALL:
+        raise InputError("There is no bid to call yet.")
+    if tuple(map(int, label.split("x"))) in bids:
+        raise InputError(f"{label} does not raise the bid. Bids rise by count, then by face.")
+    counts, faces = zip(*bids, strict=True)
+    raise InputError(
+        f"{label} cannot be bid here: counts go from {min(counts)} to {max(counts)}, and faces "
+        f"from {min(faces)} to {max(faces)}."
+    )

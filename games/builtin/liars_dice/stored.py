@@ -1,11 +1,23 @@
 """A house rule of Liar's Dice as JSON data, so that a stored one is still shown as dice."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
+from msgspec import Struct
+
 from ...public.checks import check_public_game
-from ...support.numbers import checked_number, fraction_from_text, fraction_text
-from .game import Bid, Hand, LiarsDice
+from ...support.numbers import checked_number, fraction_text
+from ...support.records import DamageError, typed
+from .game import Bid, Hand, LiarsDice, Rule
+
+
+class _HouseRule(Struct):
+    dice: tuple[int, int]
+    sides: int
+    rule: Rule
+    bids: list[Bid]
+    worths: dict[str, list[Fraction]]  # for each face, of all hands in sorted order
 
 
 def house_rule_as_data(game: LiarsDice) -> dict[str, Any] | None:
@@ -32,17 +44,16 @@ def _all_hands(game: LiarsDice) -> list[Hand]:
 
 class StoredHouseRule(LiarsDice):
     def __init__(self, data: Mapping[str, Any]) -> None:
-        super().__init__(data["dice"], data["sides"], data["rule"])
-        self._stored_bids, hands = data["bids"], _all_hands(self)
-        self._worths = {
-            int(face): dict(zip(hands, map(fraction_from_text, texts), strict=True))
-            for face, texts in data["worths"].items()
-        }
+        self._stored = stored = typed(data, _HouseRule)
+        super().__init__(stored.dice, stored.sides, stored.rule)
+        self._position = {hand: position for position, hand in enumerate(_all_hands(self))}
+        if any(len(worths) != len(self._position) for worths in stored.worths.values()):
+            raise DamageError("the house rule does not give each hand one worth for a face")
         check_public_game(self)
 
     def bids(self) -> list[Bid]:
-        return [(count, face) for count, face in self._stored_bids]
+        return self._stored.bids
 
     def worth(self, hand: Hand, face: int) -> Any:
-        worth = self._worths[face][hand]
+        worth = self._stored.worths[str(face)][self._position[hand]]
         return int(worth) if worth.denominator == 1 else worth

@@ -9,11 +9,10 @@ from collections.abc import Sequence
 
 from nashcheck.games import InputError, LiarsDice
 from nashcheck.games.analysis.action_values import ActionValues
-from nashcheck.games.analysis.playing import Bot, Event, PublicRound, Round, new_round, own_payoff
+from nashcheck.games.analysis.playing import Bot, Event, Round, new_round, own_payoff
 from nashcheck.games.builtin.liars_dice.game import CALL
-from nashcheck.games.builtin.liars_dice.notation import read_bids
+from nashcheck.games.builtin.liars_dice.notation import legal_bid
 from nashcheck.games.definition import CHANCE, TERMINAL
-from nashcheck.games.public.game import PublicGame
 from nashcheck.games.support.options import unknown
 from nashcheck.solvers import Solution
 
@@ -28,17 +27,19 @@ _MOST_IDLE_ROUNDS = 25
 _ROUNDS_FOR_ERROR = 5
 
 
-class Table:
+class Sitting:
+    """Rounds between a human and the solved strategy."""
+
     def __init__(self, solution: Solution, seed: int) -> None:
         self._game, self._profile = solution.game, solution.strategies
         self._value, self._seed = solution.value or 0.0, seed
         self._bots = [Bot(strategy, 2 * seed + strategy.player) for strategy in self._profile]
-        self._advisers: dict[int, ActionValues] = {}
+        self._action_values: dict[int, ActionValues] = {}
         self._seat, self._told = 0, 0
         # For each finished round, what the human won and what their seat is worth.
         self._results: list[tuple[float, float]] = []
 
-    def sit(self, seats: Sequence[int], rounds: int | None) -> None:
+    def play(self, seats: Sequence[int], rounds: int | None) -> None:
         if sys.stdin is not None and sys.stdin.isatty():
             with contextlib.suppress(ImportError):
                 import readline  # noqa: F401  # importing it gives `input` arrow keys and history
@@ -60,8 +61,8 @@ class Table:
         current = new_round(game, random.Random(f"deal {self._seed} {number}"))
         say()
         say(f"Round {number + 1}. You are player {seat + 1}.", "bold")
-        if isinstance(current, PublicRound):
-            say(f"You hold {self._hand(current, seat)}")
+        if current.hands:
+            say(f"You hold {hand_text(game, seat, current.hands[seat])}")
         while current.mover != TERMINAL:
             if current.mover == seat:
                 self._tell(current)
@@ -81,13 +82,9 @@ class Table:
         say(f"Score: {self._score()}")
         return asked
 
-    def _hand(self, current: PublicRound, player: int) -> str:
-        assert isinstance(self._game, PublicGame)
-        return hand_text(self._game, player, current.hands[player])
-
     def _tell(self, current: Round) -> None:
         """What has happened since the last prompt, as far as the human may know it."""
-        if not isinstance(current, PublicRound):
+        if not current.hands:
             if known := current.known_events():
                 say(f"So far: {self._story(known)}")
             if current.infoset:
@@ -105,10 +102,11 @@ class Table:
         return "; ".join(f"{self._who(mover)}: {label or '(hidden)'}" for mover, label in events)
 
     def _show_down(self, current: Round) -> None:
-        if not isinstance(current, PublicRound):
+        if not current.hands:
             return say(f"The whole round: {self._story(current.events)}")
         self._tell(current)
-        say(f"The program held {self._hand(current, 1 - self._seat)}")
+        other = 1 - self._seat
+        say(f"The program held {hand_text(self._game, other, current.hands[other])}")
         if isinstance(game := self._game, LiarsDice):
             bid = str(current.events[-2].label)
             count, face = map(int, bid.split("x"))
@@ -168,7 +166,7 @@ class Table:
 
     def _understood(self, text: str, moves: Sequence[str]) -> str:
         if isinstance(self._game, LiarsDice):
-            return _legal_bid(self._game, text, moves)
+            return legal_bid(text, moves, self._game.bids())
         word = text.lower()
         for fitting in (
             [move for move in moves if move.lower().strip() == word],
@@ -189,11 +187,11 @@ class Table:
 
     def _hint(self, current: Round) -> None:
         """It depends on the human's infoset alone, so it gives away nothing that is hidden."""
-        if self._seat not in self._advisers:
+        if self._seat not in self._action_values:
             with status("working out a hint"):
-                self._advisers[self._seat] = ActionValues(self._profile[1 - self._seat])
+                self._action_values[self._seat] = ActionValues(self._profile[1 - self._seat])
         mix = self._profile[self._seat].mix(current.infoset)
-        worths = self._advisers[self._seat].at(current.infoset).worths
+        worths = self._action_values[self._seat].at(current.infoset).worths
         ranked = sorted(mix, key=lambda move: (-round(float(mix[move]), 3), -worths.get(move, 0)))
         shown = {*ranked[:_MOST_HINTED], current.moves[-1]}
         print_table(
@@ -210,20 +208,3 @@ class Table:
                 f"The other {len(mix) - len(shown)} moves are played less or are worth less.", "dim"
             )
         say("Worth: what you can expect against this program, if you play best afterwards.", "dim")
-
-
-def _legal_bid(game: LiarsDice, text: str, moves: Sequence[str]) -> str:
-    labels = read_bids(text)
-    if len(labels) != 1:
-        raise InputError("Make one move, such as 2x5 or liar.")
-    if (label := labels[0]) in moves:
-        return label
-    if label == CALL:
-        raise InputError("There is no bid to call yet.")
-    if tuple(map(int, label.split("x"))) in game.bids():
-        raise InputError(f"{label} does not raise the bid. Bids rise by count, then by face.")
-    counts, faces = zip(*game.bids(), strict=True)
-    raise InputError(
-        f"{label} cannot be bid here: counts go from {min(counts)} to {max(counts)}, and faces "
-        f"from {min(faces)} to {max(faces)}."
-    )

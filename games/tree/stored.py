@@ -1,0 +1,89 @@
+"""A flattened tree as JSON data and arrays."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from ..definition import CHANCE, TERMINAL
+from ..errors import FormatError
+from ..support.arrays import are_columns
+from ..support.numbers import Numbers, checked_number, exact_array, fraction_text, sum_by_index
+from ..support.records import typed
+from .tree import Infosets, Tree
+
+
+class _Tree(Struct):
+    openspiel: str | None
+    infosets: tuple[Infosets, Infosets]
+    probabilities: list[Fraction]
+    payoffs: list[Fraction]
+
+
+def tree_as_data(tree: Tree) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    data = {
+        "openspiel": tree.openspiel,
+        "infosets": [{"names": list(i.names), "actions": list(i.actions)} for i in tree.infosets],
+        "probabilities": [fraction_text(value) for value in tree.probability.values],
+        "payoffs": [fraction_text(value) for value in tree.payoff.values],
+    }
+    arrays = {"kind": tree.kind, "child_count": tree.child_count, "infoset": tree.infoset}
+    return data, {**arrays, "probability": tree.probability.codes, "payoff": tree.payoff.codes}
+
+
+def tree_of_data(data: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Tree:
+    stored = typed(data, _Tree)
+    tree = Tree(
+        arrays["kind"],
+        arrays["child_count"],
+        arrays["infoset"],
+        Numbers(
+            arrays["probability"], [checked_number(p, "a number") for p in stored.probabilities]
+        ),
+        Numbers(arrays["payoff"], [checked_number(p, "a number") for p in stored.payoffs]),
+        stored.infosets,
+        stored.openspiel,
+    )
+    if not _is_sound(tree):
+        raise FormatError("the stored tree is not a game")
+    tree.check_recall()
+    return tree
+
+
+def _is_sound(tree: Tree) -> bool:
+    """Anybody can write a matching fingerprint, so a stored tree is checked like any input."""
+    count = tree.kind.size
+    arrays = (tree.kind, tree.child_count, tree.infoset, tree.probability.codes, tree.payoff.codes)
+    if (
+        not are_columns(*arrays)
+        or any(
+            np.any((each.codes < 0) | (each.codes >= len(each.values)))
+            for each in (tree.probability, tree.payoff)
+        )
+        or np.any(tree.child_count > count)
+        or not np.isin(tree.kind, (0, 1, CHANCE, TERMINAL)).all()
+        or np.any(np.sign(tree.child_count) != (tree.kind != TERMINAL))
+        or tree.first_child[-1] != count
+        or np.any(tree.parent >= np.arange(count))
+    ):
+        return False
+    for player, infosets in enumerate(tree.infosets):
+        own, names, actions = tree.kind == player, infosets.names, infosets.actions
+        if not len(set(names)) == len(names) == len(actions) or any(
+            len(set(labels)) < len(labels) for labels in set(actions)
+        ):
+            return False
+        if not np.array_equal(np.unique(tree.infoset[own]), np.arange(len(infosets))) or np.any(
+            np.diff(infosets.first_action)[tree.infoset[own]] != tree.child_count[own]
+        ):
+            return False
+    by_chance = np.append(False, tree.kind[tree.parent[1:]] == CHANCE)
+    values = exact_array(tree.probability.values)
+    sums = sum_by_index(tree.parent[by_chance], values[tree.probability.codes[by_chance]], count)
+    return bool(
+        (values >= 0).all()
+        and (values == 1)[tree.probability.codes[~by_chance]].all()
+        and (sums[tree.kind == CHANCE] == 1).all()
+    )
