@@ -7,9 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .builtin import BUILTIN_GAMES as BUILTIN_GAMES  # MOVING
-from .builtin import load_builtin, split_family
-from .builtin import loader_of as loader_of  # MOVING
+from .builtin import BUILTIN_GAMES, load_builtin, split_family
 from .errors import InputError
 from .formats import openspiel
 from .formats.game_file import read_game_file

@@ -2,6 +2,6 @@
 
 from .driver import solve
 from .interface import Answer
-from .solution import Solution, load_solution
+from .stored.solution import Solution, load_solution
 
 __all__ = ["Answer", "Solution", "load_solution", "solve"]

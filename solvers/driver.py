@@ -19,7 +19,7 @@ from .registry import Solver, load_solver
 from .run.clock import Clock, Phase
 from .run.record import INTERRUPTED, MEMORY_LIMIT, PHASES, PRECISION, TIME_LIMIT, Point, Run, Status
 from .run.settings import CLAIM_TOLERANCE, SOLVE_GAP, Refinement, Settings
-from .solution import Solution
+from .stored.solution import Solution
 
 _MOST_POINTS = 200
 

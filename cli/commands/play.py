@@ -4,12 +4,14 @@ import secrets
 
 import click
 
+from nashcheck.compare.cached import UNSET_TIME_LIMIT
 from nashcheck.solvers.run.settings import Settings
 
 from ..exit_codes import HOLDS, INCONCLUSIVE
-from ..options import refine_option, settings_options, solver_option
+from ..options import no_cache_option, refine_option, settings_options, solver_option, was_given
 from ..output import say
-from ..solved import UNSET_TIME_LIMIT, Source, figures_text, no_cache_option, was_given
+from ..progress import load_source
+from ..views.runs import figures_text
 from ..views.sitting import Sitting
 
 _SEATS = {"1": (0,), "2": (1,), "both": (0, 1)}
@@ -40,7 +42,7 @@ def command(
 
     Type a move, `hint`, `help` or `quit`. Without --seed, every sitting has fresh deals.
     """
-    source = Source(name, solver, settings, no_cache)
+    source = load_source(name, solver, settings, no_cache)
     if (solution := source.solution(refine_if_quick=True)) is None:
         return INCONCLUSIVE
     seed = settings.seed if was_given("seed") else secrets.randbelow(10**6)

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from nashcheck.compare.cached import UNSET_TIME_LIMIT
 from nashcheck.games import InputError, LiarsDice
 from nashcheck.games.analysis.move_table import move_table
 from nashcheck.games.analysis.strategy_tree import StrategyTree, strategy_tree
@@ -19,10 +20,18 @@ from nashcheck.solvers.run.clock import Clock
 from nashcheck.solvers.run.settings import Settings
 
 from ..exit_codes import HOLDS, INCONCLUSIVE
-from ..options import exact_option, json_option, refine_option, settings_options, solver_option
+from ..options import (
+    exact_option,
+    json_option,
+    no_cache_option,
+    refine_option,
+    settings_options,
+    solver_option,
+    was_given,
+)
 from ..output import print_json, say, say_written, warn
-from ..progress import status
-from ..solved import UNSET_TIME_LIMIT, Source, figures_text, no_cache_option, was_given
+from ..progress import load_source, status
+from ..views.runs import figures_text
 from ..views.strategy import print_move_table, print_strategy_tree
 
 _EXAMPLES = """\b
@@ -79,7 +88,7 @@ def command(
         raise InputError(
             "--ranges covers all equilibria's first moves: drop --after, --picture and --refine"
         )
-    source = Source(name, solver, settings, no_cache)
+    source = load_source(name, solver, settings, no_cache)
     game = source.game
     history = game.read_history(after)
     seats = [player - 1] if player else [0, 1]

@@ -13,10 +13,9 @@ from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import Settings
 
 from ..exit_codes import HOLDS, INCONCLUSIVE
-from ..options import refine_option, settings_options, solver_option
+from ..options import refine_option, settings_options, solver_option, was_given
 from ..output import warn
 from ..progress import run_job, status
-from ..solved import was_given
 
 
 @click.command("snyd")

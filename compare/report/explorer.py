@@ -69,7 +69,7 @@ def _public_states(game: PublicGame) -> dict[str, Any]:
         states.append(state)
     return {
         "hands": [list(each.names) for each in game.hands],
-        "clashes": [[int(g), int(h)] for g, h in sorted(set(game.clashes))],
+        "clashes": graph.deal.blocked.tolist(),
         "labels": list(labels),
         "classes": list(classes),
         "states": states,

@@ -7,8 +7,8 @@ from functools import partial
 from nashcheck.games.game import count_text
 from nashcheck.games.strategy import Mix
 from nashcheck.games.support.numbers import fraction_text
+from nashcheck.solvers import Solution
 from nashcheck.solvers.run.settings import Settings
-from nashcheck.solvers.solution import Solution
 
 from ..document.cells import TONES, is_long, value_cell
 from ..document.digits import gap_text
@@ -23,10 +23,10 @@ from ..document.model import (
     Picture,
     Table,
 )
-from ..study.result import Origin, Result
+from ..results.findings import Findings
+from ..results.result import Origin, Result
 from .explorer import explorer_data
 from .figures import gap_figure
-from .findings import Findings
 from .heat_map import MAX_HANDS, heat_map
 
 _MOST_INFOSETS = 500
@@ -38,7 +38,7 @@ def findings_of(solution: Solution) -> Findings:
     result = Result(
         game.name, float(game.size.nodes), solution.run, Settings(), fingerprint=game.fingerprint
     )
-    return Findings([result.checked()], Origin(game.name))
+    return Findings([result], Origin(game.name))
 
 
 def solution_document(solution: Solution, changes: list[Block] | None = None) -> Document:

@@ -8,7 +8,7 @@ from nashcheck.games.support.stamp import check_stamp
 from nashcheck.solvers.run.record import Run, check_numbers, check_texts
 from nashcheck.solvers.run.settings import Settings
 
-from ..study.opening import Opening
+from .opening import Opening
 
 FORMAT = "nashcheck-results"
 VERSION = 1

@@ -9,11 +9,11 @@ from typing import Any
 
 from nashcheck.solvers import Solution
 
+from ..results.opening import Opening
 from ..results.result import Result
 from ..workers.job import Job
 from ..workers.machine import machine, versions
 from ..workers.pool import OnProgress, Workers
-from .opening import Opening
 
 
 @dataclass(frozen=True)

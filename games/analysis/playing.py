@@ -91,9 +91,8 @@ class PublicRound(Round):
     def __init__(self, game: PublicGame, chance: random.Random) -> None:
         super().__init__(chance)
         self._game, self._graph, self._state = game, game.graph, 0
-        clashes = set(game.clashes)
         self.hands = self._deal()
-        while self.hands in clashes:
+        while self._graph.deal.has_blockers and not self._graph.deal.compatible[self.hands]:
             self.hands = self._deal()
         self._let_chance_move()
 
@@ -121,7 +120,7 @@ class PublicRound(Round):
     def payoff(self) -> Number:
         ending = self._graph.nodes[self._state]
         assert isinstance(ending, Ending)
-        return ending.payoffs[ending.classes[0][self.hands[0]]][ending.classes[1][self.hands[1]]]
+        return ending.payoff(*self.hands)
 
     def known_events(self) -> list[Event]:
         return list(self.events)

@@ -32,10 +32,6 @@ class Listing:
     notes: list[str] = field(default_factory=list)
 
 
-def is_sparse(strategy: Strategy) -> bool:  # MOVING
-    return strategy.sparse
-
-
 def listed_mixes(strategy: Strategy, sparse: bool) -> Iterator[tuple[str, Mix]]:
     """Every mix; if `sparse`, without the moves never made and the mixes that are the default."""
     return strategy.departures() if sparse else strategy.mixes()

@@ -13,7 +13,7 @@ from ..support.text import quoted
 from ..tables.numerals import is_number
 from ..tables.records import is_units
 from ..tables.sheet import Sheet
-from .listing import Entry, Listing, is_sparse, listed_mixes
+from .listing import Entry, Listing, listed_mixes
 from .probability_text import as_written, probability_of
 
 _COLUMNS = {
@@ -35,7 +35,7 @@ def write_csv(path: PathLike, strategies: Sequence[Strategy]) -> None:
         writer = csv.writer(text)
         writer.writerow(_COLUMNS)
         for strategy in strategies:
-            if sparse := is_sparse(strategy):
+            if sparse := strategy.sparse:
                 writer.writerow((strategy.player, *_SPARSE, 1))
             writer.writerows(
                 (strategy.player, _guarded(name), _guarded(action), as_written(probability))

@@ -133,8 +133,7 @@ class PublicGame(Game):
         if public is None:
             public = self._public_nodes[public_state] = self.public_node(public_state)
         if isinstance(public, Ending):
-            first, second = public.classes
-            return Terminal(public.payoffs[first[dealt[0]]][second[dealt[1]]])
+            return Terminal(public.payoff(*dealt))
         prefix = f"{history} " if history else ""
         if isinstance(public, PublicDecision):
             infoset = self.infoset_name(public.player, dealt[public.player], history)

@@ -42,7 +42,7 @@ def public_game_as_data(game: PublicGame) -> dict[str, Any]:
             {"names": list(each.names), "weights": list(map(int, each.weights))}
             for each in game.hands
         ],
-        "clashes": [[int(g), int(h)] for g, h in sorted(set(game.clashes))],
+        "clashes": graph.deal.blocked.tolist(),
         "states": [
             _node_as_data(node, graph.successors(state).tolist())
             for state, node in enumerate(graph.nodes)

@@ -19,7 +19,7 @@ from nashcheck.games.referee import measure
 
 from ..run.record import TIME_LIMIT
 from ..run.settings import Settings
-from ..solution import Solution, load_solution
+from .solution import Solution, load_solution
 
 MAX_BYTES = 4 * 2**30
 # A run that was stopped after this share of a time limit is not worth repeating with that limit.

@@ -15,7 +15,7 @@ from nashcheck.games.support.options import unknown
 
 from ..interface import Problem
 from ..run.settings import Settings
-from ..solution import load_solution
+from .solution import load_solution
 from .solution_file import is_solution_file
 
 _CONTENTS = {".efg": "the tree", ".mps": "the LP", ".npz": "the sequence form"}

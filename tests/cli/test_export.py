@@ -14,7 +14,6 @@ from nashcheck.games import load_game
 from nashcheck.games.formats.sequence_files import write_mps
 from nashcheck.games.referee import guarantee
 from nashcheck.games.sequence_form import compile_game
-from nashcheck.games.strategy import strategy_from_mixes
 from nashcheck.solvers import solve
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -80,7 +79,7 @@ def test_the_npz_is_enough_to_solve_and_to_name_the_strategy(cli, tmp_path, stor
         if infoset and (total := plan[data["infoset_of0"] == infoset].sum()):
             mix = mixes.setdefault(data["infosets0"][infoset], {})
             mix[data["actions0"][sequence]] = plan[sequence] / total
-    assert guarantee(strategy_from_mixes(load_game("kuhn"), 0, mixes)) == pytest.approx(-1 / 18)
+    assert guarantee(load_game("kuhn").strategy_from_mixes(0, mixes)) == pytest.approx(-1 / 18)
 
 
 @pytest.mark.parametrize("subject", ["kuhn", SAMPLES / "kuhn-v1.solution"])

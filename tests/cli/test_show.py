@@ -5,11 +5,11 @@ from xml.etree import ElementTree
 import pytest
 from random_games import RandomGame, infosets_of
 from sparse_strategies import sparse_strategy
+from uniform import uniform_profile
 
-from nashcheck.cli import solved
+from nashcheck.cli import progress
 from nashcheck.games import load_game
 from nashcheck.games.referee import measure
-from nashcheck.games.strategy import uniform_profile
 from nashcheck.solvers import Solution, load_solution, solve
 from nashcheck.solvers.driver import Driver
 from nashcheck.solvers.run.record import TIME_LIMIT, Run
@@ -32,7 +32,7 @@ def jobs(monkeypatch, tmp_path):
             solution.save(job.save)
         return solution
 
-    monkeypatch.setattr(solved, "run_job", run_job)
+    monkeypatch.setattr(progress, "run_job", run_job)
     return listed
 
 

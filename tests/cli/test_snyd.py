@@ -4,10 +4,10 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from uniform import uniform_profile
 
 from nashcheck.compare.snyd import printout
 from nashcheck.games import LiarsDice
-from nashcheck.games.strategy import uniform_profile
 from nashcheck.solvers import solve
 
 

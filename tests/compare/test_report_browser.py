@@ -6,11 +6,11 @@ from fractions import Fraction
 import pytest
 from made_results import made, write_results
 from sparse_strategies import sparse_strategy
+from uniform import uniform_profile
 
 from nashcheck.compare.document.model import Document, Explorer, write_document
 from nashcheck.compare.report import explorer
 from nashcheck.games import Chance, Decision, Terminal, load_game
-from nashcheck.games.strategy import strategy_from_mixes, uniform_profile
 from nashcheck.solvers import solve
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -152,7 +152,7 @@ class Markup:
 def test_the_explorer_walks_a_tree_whose_labels_are_markup(explore):
     game = load_game(Markup())
     mixes = {"</script><b>": [Fraction(1, 4), Fraction(3, 4)]}
-    page = explore((strategy_from_mixes(game, 0, {}), strategy_from_mixes(game, 1, mixes)))
+    page = explore((game.strategy_from_mixes(0, {}), game.strategy_from_mixes(1, mixes)))
     assert_shows(page, {"outcome 1": 1 / 3, "outcome 2": 2 / 3})
     page.get_by_label("Go to an infoset").select_option(label="player 2: </script><b>")
     assert page.locator(".trail button").all_text_contents() == ["Start", "outcome 2"]

@@ -30,7 +30,7 @@ RELEASED = {
         "ea864ce91fcbc29dce9a414e1054d74ec38184942f08e24252cc457deafb31fc"
     ),
 }
-PUBLIC_SAMPLE = Path(__file__).parents[1] / "samples" / "public-v1.solution"
+PUBLIC_SAMPLE = Path(__file__).parents[2] / "samples" / "public-v1.solution"
 
 
 @pytest.mark.parametrize("name", RELEASED)

@@ -3,12 +3,12 @@ import statistics
 
 import pytest
 from random_games import RandomGame
+from uniform import uniform_profile
 
 from nashcheck.games import load_game
 from nashcheck.games.analysis.playing import Bot, Event, new_round
 from nashcheck.games.definition import CHANCE, TERMINAL
 from nashcheck.games.referee import expected_payoff
-from nashcheck.games.strategy import strategy_from_mixes, uniform_profile
 from nashcheck.games.tree.walk import walk
 from nashcheck.solvers import solve
 
@@ -16,7 +16,7 @@ from nashcheck.solvers import solve
 @pytest.mark.parametrize("source", ["leduc", "liars-dice:2v1,sides=2", RandomGame(3)])
 def test_bots_average_what_the_referee_expects(source):
     game, chance = load_game(source), random.Random(1)
-    profile = solve(game).profile[0], strategy_from_mixes(game, 1, {})
+    profile = solve(game).profile[0], game.strategy_from_mixes(1, {})
     bots, payoffs = [Bot(strategy, strategy.player) for strategy in profile], []
     for _ in range(1000):
         current = new_round(game, chance)

@@ -3,10 +3,10 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
+from uniform import uniform_profile
 
 from nashcheck.games import InputError, TooLargeError, load_game
 from nashcheck.games.referee import measure
-from nashcheck.games.strategy import uniform_profile
 
 RULES = ["normal", "joker", "stairs", "joker-stairs", "openspiel"]
 

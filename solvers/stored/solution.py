@@ -9,8 +9,8 @@ from nashcheck.games.game import Game
 from nashcheck.games.strategy import Mix, Profile
 from nashcheck.games.support.files import PathLike
 
-from .run.record import Run, Status
-from .stored.solution_file import read_solution, write_solution
+from ..run.record import Run, Status
+from .solution_file import read_solution, write_solution
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,7 +74,7 @@ class Solution:
         return to_openspiel(self.strategies)
 
     def _repr_html_(self) -> str:
-        from .stored.solution_html import solution_html
+        from .solution_html import solution_html
 
         return solution_html(self.game, self.run, self.profile)
 

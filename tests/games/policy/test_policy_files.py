@@ -13,9 +13,8 @@ from sparse_strategies import sparse_strategy
 from nashcheck.games import Decision, InputError, Terminal, TooLargeError, load_game
 from nashcheck.games.policy import WRITERS, load_policy
 from nashcheck.games.referee import guarantee, measure
-from nashcheck.games.strategy import strategy_from_mixes
 
-SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLES = Path(__file__).parents[2] / "samples"
 KUHN = load_game("kuhn")
 HUGE = "liars-dice:8v8,sides=2"  # 2^32 histories
 HEADER = "player,infoset,action,probability\n"
@@ -143,7 +142,7 @@ def test_an_infoset_that_both_players_have_needs_its_player(read):
 def test_random_policies_come_back_exactly(tmp_path, suffix, seed):
     game, policies = load_game(RandomGame(seed)), random_policies(RandomGame(seed), seed)
     path = tmp_path / f"policy{suffix}"
-    WRITERS[suffix](path, [strategy_from_mixes(game, p, policies[p]) for p in (0, 1)])
+    WRITERS[suffix](path, [game.strategy_from_mixes(p, policies[p]) for p in (0, 1)])
     assert mixes(load_policy(game, path)) == dict(enumerate(policies))
 
 
@@ -161,7 +160,7 @@ class OddNames:
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_odd_names_come_back_and_are_no_formulas(tmp_path, suffix):
     game, path = load_game(OddNames()), tmp_path / f"policy{suffix}"
-    strategy = strategy_from_mixes(game, 0, {name: {name: 1} for name in OddNames.names})
+    strategy = game.strategy_from_mixes(0, {name: {name: 1} for name in OddNames.names})
     WRITERS[suffix](path, [strategy])
     assert mixes(load_policy(game, path)) == {0: dict(strategy.mixes()), 1: {}}
     assert ",=" not in path.read_text(encoding="utf-8")

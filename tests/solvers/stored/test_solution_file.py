@@ -18,7 +18,7 @@ from nashcheck.solvers import load_solution, solve
 from nashcheck.solvers.stored import solution_file
 
 FORMS = ["builtin", "tree", "public", "house-rule"]
-SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLES = Path(__file__).parents[2] / "samples"
 ODD_VALUES = [
     None,
     -1,

@@ -1,3 +1,0 @@
-from ..results.findings import Findings
-
-__all__ = ["Findings"]

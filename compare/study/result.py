@@ -1,3 +1,0 @@
-from ..results.result import Origin, Result
-
-__all__ = ["Origin", "Result"]
