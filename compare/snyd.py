@@ -21,7 +21,7 @@ from .workers.reaper import scratch_folder
 
 # The printout has a figure for every pair of ordered rolls.
 MAX_ROLL_PAIRS = 10_000_000
-# Unless asked for more, `punish` gives up so little that its mixes round to an exact equilibrium.
+# The default gap for `punish` here: small enough that its mixes round to an exact equilibrium.
 PUNISH_GAP = 1e-10
 
 

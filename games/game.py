@@ -19,7 +19,7 @@ InfosetFinder = Callable[[str], tuple[str, tuple[str, ...]]]
 
 # The most nodes that a game may have where it is flattened to a tree, unless the user raises it.
 MAX_NODES = 5_000_000
-# A strategy that covers a whole public game may have this many sequences for each node allowed.
+# A dense strategy in a public game is limited to this many times `max_nodes` sequences.
 SEQUENCES_PER_NODE = 4
 
 

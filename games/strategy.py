@@ -82,8 +82,8 @@ def by_position(infoset: str, mix: GivenMix, actions: Sequence[str]) -> dict[int
     return given
 
 
-def over_shares(widths: np.ndarray, places: list[int], given: list[Number]) -> np.ndarray:
-    """`1 / widths` (0 for 0), with the given probabilities written over it at flat positions."""
+def uniform_except(widths: np.ndarray, places: list[int], given: list[Number]) -> np.ndarray:
+    """The probabilities `1 / widths`, or 0 for a width of 0, except `given` at flat `places`."""
     exact = not any(isinstance(p, float) for p in given)
     shares = filled(int(widths.max(initial=0)), 1, exact) / np.arange(1, widths.max(initial=0) + 1)
     probabilities = np.append(filled(1, 0, exact), shares)[widths]

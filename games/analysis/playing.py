@@ -12,9 +12,9 @@ from ..game import Game
 from ..public.game import PublicGame
 from ..public.nodes import Ending, PublicChance
 from ..strategy import Strategy
-from ..tree.tree import Tree
+from ..tree.tree import Tree, outcome_label
 
-# Of a larger infoset, nothing is worked out about the moves that led to it.
+# `known_events` compares all the histories of an infoset, and gives up past this many.
 _MOST_HISTORIES = 20_000
 
 
@@ -26,7 +26,7 @@ class Event(NamedTuple):
 
 
 class Bot:
-    """It is told its own infosets and nothing else, and has dice of its own."""
+    """It is told its own infosets and nothing else, and has its own random numbers."""
 
     def __init__(self, strategy: Strategy, seed: int) -> None:
         self._strategy, self._random = strategy, random.Random(f"bot {seed}")
@@ -179,29 +179,14 @@ class TreeRound(Round):
         return known
 
     def _events_to(self, node: int) -> list[Event]:
-        tree, events = self._tree, []
-        while node:
-            source = int(tree.parent[node])
-            mover, move = int(tree.kind[source]), node - int(tree.first_child[source])
-            if mover == CHANCE:
-                events.append(Event(CHANCE, _outcome_label(move)))
-            else:
-                events.append(
-                    Event(mover, tree.infosets[mover].actions[tree.infoset[source]][move])
-                )
-            node = source
-        return events[::-1]
+        return [Event(*step) for step in self._tree.steps_back(node)][::-1]
 
     def _advance(self, move: int) -> None:
         self._node = int(self._tree.first_child[self._node]) + move
 
     def _outcomes(self) -> list[tuple[str, Number]]:
         first, end = self._tree.first_child[self._node : self._node + 2].tolist()
-        return [(_outcome_label(n - first), self._tree.probability[n]) for n in range(first, end)]
-
-
-def _outcome_label(position: int) -> str:
-    return f"outcome {position + 1}"
+        return [(outcome_label(n - first), self._tree.probability[n]) for n in range(first, end)]
 
 
 def new_round(game: Game, chance: random.Random) -> Round:

@@ -13,7 +13,7 @@ from ..strategy import Strategy
 from ..support.arrays import groups
 
 MAX_CHOICES = 200_000
-# With no depth given, the tree goes as deep as this many decisions allow.
+# With no depth given, the tree stops before the level that would pass this many decisions.
 _READABLE_CHOICES = 200
 
 

@@ -12,7 +12,7 @@ _PAIR = 3
 _MOST_BETS = 2
 
 
-class _Table(NamedTuple):
+class _State(NamedTuple):
     board: int | None = None
     stakes: tuple[int, int] = (1, 1)
     moves: tuple[str, ...] = ()  # of this round
@@ -26,11 +26,11 @@ class Leduc(PublicGame):
         "round has at most a bet and a raise. A pair with the board wins, else the higher card."
     )
     builtin = True
-    root = _Table()
+    root = _State()
     hands = (Hands(_CARDS, (1,) * len(_CARDS)),) * 2
     clashes = tuple((card, card) for card in range(len(_CARDS)))
 
-    def public_node(self, state: _Table) -> PublicNode:
+    def public_node(self, state: _State) -> PublicNode:
         player = len(state.moves) % 2
         if state.moves[-1:] == ("fold",):
             alike = (0,) * len(_CARDS)
@@ -46,7 +46,7 @@ class Leduc(PublicGame):
             if state.moves.count("bet") + state.moves.count("raise") < _MOST_BETS:
                 stake_after["raise"] = raised
         moves = {
-            move: _Table(
+            move: _State(
                 state.board, (stake, owed) if player == 0 else (owed, stake), (*state.moves, move)
             )
             for move, stake in stake_after.items()
@@ -54,17 +54,17 @@ class Leduc(PublicGame):
         return PublicDecision(player, moves, default=next(iter(moves)))
 
 
-def _deal_board(state: _Table) -> PublicChance:
+def _deal_board(state: _State) -> PublicChance:
     chance = Fraction(1, len(_CARDS) - 2)
     return PublicChance(
         [
-            Reveal(name, chance, _Table(card, state.stakes), (frozenset([card]), frozenset([card])))
+            Reveal(name, chance, _State(card, state.stakes), (frozenset([card]), frozenset([card])))
             for card, name in enumerate(_CARDS)
         ]
     )
 
 
-def _showdown(state: _Table, board: int) -> Ending:
+def _showdown(state: _State, board: int) -> Ending:
     strength = tuple(_PAIR if rank == _RANKS[board] else rank for rank in _RANKS)
     strengths = range(_PAIR + 1)
     payoffs = [[state.stakes[0] * ((g > h) - (g < h)) for h in strengths] for g in strengths]

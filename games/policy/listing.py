@@ -1,4 +1,4 @@
-"""What a policy says, before it is held against a game; and what is said of a strategy."""
+"""A policy as its file lists it, before it is matched to a game."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ class Entry(NamedTuple):
     # Labels with their probabilities. Without labels, they are all the actions, in order.
     labels: list[str] | None
     probabilities: list[Number]
-    # The infoset meant if that name is empty and the game has none so named, as in merged cells.
+    # The infoset of the row above. Merged cells leave `infoset` empty, and then this is meant.
     carried: str = ""
 
 

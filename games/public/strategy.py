@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..definition import Number
 from ..errors import PolicyError
-from ..strategy import GivenMix, Mix, Profile, Strategy, by_position, over_shares
+from ..strategy import GivenMix, Mix, Profile, Strategy, by_position, uniform_except
 from ..support.numbers import filled
 from ..support.options import unknown
 from .histories import PublicTree
@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False)
 class PublicStrategy(Strategy):
-    """Where `tree` holds moves of the player, they share all the probability of every hand.
+    """Each hand's mix, at the player's decisions that have children in `tree`.
 
-    Where it holds none, inside the tree or outside it, the player makes the default move.
+    A move that the tree lacks there has probability 0. At any other decision, in the tree or
+    outside it, the player makes the default move.
     """
 
     game: "PublicGame"
@@ -122,8 +123,7 @@ class Locator:
 
     def __init__(self, game: "PublicGame", player: int) -> None:
         self._game, self._player, self._names = game, player, game.hands[player].names
-        self._hands: dict[str, int] = {}
-        self._histories: dict[str, tuple[list[int], int, np.ndarray]] = {}
+        self._hand, self._history = cache(self._read_hand), cache(self._read_history)
 
     def __call__(self, infoset: str) -> tuple[int, list[int], int]:
         hand_text, bar, history = infoset.partition("|")
@@ -131,11 +131,7 @@ class Locator:
             if not bar:
                 example = f"'{self._names[0]}|'"
                 raise PolicyError(f"write the hand, '|', then the moves so far, as in {example}")
-            if hand_text not in self._hands:
-                self._hands[hand_text] = self._hand(hand_text)
-            if history not in self._histories:
-                self._histories[history] = self._history(history)
-            hand, (moves, state, possible) = self._hands[hand_text], self._histories[history]
+            hand, (moves, state, possible) = self._hand(hand_text), self._history(history)
             if not possible[hand]:
                 raise PolicyError("that hand cannot be held there")
         except PolicyError as error:
@@ -149,12 +145,12 @@ class Locator:
         history = " ".join(text.partition("|")[2].split())
         return self._game.infoset_name(self._player, hand, history), self._game.graph.labels[state]
 
-    def _hand(self, text: str) -> int:
+    def _read_hand(self, text: str) -> int:
         if (name := self._game.hand_name(text.strip())) not in self._names:
             raise PolicyError(unknown("hand", text, self._names))
         return self._names.index(name)
 
-    def _history(self, text: str) -> tuple[list[int], int, np.ndarray]:
+    def _read_history(self, text: str) -> tuple[list[int], int, np.ndarray]:
         graph = self._game.graph
         moves, state = graph.follow(text.split())
         if graph.kind[state] != self._player:
@@ -174,7 +170,7 @@ def from_mixes(
     for name, mix in mixes.items():
         hand, moves, state = locator(str(name))
         found = by_position(name, mix, graph.labels[state])
-        # The mix replaces what would be played without it, so that much must be written over.
+        # Moves that the mix leaves out must lose their default or uniform share.
         replaced = [defaults[state]] if sparse else range(len(graph.labels[state]))
         for move in {*replaced, *(move for move, p in found.items() if p)}:
             line_of.append(lines.setdefault((*moves, move), len(lines)))
@@ -189,7 +185,7 @@ def from_mixes(
     else:
         shares = tree.child_count[tree.parent[own_moves]]
     widths = np.repeat(shares.astype(np.int64)[:, None], hands, axis=1)
-    return PublicStrategy(game, player, tree, over_shares(widths, places, given))
+    return PublicStrategy(game, player, tree, uniform_except(widths, places, given))
 
 
 def _with_defaults(game: "PublicGame", player: int, lines: Iterable[Sequence[int]]) -> PublicTree:

@@ -1,7 +1,7 @@
 """Collects nodes in depth-first order, checks them, and makes a `Tree`."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
@@ -13,7 +13,7 @@ from ..game import MAX_NODES
 from ..support.arrays import depths
 from ..support.numbers import Numbers, ValueTable
 from ..support.text import quoted
-from .tree import Infosets, Tree
+from .tree import Infosets, Tree, history_text, outcome_label
 
 Error = TypeVar("Error", bound=InputError)
 
@@ -80,19 +80,20 @@ class TreeBuilder:
 
     def history(self, node: int | None = None) -> str:
         """The moves that lead to a node, by default the next to be added. For messages."""
+        return history_text(self._steps_back(node))
+
+    def _steps_back(self, node: int | None) -> Iterator[tuple[int, str]]:
         parents = np.array(self._parent)
         if node is None:
             node = len(parents)
             parents = np.append(parents, self._awaited[-1][0] if self._awaited else -1)
-        steps: list[str] = []
-        while (source := int(parents[node])) >= 0 and len(steps) < _MOST_SHOWN:
+        while (source := int(parents[node])) >= 0:
             position, kind = np.count_nonzero(parents[source:node] == source), self._kind[source]
             if kind == CHANCE:
-                steps.append(f"chance outcome {position + 1}")
+                yield kind, outcome_label(int(position))
             else:
-                steps.append(self._actions[kind][self._infoset[source]][position])
+                yield kind, self._actions[kind][self._infoset[source]][position]
             node = source
-        return " > ".join(["..."] * (source >= 0) + steps[::-1]) or "the start"
 
     def located(self, error: Error, state: str = "") -> Error:
         """`error` again, with the place of the next node to be added."""

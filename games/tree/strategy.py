@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..definition import Number
-from ..strategy import GivenMix, Mix, Strategy, by_position, over_shares
+from ..strategy import GivenMix, Mix, Strategy, by_position, uniform_except
 
 if TYPE_CHECKING:
     from .tree import Tree
@@ -40,4 +40,4 @@ def from_mixes(game: "Tree", player: int, mixes: Mapping[str, GivenMix]) -> Tree
         found = by_position(name, mix, infosets.actions[position])
         given += [found.get(move, 0) for move in range(len(infosets.actions[position]))]
     widths = np.diff(infosets.first_action)
-    return TreeStrategy(game, player, over_shares(np.repeat(widths, widths), places, given))
+    return TreeStrategy(game, player, uniform_except(np.repeat(widths, widths), places, given))

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -188,18 +189,20 @@ class Tree(Game):
         digest.update(json.dumps([values, labels]).encode())
         return digest.hexdigest()
 
+    def steps_back(self, node: int) -> Iterator[tuple[int, str]]:
+        """The mover and the label of each move on the way to a node, the last one first."""
+        while node:
+            source = int(self.parent[node])
+            mover, move = int(self.kind[source]), node - int(self.first_child[source])
+            if mover == CHANCE:
+                yield mover, outcome_label(move)
+            else:
+                yield mover, self.infosets[mover].actions[self.infoset[source]][move]
+            node = source
+
     def history(self, node: int) -> str:
         """The moves that lead to a node, for messages."""
-        steps: list[str] = []
-        while node > 0 and len(steps) < _MOST_STEPS_SHOWN:
-            source = int(self.parent[node])
-            position, kind = node - int(self.first_child[source]), int(self.kind[source])
-            if kind == CHANCE:
-                steps.append(f"chance outcome {position + 1}")
-            else:
-                steps.append(self.infosets[kind].actions[self.infoset[source]][position])
-            node = source
-        return " > ".join(["..."] * (node > 0) + steps[::-1]) or "the start"
+        return history_text(self.steps_back(node))
 
     def check_recall(self) -> None:
         """Refuse the game unless all nodes of an infoset follow the same last own move."""
@@ -221,3 +224,16 @@ class Tree(Game):
                     f"[{self.history(other)}] from [{self.history(node)}], although their own "
                     "earlier moves or knowledge differ. Give the two histories separate infosets."
                 )
+
+
+def outcome_label(position: int) -> str:
+    return f"outcome {position + 1}"
+
+
+def history_text(steps_back: Iterable[tuple[int, str]]) -> str:
+    """The end of a line of play, given as movers and labels from the last move back."""
+    last = islice(steps_back, _MOST_STEPS_SHOWN + 1)
+    steps = [f"chance {label}" if mover == CHANCE else label for mover, label in last]
+    if len(steps) > _MOST_STEPS_SHOWN:
+        steps[-1] = "..."
+    return " > ".join(reversed(steps)) or "the start"

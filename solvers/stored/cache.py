@@ -22,7 +22,7 @@ from ..run.settings import Settings
 from .solution import Solution, load_solution
 
 MAX_BYTES = 4 * 2**30
-# A run that was stopped after this share of a time limit is not worth repeating with that limit.
+# A stopped run is not repeated if it has already had this share of the new time limit.
 _MOST_OF_THE_TIME = 0.75
 
 
