@@ -19,8 +19,6 @@ from ..backends import BACKENDS
 from ..interface import Answer, Problem
 from ..run.clock import Clock
 
-LpBackend = str
-
 MAX_ROWS = 2_000_000
 _BYTES_PER_ROW, _BYTES_PER_TERMINAL = 600, 100
 
