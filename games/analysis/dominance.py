@@ -43,8 +43,7 @@ def dominance(form: SequenceForm, player: int) -> Dominance:
     if isinstance(form, PublicSequenceForm):
         _fill_for_public(found, form, player)
     else:
-        assert isinstance(form.game, Tree)
-        _fill_for_tree(found, form.game, player)
+        _fill_for_tree(found, form.game.flattened(), player)
     return found
 
 

@@ -95,38 +95,6 @@ class PublicGraph:
         ending[deciding] = self.ending[self.target[defaults]]
         return ending
 
-    # The raw arrays, until their last readers use `payoffs` and `deal`.
-    @property
-    def clashes(self) -> np.ndarray:
-        return self.deal.blocked
-
-    @property
-    def exact_weights(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.deal.weights(True)
-
-    @property
-    def exact_tables(self) -> np.ndarray:
-        return self.payoffs.tables(True)
-
-    @property
-    def tables(self) -> np.ndarray:
-        return self.payoffs.tables()
-
-    @property
-    def classes(self) -> list[np.ndarray]:
-        return self.payoffs.classes
-
-    @property
-    def class_count(self) -> tuple[int, ...]:
-        return self.tables.shape[1:]
-
-    @cached_property
-    def class_map(self) -> np.ndarray:
-        return np.append(self.payoffs.class_map, np.int32(-1))[self.ending]
-
-    def chances(self, exact: bool) -> tuple[tuple[np.ndarray, np.ndarray], np.ndarray]:
-        return self.deal.weights(exact), self.payoffs.tables(exact)
-
     @cached_property
     def history_count(self) -> list[int]:
         """How many public histories reach each state."""

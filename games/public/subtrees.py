@@ -4,12 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..definition import CHANCE, TERMINAL
+from ..definition import CHANCE
 from ..errors import TooLargeError
+from ..game import count_text
 from ..support.arrays import runs
 from .graph import PublicGraph
 from .histories import PublicTree
 from .strategy import PublicStrategy
+
+# Public histories times hands, in a one-sided tree. Each costs about 60 bytes.
+MAX_CELLS = 50_000_000
 
 
 def edge_sources(graph: PublicGraph) -> np.ndarray:
@@ -111,16 +115,6 @@ def is_default(tree: PublicTree) -> np.ndarray:
     return np.append(False, tree.move[1:] == tree.graph.default[tree.state[tree.parent[1:]]])
 
 
-def reach_by_hand(strategy: PublicStrategy) -> np.ndarray:
-    """For each node and hand, the chance that the strategy makes all its own moves on the way."""
-    tree, player = strategy.tree, strategy.player
-    reach = np.ones((len(tree), tree.graph.hand_count[player]))
-    reach[tree.moves_of(player)] = strategy.probabilities
-    for level in tree.levels:
-        reach[level] *= reach[tree.parent[level]]
-    return reach
-
-
 def support(strategy: PublicStrategy) -> PublicTree:
     """The histories on the way to the moves, defaults aside, that some hand comes to make."""
     tree = strategy.tree
@@ -130,8 +124,45 @@ def support(strategy: PublicStrategy) -> PublicTree:
 
 def quick_endings(graph: PublicGraph) -> np.ndarray:
     """For each edge, the ending that follows at once or by the opponent's default; else -1."""
-    mover, state = graph.kind[edge_sources(graph)], graph.target.copy()
+    mover, state = graph.kind[edge_sources(graph)], graph.target
     answered = (graph.kind[state] == 1 - mover) & (mover != CHANCE)
-    waiting = state[answered]
-    state[answered] = graph.target[graph.first_edge[waiting] + graph.default[waiting]]
-    return np.where(graph.kind[state] == TERMINAL, graph.ending[state], -1)
+    return np.where(answered, graph.default_ending[state], graph.ending[state])
+
+
+def one_sided_tree(
+    guide: PublicTree, player: int, kept: np.ndarray | None = None, opened: np.ndarray | None = None
+) -> PublicTree:
+    """Every move of chance and the opponent, and the player's moves in `guide`, else the default.
+
+    Two masks over the guide's nodes change the player's moves: only those into `kept` nodes stay,
+    and at `opened` nodes all are added.
+    """
+    graph = guide.graph
+    # One more entry answers for node -1, which is outside the guide.
+    kept = np.append(np.ones(len(guide), bool) if kept is None else kept, False)
+    opened = np.append(np.zeros(len(guide), bool) if opened is None else opened, False)
+    parents, moves = [np.array([-1])], [np.array([-1])]
+    states, twins, first = np.array([0]), np.array([0]), 0
+    while states.size:
+        counts = graph.move_count[states]
+        source = np.repeat(np.arange(len(states)), counts)
+        move = runs(np.zeros_like(counts), counts)
+        twin = guide.child(twins[source], move)
+        silent = np.bincount(source, kept[twin], len(states)) == 0
+        taken = ((graph.kind[states] != player) | opened[twins])[source] | kept[twin]
+        taken |= silent[source] & (move == graph.default[states][source])
+        parents.append(first + source[taken])
+        moves.append(move[taken])
+        first += len(states)
+        states = graph.target[graph.first_edge[states[source[taken]]] + move[taken]]
+        twins = twin[taken]
+        check_cells((first + len(states)) * max(graph.hand_count), "pairs of a hand and a history")
+    return PublicTree(graph, np.concatenate(parents), np.concatenate(moves))
+
+
+def check_cells(count: int, what: str) -> None:
+    if count > MAX_CELLS:
+        raise TooLargeError(
+            f"the strategy meets at least {count_text(count)} {what}, "
+            f"and the limit is {MAX_CELLS:,}"
+        )

@@ -4,7 +4,6 @@ from ..errors import TooLargeError
 from ..game import Game, count_text
 from ..public.game import PublicGame
 from ..public.histories import PublicTree
-from ..tree.tree import Tree
 from .form import SequenceForm
 from .of_public import PublicSequenceForm
 from .of_tree import TreeSequenceForm
@@ -16,9 +15,8 @@ MAX_TERMINALS = 60_000_000
 
 
 def compile_game(game: Game) -> SequenceForm:
-    if isinstance(game, Tree):
-        return TreeSequenceForm(game)
-    assert isinstance(game, PublicGame)
+    if not isinstance(game, PublicGame):
+        return TreeSequenceForm(game.flattened())
     if game.size.terminals > MAX_TERMINALS:
         raise TooLargeError(
             f"the sequence form of {game.name} has {count_text(game.size.terminals)} payoff "

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -41,7 +41,7 @@ class SequenceForm(ABC):
         """The strategy whose mixes are in proportion to these weights on sequences."""
 
     @abstractmethod
-    def behaviour(self, strategy: Strategy) -> np.ndarray:
+    def behaviour(self, strategy: Any) -> np.ndarray:
         """A strategy of this game, as a behaviour over this form's sequences."""
 
     @property
@@ -91,6 +91,10 @@ class SequenceForm(ABC):
 
     def plan(self, strategy: Strategy) -> np.ndarray:
         return self.players[strategy.player].plan(self.behaviour(strategy))
+
+    def gains(self, player: int, opposing_plan: np.ndarray) -> np.ndarray:
+        """The player's own payoff at the endings that follow each of their sequences directly."""
+        return -(self.A.T @ opposing_plan) if player else self.A @ opposing_plan
 
     def checked_plan(self, player: int, given: object) -> np.ndarray:
         """Somebody's realisation plan as an array; refused if it is not one."""

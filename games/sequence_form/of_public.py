@@ -1,12 +1,13 @@
 """Compiles a public game, or any subtree of it, by array operations over histories and hands."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ..definition import TERMINAL
 from ..public.game import PublicGame
 from ..public.histories import PublicTree
 from ..public.strategy import PublicStrategy
-from ..strategy import Strategy
 from ..support.arrays import offsets
 from ..support.numbers import filled, is_exact
 from .form import Entries, SequenceForm
@@ -56,16 +57,30 @@ class PublicSequenceForm(SequenceForm):
         numbering = self._numberings[player]
         return numbering.sequence[numbering.last_row[nodes]]
 
+    @cached_property
+    def ending_sequences(self) -> dict[int, list[np.ndarray]]:
+        """For each ending in the tree, both players' sequences there, by leaf and hand."""
+        tree = self.tree
+        return {
+            int(tree.graph.ending[s]): [self.sequences_after(p, tree.by_state[s]) for p in (0, 1)]
+            for s in np.unique(tree.state[tree.kind == TERMINAL])
+        }
+
+    def gains(self, player: int, opposing_plan: np.ndarray) -> np.ndarray:
+        """Builds no matrix `A`, which may be too large."""
+        payoffs, sums, terms = self.game.graph.payoffs, [], []
+        for ending, sequences in self.ending_sequences.items():
+            sums.append(sequences[player])
+            terms.append(payoffs.values(player, ending, opposing_plan[sequences[1 - player]]))
+        return np.bincount(np.vstack(sums).ravel(), np.vstack(terms).ravel(), self.shape[player])
+
     def _entries(self, exact: bool) -> Entries:
-        graph = self.game.graph
         blocks = []
-        for state in np.flatnonzero(graph.kind == TERMINAL):
-            nodes = self.tree.by_state[state]
-            block = graph.payoffs.matrix(graph.ending[state], exact)
+        for ending, (rows, columns) in self.ending_sequences.items():
+            block = self.game.graph.payoffs.matrix(ending, exact)
             g, h = np.nonzero(block)
-            rows, columns = self.sequences_after(0, nodes), self.sequences_after(1, nodes)
             blocks.append(
-                (rows[:, g].ravel(), columns[:, h].ravel(), np.tile(block[g, h], len(nodes)))
+                (rows[:, g].ravel(), columns[:, h].ravel(), np.tile(block[g, h], len(rows)))
             )
         return Entries(*map(np.concatenate, zip(*blocks, strict=True)))
 
@@ -89,9 +104,8 @@ class PublicSequenceForm(SequenceForm):
         probabilities[~numbering.possible & later[:, None]] = filled(1, 0, is_exact(weights))[0]
         return PublicStrategy(self.game, player, tree, probabilities)
 
-    def behaviour(self, strategy: Strategy) -> np.ndarray:
+    def behaviour(self, strategy: PublicStrategy) -> np.ndarray:
         """Probability that the strategy puts on moves outside this form's tree is left out."""
-        assert isinstance(strategy, PublicStrategy)
         numbering, tree, theirs = self._numberings[strategy.player], self.tree, strategy.tree
         twin = tree.twins(theirs)
         moves = numbering.moves

@@ -73,14 +73,10 @@ class Treeplex:
 
         Negative weights, which LP solvers leave within their tolerance, count as 0.
         """
-        behaviour = filled(self.sequence_count, 1, is_exact(weights))
-        if len(self.parent):
-            starts = self.first[:-1] - 1
-            positive = np.where(weights[1:] > 0, weights[1:], 0 * behaviour[0])
-            empty = np.add.reduceat(positive, starts) == 0
-            positive[np.repeat(empty, self.widths)] = behaviour[0]
-            behaviour[1:] = positive / np.repeat(np.add.reduceat(positive, starts), self.widths)
-        return behaviour
+        one = filled(1, 1, is_exact(weights))
+        positive = np.append(one, np.where(weights[1:] > 0, weights[1:], 0 * one))
+        positive[self.over_infoset(np.add, positive) == 0] = one
+        return positive / self.over_infoset(np.add, positive)
 
     def plan(self, behaviour: np.ndarray) -> np.ndarray:
         """The realisation plan of a behaviour."""

@@ -110,7 +110,7 @@ def respond(
     After the top part, it returns what the player gets.
     """
     keep_loops_rolled()
-    values, rows, schedule = own.values, own.first_row[-1], spread_discounts(own.values, discounts)
+    values, rows, packed = own.values, own.first_row[-1], spread_discounts(own.values, discounts)
     zero, copies = spread(values, 0), len(own.first_block) - 1
     base = part * rows
     places, patience = own.values_by_place[base * LANES :], np.int64(discounts[PATIENCE])
@@ -127,7 +127,7 @@ def respond(
             own.idle[block] = 0 if reached else own.idle[block] + 1
             if own.idle[block] > patience:
                 continue
-            value = match_regrets(tables, first, values, base + first, end - first, 0, schedule)
+            value = match_regrets(tables, first, values, base + first, end - first, 0, packed)
         for row in range(base + first, base + end):
             store(values, row, 0, zero)
         scatter_add(places, own.parent, block, value)

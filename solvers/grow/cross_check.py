@@ -21,9 +21,6 @@ from ..cfr.run import CfrRun
 from ..interface import Answer, Problem
 from ..lp.program import program_solver, solve_form
 
-# The most sequences of both players in one tree that each backend solves in about a minute.
-MOST_SEQUENCES = {"glop": 100_000, "cbc": 60_000, "highs": 100_000, "cfr": 2_000_000}
-
 _FIRST_ITERATIONS = 32
 _BYTES_PER_SEQUENCE, _BYTES_PER_DEAL = 600, 50
 
@@ -74,8 +71,7 @@ def _by_cfr(problem: Problem, forms: Sequence[SequenceForm]) -> Iterator[Answer]
 
 def _conceded(form: SequenceForm, strategy: Strategy) -> float:
     """What the opponent wins by a best response inside the tree."""
-    plan = form.plan(strategy)
-    gains = form.A @ plan if strategy.player else -(plan @ form.A)
+    gains = form.gains(1 - strategy.player, form.plan(strategy))
     return float(form.players[1 - strategy.player].best_values(gains)[0])
 
 

@@ -7,8 +7,8 @@ from random_games import RandomGame, infosets_of, payoff, pure_policies, random_
 from uniform import uniform_profile
 
 from nashcheck.games import Decision, Terminal, load_game
-from nashcheck.games.analysis import restricted
 from nashcheck.games.analysis.mistakes import measure_mistakes
+from nashcheck.games.public import subtrees
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.referee import guarantee
@@ -103,7 +103,7 @@ def test_cross_play_and_json():
 
 
 def test_too_large_gives_a_reason(monkeypatch):
-    monkeypatch.setattr(restricted, "MAX_CELLS", 10)
+    monkeypatch.setattr(subtrees, "MAX_CELLS", 10)
     game = load_game("kuhn")
     seat, _ = seats(game, uniform_profile(game))
     assert seat["random"] is None
