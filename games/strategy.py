@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,9 +13,6 @@ from .support.options import unknown
 
 if TYPE_CHECKING:
     from .game import Game
-    from .public.strategy import PublicStrategy as PublicStrategy  # MOVING
-    from .public.strategy import locate as locate  # MOVING
-    from .tree.strategy import TreeStrategy as TreeStrategy  # MOVING
 
 Mix = dict[str, Number]
 # A mix as users give it: by action label, or one probability for each action in order.
@@ -89,21 +85,3 @@ def uniform_except(widths: np.ndarray, places: list[int], given: list[Number]) -
     probabilities = np.append(filled(1, 0, exact), shares)[widths]
     probabilities.flat[places] = exact_array(given) if exact else np.array(given, dtype=np.float64)
     return probabilities
-
-
-# MOVING: all below goes once its users have moved.
-def strategy_from_mixes(
-    game: "Game", player: int, mixes: Mapping[str, GivenMix], sparse: bool = False
-) -> Strategy:
-    return game.strategy_from_mixes(player, mixes, sparse)
-
-
-def uniform_profile(game: "Game") -> Profile:
-    return game.strategy_from_mixes(0, {}), game.strategy_from_mixes(1, {})
-
-
-def __getattr__(name: str) -> Any:
-    if name not in ("PublicStrategy", "locate", "TreeStrategy"):
-        raise AttributeError(name)
-    room = "tree" if name == "TreeStrategy" else "public"
-    return getattr(import_module(f"{__package__}.{room}.strategy"), name)

@@ -9,7 +9,6 @@ from nashcheck.games import load_game
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.referee import measure
 from nashcheck.games.sequence_form import compile_game
-from nashcheck.games.strategy import strategy_from_mixes
 from nashcheck.games.tree.walk import walk
 
 GAMES = [
@@ -55,7 +54,7 @@ def test_both_compilers_give_the_same_exact_matrix_and_constraints(views):
 def test_both_referees_agree_exactly(views):
     policies = random_policies(views[1], seed=1)
     public, tree = (
-        measure(tuple(strategy_from_mixes(game, p, policies[p]) for p in (0, 1)), exact=True)
+        measure(tuple(game.strategy_from_mixes(p, policies[p]) for p in (0, 1)), exact=True)
         for game in views
     )
     assert public == tree
@@ -66,7 +65,7 @@ def test_both_referees_agree_on_sparse_strategies(views, seed):
     game, tree = views
     sparse = [sparse_strategy(game, player, seed + 10 * player) for player in (0, 1)]
     in_full = [
-        strategy_from_mixes(tree, p, {name: sparse[p].mix(name) for name in tree.infosets[p].names})
+        tree.strategy_from_mixes(p, {name: sparse[p].mix(name) for name in tree.infosets[p].names})
         for p in (0, 1)
     ]
     public, general = measure(sparse), measure(in_full)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nashcheck.games.public.histories import PublicTree
-from nashcheck.games.strategy import PublicStrategy
+from nashcheck.games.public.strategy import PublicStrategy
 
 
 def sparse_strategy(game, player, seed, lines=12):

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from nashcheck.games.referee import measure
-from nashcheck.games.strategy import strategy_from_mixes
 from nashcheck.games.tree.matrix import Matrix
+from nashcheck.solvers.backends import DEFAULT_LP_BACKENDS
 from nashcheck.solvers.driver import Driver
 from nashcheck.solvers.registry import Solver
 from nashcheck.solvers.run.record import INTERRUPTED, Run
@@ -16,7 +16,7 @@ from nashcheck.solvers.run.settings import CLAIM_TOLERANCE, Settings
 
 from ...verdict import Verdict, judge
 
-SOLVERS = ("glop", "cbc", "highs")
+SOLVERS = DEFAULT_LP_BACKENDS
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def cross_check(
 ) -> CrossCheck:
     """No backend may find a lottery that guarantees more. Theirs need not be the same one."""
     game = Matrix(margins / (np.abs(margins).max() or 1)).game("margins", settings.max_nodes)
-    first, second = (strategy_from_mixes(game, player, {"": lottery}) for player in (0, 1))
+    first, second = (game.strategy_from_mixes(player, {"": lottery}) for player in (0, 1))
     guarantee = measure((first, second)).lower
     runs: list[Run] = []
     for solver in solvers:
