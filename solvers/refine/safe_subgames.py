@@ -9,14 +9,9 @@
 
 import numpy as np
 
-from nashcheck.games.analysis.restricted import (
-    RestrictedGame,
-    one_sided_tree,
-    restricted_game,
-    trembling_values,
-)
+from nashcheck.games.analysis.restricted import RestrictedGame, restricted_game, trembling_values
 from nashcheck.games.definition import CHANCE
-from nashcheck.games.public.subtrees import with_descendants
+from nashcheck.games.public.subtrees import one_sided_tree, with_descendants
 from nashcheck.games.sequence_form import PublicSequenceForm, Treeplex
 from nashcheck.games.strategy import Strategy
 from nashcheck.games.support.arrays import offsets
