@@ -1,4 +1,4 @@
-"""Runs solvers apart, judges them, keeps the results and renders reports."""
+"""Runs solvers in worker processes, judges them, keeps the results and renders reports."""
 
 import importlib
 from typing import TYPE_CHECKING, Any

@@ -1,5 +1,6 @@
 """The results of several solvers on several games."""
 
+import sys
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -15,6 +16,7 @@ from nashcheck.solvers.run.settings import Settings
 
 from .document.model import write_document
 from .results.findings import Findings, numbered
+from .results.records import check_mistakes, read_record
 from .results.result import Origin, Result
 from .verdict import Judgement, Verdict, judge, worst
 from .workers.machine import machine, versions
@@ -67,16 +69,13 @@ class GameComparison:
         }
 
     @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
-        counts = data["size"]
-        size = Size(
-            counts["nodes"],
-            counts["terminals"],
-            tuple(counts["infosets"]),
-            tuple(counts["sequences"]),
-        )
-        runs = tuple(map(Run.from_json, data["runs"]))
-        return cls(data["game"], size, runs, tuple(data["notes"]), data["mistakes"])
+    def from_json(cls, data: Any) -> Self:
+        game = read_record(cls, data, runs=Run.from_json)
+        if not 0 <= game.size.nodes <= sys.float_info.max:
+            raise ValueError(f"{game.game} has an impossible count of nodes")
+        if game.mistakes:
+            check_mistakes(game.mistakes)
+        return game
 
 
 @dataclass(frozen=True, repr=False)
@@ -104,7 +103,7 @@ class Comparison:
             repeats: Counter[str] = Counter()
             for run in game.runs:
                 result = Result(name, float(game.size.nodes), run, *facts, notes=game.notes)
-                results.append(replace(result, repeat=repeats[run.solver]).checked())
+                results.append(replace(result, repeat=repeats[run.solver]))
                 repeats[run.solver] += 1
             if game.mistakes:
                 mistakes[name] = game.mistakes
@@ -131,11 +130,7 @@ class Comparison:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        return cls(
-            tuple(map(GameComparison.from_json, data["games"])),
-            Settings(**data["settings"]),
-            *(data[key] for key in ("interrupted", "command", "machine", "versions")),
-        )
+        return read_record(cls, data, games=GameComparison.from_json)
 
     def __repr__(self) -> str:
         return f"<Comparison of {', '.join(game.game for game in self.games)}: {self.verdict}>"

@@ -1,7 +1,8 @@
 """`report`: opens stored results of any kind, and writes their pages."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -15,12 +16,11 @@ from nashcheck.solvers.stored.solution_file import is_solution_file
 from .comparison import JSON_FORMAT, Comparison
 from .document.model import check_report_path, write_document
 from .report.changes import Change, changes_blocks, find_changes
-from .report.mistakes import mistakes_blocks
 from .report.results_page import results_document
 from .report.solution_page import findings_of, solution_document
 from .report.values import openings_blocks
 from .results.findings import Findings
-from .study.store import DAMAGE, describe_damage, parse_results
+from .study.store import parse_results
 
 _WANTED = "a study's results, the output of `compare --json`, or a saved solution"
 
@@ -72,44 +72,43 @@ def write_reports(path: str, outputs: Sequence[str], against: str | None) -> Rep
 def read_stored(path: PathLike) -> Stored:
     if str(path).lower().endswith(".toml"):
         raise InputError(f"{path} is a study, not its results: run `nashcheck study` on it first")
-    try:
-        if is_solution_file(path):
-            solution = load_solution(path)
-            return Stored(findings_of(solution), solution)
-        return Stored(_findings(read_text(path), str(path)))
-    except DAMAGE as error:
-        if isinstance(error, InputError) and str(path) in str(error):
-            raise
-        raise FormatError(f"{path} is damaged: {describe_damage(error)}") from None
+    if is_solution_file(path):
+        solution = load_solution(path)
+        return Stored(findings_of(solution), solution)
+    findings = _findings(read_text(path), str(path))
+    if not findings:
+        raise InputError(f"{path} holds no finished run")
+    with _damage_to(str(path)):
+        openings_blocks(findings)  # refuses an opening that does not fit its game
+    return Stored(findings)
 
 
-def _findings(text: str, name: str) -> Findings:
+def _findings(text: str, name: str) -> Findings | None:
     if not text.lstrip().startswith("{"):
         state = "is not" if text.strip() else "is empty, and so not"
         raise FormatError(f"{name} {state} {_WANTED}")
     try:
         first, _ = json.JSONDecoder().raw_decode(text.lstrip())
-    except json.JSONDecodeError:
-        first = None
+    except (ValueError, RecursionError):
+        first = None  # `parse_results` names the fault, or forgives a line that was cut short
     if first is None or isinstance(first.get("format"), str):
-        if not (results := parse_results(text, name)):
-            raise InputError(f"{name} holds no finished run")
-        return _checked(Findings.of_results(results))
-    if "games" not in first:
+        results = parse_results(text, name)
+        return Findings.of_results(results) if results else None
+    if not first.keys() >= {"format", "games"}:
         raise FormatError(f"{name} is not {_WANTED}")
     if first["format"] != JSON_FORMAT:
         raise FormatError(
             f"{name} has format {first['format']!r}, and this nashcheck reads format {JSON_FORMAT}"
         )
-    findings = Comparison.from_json(json.loads(text)).findings()
-    if not findings.results:
-        raise InputError(f"{name} holds no finished run")
-    return _checked(findings)
+    with _damage_to(name):
+        comparison = Comparison.from_json(json.loads(text))
+    findings = comparison.findings()
+    return findings if findings.results else None
 
 
-def _checked(findings: Findings) -> Findings:
-    """Whatever is wrong with the nested records shows now, as damage to the file."""
-    openings_blocks(findings)
-    for record in findings.mistakes.values():
-        mistakes_blocks(record)
-    return findings
+@contextmanager
+def _damage_to(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise FormatError(f"{name} is damaged: {error}") from None

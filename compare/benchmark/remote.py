@@ -17,8 +17,8 @@ from .environments import peer_variables
 
 INSIDE = Path(__file__).with_name("inside")
 
-# A peer's gap is checked this often, so that it runs at most 2% past the target.
-_CHECKS_IN_A_DOUBLING = 50
+# Between two checks of its gap a peer's iterations grow by this share, its greatest overshoot.
+_GROWTH_PERCENT = 2
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
@@ -54,7 +54,7 @@ def answers(
         done = shown = 0
         try:
             while True:
-                count = 1 + done // _CHECKS_IN_A_DOUBLING
+                count = 1 + done * _GROWTH_PERCENT // 100
                 clock.add_cpu(ask("iterate", count=count))
                 done += count
                 with clock.phase("check"):

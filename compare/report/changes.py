@@ -14,7 +14,7 @@ from ..results.result import Result
 from ..results.timing import target_text
 from .values import game_value
 
-# A time counts as changed past both this factor and this difference.
+# A time has changed only if it differs by both this factor and this many seconds.
 _TIME_FACTOR = 1.5
 _TIME_SECONDS = 0.05
 

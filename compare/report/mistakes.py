@@ -9,22 +9,20 @@ _OPPONENTS = {"best_response": "best response", "errs_once": "errs once", "rando
 
 
 def mistakes_blocks(record: Mapping[str, Any]) -> list[Block]:
-    names = [str(entry["solver"]) for entry in record["solvers"]]
+    names = [entry["solver"] for entry in record["solvers"]]
     rows: list[list[Entry]] = []
     reasons = []
     for player in (1, 2):
         for name, entry in zip(names, record["solvers"], strict=True):
             seat = entry["seats"][player - 1]
-            count = seat["dominated_moves"]
             payoffs = [_payoff(seat[key]) for key in _OPPONENTS]
-            rows.append([player, name, *payoffs, None if count is None else int(count)])
+            rows.append([player, name, *payoffs, seat["dominated_moves"]])
             if seat["reason"]:
                 reasons.append(f"{name}, player {player}: {seat['reason']}")
     if not rows:
         return []
     cross: list[list[Entry]] = [
-        [name, *(_payoff(payoff) for payoff, _ in zip(row, names, strict=True))]
-        for name, row in zip(names, record["cross_play"], strict=True)
+        [name, *map(_payoff, row)] for name, row in zip(names, record["cross_play"], strict=True)
     ]
     return [
         Table(

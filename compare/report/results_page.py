@@ -9,8 +9,9 @@ from .speed import speed_blocks
 from .values import openings_blocks, values_blocks
 from .verdicts import claims_blocks, verdict_blocks
 
-# With more games than the first, only as many as the second get a section of their own.
+# Up to this many games, each gets a section of its own.
 _MOST_GAMES_IN_FULL = 8
+# With more games, only this many do.
 _NOTABLE_GAMES = 3
 
 

@@ -2,16 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Self
+from typing import Annotated, Any, Self, TypedDict
+
+import msgspec
 
 from nashcheck.games.support.stamp import check_stamp
-from nashcheck.solvers.run.record import Run, check_numbers, check_texts
+from nashcheck.solvers.run.record import Finite, Run
 from nashcheck.solvers.run.settings import Settings
 
 from .opening import Opening
+from .records import read_record
 
 FORMAT = "nashcheck-results"
 VERSION = 1
+
+
+class _Stamp(TypedDict):
+    format: Any
+    format_version: Any
 
 
 @dataclass(frozen=True)
@@ -29,16 +37,16 @@ class Origin:
 class Result:
     game: str
     # A float, as JSON readers refuse whole numbers past 2^64.
-    nodes: float
+    nodes: Finite
     run: Run
     settings: Settings
     machine: Mapping[str, Any] = field(default_factory=dict)
     versions: Mapping[str, str] = field(default_factory=dict)
     # Whether no other run of ours shared the machine.
     alone: bool = True
-    repeat: int = 0
+    repeat: Annotated[int, msgspec.Meta(ge=0, le=2**53)] = 0
     fingerprint: str = ""
-    # A hash of all that decides the run. A study does again only the runs whose key is new.
+    # A hash of all that decides the run. A study skips the runs whose key it has stored.
     key: str = ""
     finished: str | None = None
     notes: tuple[str, ...] = ()
@@ -64,27 +72,6 @@ class Result:
         }
 
     @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
-        check_stamp(data, FORMAT, "format_version", VERSION)
-        values = {each.name: data[each.name] for each in fields(cls) if each.name != "run"}
-        values |= {
-            "run": Run.from_json(data),
-            "settings": Settings(**data["settings"]),
-            "notes": tuple(data["notes"]),
-            "opening": data["opening"] and Opening(**data["opening"]),
-            "study": Origin(**data["study"]),
-        }
-        return cls(**values).checked()
-
-    def checked(self) -> Self:
-        """Raises a `ValueError` unless each part is of its kind, as a file may hold anything."""
-        study = self.study
-        check_numbers(self.nodes, self.repeat, 0 if study.runs is None else study.runs)
-        check_texts(self.game, self.key, self.fingerprint, study.title, study.description)
-        check_texts(
-            *(text for text in (self.finished, study.file, study.command) if text is not None)
-        )
-        check_texts(*self.notes, *self.versions.values())
-        if not isinstance(self.machine, Mapping) or not isinstance(self.alone, bool):
-            raise ValueError("it does not tell its machine")
-        return self
+    def from_json(cls, data: Any) -> Self:
+        check_stamp(msgspec.convert(data, _Stamp), FORMAT, "format_version", VERSION)
+        return read_record(cls, data | {"run": Run.from_json(data)})

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from nashcheck.games.catalog import file_of, load_game
 from nashcheck.games.errors import InputError, TooLargeError
-from nashcheck.games.game import MAX_NODES, Game
+from nashcheck.games.game import Game
 from nashcheck.games.support.files import PathLike
 from nashcheck.solvers.backends import BACKENDS
 from nashcheck.solvers.registry import Solver, load_solver
@@ -35,17 +35,18 @@ class Study:
 
 def load_study(path: PathLike) -> Study:
     path = Path(path)
-    file = read_study_file(path)
+    header, grids = read_study_file(path)
     planner = _Planner()
     tasks: dict[str, Task] = {}
     # Files are named from the study's own folder, wherever it is started.
     with contextlib.chdir(path.parent):
-        for grid in file.grids:
+        for grid in grids:
             for task in planner.tasks(grid, room=MOST_RUNS - len(tasks)):
                 tasks.setdefault(task.key, task)
     command = shlex.join(["nashcheck", "study", path.name])
-    origin = Origin(file.title, file.description, path.name, command, len(tasks))
-    return Study(origin, file.results, list(tasks.values()), list(dict.fromkeys(planner.left_out)))
+    origin = Origin(header.title, header.description.strip(), path.name, command, len(tasks))
+    results = path.parent / header.results
+    return Study(origin, results, list(tasks.values()), list(dict.fromkeys(planner.left_out)))
 
 
 class _Planner:
@@ -55,13 +56,12 @@ class _Planner:
         self.left_out: list[str] = []
 
     def tasks(self, grid: Grid, room: int) -> Iterator[Task]:
-        values = grid.values
-        choices = {key: values[key] for key in SETTINGS_KEYS if key in values}
+        choices = {key: getattr(grid, key) for key in SETTINGS_KEYS}
         with located(grid.places.get("solvers", "")):
-            names = [name for pattern in values["solvers"] for name, _ in expand(pattern)]
+            names = [name for pattern in grid.solvers for name, _ in expand(pattern)]
         with located(grid.places["games"]):
-            count = sum(1 for pattern in values["games"] for _ in expand(pattern))
-            count *= len(names) * values["repeat"] * math.prod(map(len, choices.values()))
+            count = sum(1 for pattern in grid.games for _ in expand(pattern))
+            count *= len(names) * grid.repeat * math.prod(map(len, choices.values()))
             if count > room:
                 raise TooLargeError(
                     f"this grid has {count:,} runs, and a study's limit is {MOST_RUNS:,}"
@@ -69,21 +69,21 @@ class _Planner:
         with located(grid.places.get("solvers", "")):
             solvers = [(solver, _stamp(solver)) for solver in map(load_solver, names)]
         with located(grid.places["games"]):
-            max_nodes = max(values.get("max_nodes", [MAX_NODES]))
-            games = [game for each in values["games"] for game in self._valid(each, max_nodes)]
+            max_nodes = max(grid.max_nodes)
+            games = [game for each in grid.games for game in self._valid(each, max_nodes)]
         all_settings = [
             Settings(**dict(zip(choices, picked, strict=True)))
             for picked in itertools.product(*choices.values())
         ]
         for (name, game), settings, (solver, stamp), repeat in itertools.product(
-            games, all_settings, solvers, range(values["repeat"])
+            games, all_settings, solvers, range(grid.repeat)
         ):
-            job = Job(game, solver, settings, keep_profile=values["openings"] and not repeat)
+            job = Job(game, solver, settings, keep_profile=grid.openings and not repeat)
             yield Task(job, name, repeat, stamp)
 
     def _valid(self, pattern: str, max_nodes: int) -> list[tuple[str, Game]]:
-        """Ranges may combine to what is no game, such as one side with a joker, and that is left
-        out. But a value that makes no game in any combination is a mistake."""
+        """The pattern's games. A combination that is no game, such as one side with a joker, is
+        left out. A value that is in no valid combination is probably a typo, and is refused."""
         games = []
         sound: set[Pick] = set()
         refused: list[tuple[str, frozenset[Pick], InputError]] = []

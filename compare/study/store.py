@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import filelock
 
@@ -15,14 +16,14 @@ from nashcheck.games.support.text import read_text
 
 from ..results.result import FORMAT, Origin, Result
 
-DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 _LINE_START = json.dumps({"format": FORMAT})[:-1]
 
 
-def describe_damage(error: Exception) -> str:
-    if isinstance(error, json.JSONDecodeError):
-        return f"it is not JSON at column {error.colno}"
-    return f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 def parse_results(text: str, name: str) -> list[Result]:
@@ -33,15 +34,19 @@ def parse_results(text: str, name: str) -> list[Result]:
         if not line.strip():
             continue
         try:
-            results.append(Result.from_json(json.loads(line)))
+            results.append(Result.from_json(parse_json(line)))
         except FormatError as error:
             raise FormatError(f"{name}, line {number}: {error}") from None
-        except DAMAGE as error:
-            ours = line.startswith(_LINE_START) or _LINE_START.startswith(line)
-            if not (ours and number == len(lines) and isinstance(error, json.JSONDecodeError)):
-                raise FormatError(
-                    f"{name}, line {number} is not a result of nashcheck: {describe_damage(error)}"
-                ) from None
+        except ValueError as error:
+            cause = str(error)
+            if isinstance(error, json.JSONDecodeError):
+                ours = line.startswith(_LINE_START) or _LINE_START.startswith(line)
+                if ours and number == len(lines):
+                    break
+                cause = f"it is not JSON at column {error.colno}"
+            raise FormatError(
+                f"{name}, line {number} is not a result of nashcheck: {cause}"
+            ) from None
     return results
 
 
@@ -66,7 +71,7 @@ def locked(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
     try:
         yield
     finally:
-        # While it is still held: filelock starts again if the file that it won has been unlinked.
+        # Unlink before releasing. A waiter who then wins the unlinked file notices, and retries.
         with suppress(OSError):
             os.unlink(lock.lock_file)
         lock.release()

@@ -22,9 +22,9 @@ from .reference import Reference, ending
 from .result import Opponent, StrategyReport, Verdict, Verification, Weakness
 
 _MOST_WEAKNESSES = 5
-# Where our solving serves only to point out weaknesses, and the verdict does not wait on it.
+# The time limit of a run that only looks for weaknesses, once the verdict is known.
 _ADVICE_SECONDS = 10.0
-# A policy that holds is still searched for weaknesses if its gap passes this share of the payoffs.
+# Even a policy that holds is searched for weaknesses, if its gap is over this share of the payoffs.
 _NOTABLE_GAP = 1e-3
 # Our solution is near enough once its gap is this share of the policy's shortfall.
 _NEAR_ENOUGH = 0.05

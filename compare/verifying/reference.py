@@ -13,7 +13,7 @@ from nashcheck.solvers.run.settings import Settings
 from ..workers.job import Job, Progress
 from ..workers.pool import OnProgress, Workers
 
-# A run whose bounds already settle the question still gets this long to end with better ones.
+# A run is cut short once its bounds settle the claim, but never before this many seconds.
 _PATIENCE_SECONDS = 3.0
 
 

@@ -1,7 +1,5 @@
 """The figures of one solver's run on one game."""
 
-import math
-import reprlib
 import sys
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
@@ -112,15 +110,3 @@ def _fraction(kind: type, stored: Any) -> Fraction:
     fraction = fraction_from_text(msgspec.convert(stored, str))
     checked_number(fraction, "the exact value")
     return fraction
-
-
-def check_numbers(*stored: Any) -> None:
-    for number in stored:
-        if type(number) not in (int, float) or not math.isfinite(number):
-            raise ValueError(f"{reprlib.repr(number)} stands where a number belongs")
-
-
-def check_texts(*stored: Any) -> None:
-    for text in stored:
-        if not isinstance(text, str):
-            raise ValueError(f"{reprlib.repr(text)} stands where text belongs")

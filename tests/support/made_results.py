@@ -22,7 +22,12 @@ def made(game="g", solver="a", bounds=(0.25, 0.25), seconds=1.0, run=None, **fac
         "peak_memory_mb": 50.0,
         "curve": (Point(seconds / 2, lower - 1, upper + 1), Point(seconds, lower, upper)),
     }
-    usual = {"settings": Settings(1e-3, 60), "machine": LAPTOP, "nodes": 10.0, "study": Origin("T")}
+    usual = {
+        "settings": Settings(1e-3, 60.0),
+        "machine": LAPTOP,
+        "nodes": 10.0,
+        "study": Origin("T"),
+    }
     return Result(game, run=Run(solver, **figures | (run or {})), **usual | facts)
 
 

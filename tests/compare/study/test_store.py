@@ -11,7 +11,7 @@ from nashcheck.compare.results.result import Origin
 from nashcheck.compare.study import store
 from nashcheck.games import InputError
 
-SAMPLE = Path(__file__).parent / "samples" / "results-v1.jsonl"
+SAMPLE = Path(__file__).parents[1] / "samples" / "results-v1.jsonl"
 STUDY = Origin("T", file="s.toml")
 
 
@@ -51,7 +51,7 @@ def test_a_file_cut_anywhere_keeps_its_whole_lines_and_heals(tmp_path):
         ({"lower": "low"}, "got `str` - at `..lower`"),
         ({"upper": None}, "it lacks its value, a bound or its gap"),
         ({"value": float("nan")}, "at `..value`"),
-        ({"game": 3}, "3 stands where text belongs"),
+        ({"game": 3}, "got `int` - at `..game`"),
         ({"status": "fine"}, "Invalid enum value 'fine'"),
         ({"seconds": {}}, "its seconds must cover build"),
     ],

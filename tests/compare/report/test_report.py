@@ -25,7 +25,7 @@ from nashcheck.games.analysis.mistakes import measure_mistakes
 from nashcheck.solvers.run.record import FailedClaim
 from nashcheck.solvers.run.settings import Settings
 
-SAMPLE = Path(__file__).parent / "samples" / "results-v1.jsonl"
+SAMPLE = Path(__file__).parents[1] / "samples" / "results-v1.jsonl"
 HOSTILE = ["<script>alert(1)</script>", "=1+1", "a|b", "$x_1$", "_[a](b) `c` \\ & 50% #1 $\\no$"]
 STOPPED = {"status": "stopped", "reason": "time limit"}
 

@@ -10,7 +10,7 @@ from nashcheck.compare.report.results_page import results_document
 from nashcheck.compare.reporting import read_stored
 from nashcheck.compare.study.plan import load_study
 
-ATLAS = Path(__file__).parents[2] / "reports" / "atlas"
+ATLAS = Path(__file__).parents[3] / "reports" / "atlas"
 
 
 @pytest.fixture(scope="module")
