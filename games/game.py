@@ -1,10 +1,11 @@
 """What every loaded game offers, whether it is a flattened tree or in the public form."""
 
 import math
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -41,6 +42,13 @@ class Size:
         return self.sequences[0] + self.infosets[1] + 1
 
 
+class Event(NamedTuple):
+    """A move of player 0, player 1 or `CHANCE`. `label` is None where it is hidden."""
+
+    mover: int
+    label: str | None
+
+
 def count_text(count: int) -> str:
     """A count in full while it is readable, and by its power of ten after that."""
     if count < 10**12:
@@ -62,6 +70,8 @@ class Game(ABC):
     constant_sum: Number = 0
     # OpenSpiel's own name for the game, where it came from there.
     openspiel: str | None = None
+    # Whether each decision has a default move, so that a strategy may be sparse.
+    has_default_moves: bool = False
 
     @property
     @abstractmethod
@@ -87,6 +97,18 @@ class Game(ABC):
     @abstractmethod
     def flattened(self, max_nodes: int = MAX_NODES) -> "Tree":
         """The same game as a `Tree`. Raises `TooLargeError` rather than build too large a one."""
+
+    def random_start(self, chance: random.Random) -> tuple[tuple[int, ...], Any]:
+        """Each player's hand by position, and the state after that deal. A `Tree` deals none."""
+        return (), self.start
+
+    @abstractmethod
+    def chance_label(self, state: Any) -> str:
+        """The label of the move of chance that led to a state."""
+
+    def known_events(self, state: Any, events: Sequence[Event]) -> list[Event]:
+        """The events that led to a decision, as far as its mover can know them."""
+        return list(events)
 
     @abstractmethod
     def read_history(self, text: str) -> list[str]:

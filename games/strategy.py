@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,18 @@ Mix = dict[str, Number]
 GivenMix = Mapping[str, Any] | Sequence[Any]
 
 
+class Turn(NamedTuple):
+    """One of a player's decisions."""
+
+    infoset: str
+    # What the player has seen since their last move; in a `Tree`, the infoset's name.
+    seen: str
+    # In a public game, the hand's position.
+    hand: int | None = None
+    # False where the player's own earlier moves never lead here.
+    reached: bool = True
+
+
 class Strategy(ABC):
     """One player's mix at every infoset. `probabilities` holds floats, or is an exact array."""
 
@@ -33,6 +45,14 @@ class Strategy(ABC):
     @abstractmethod
     def mixes(self) -> Iterator[tuple[str, Mix]]:
         """Each stored infoset with its mix. At any other, a sparse strategy plays the default."""
+
+    @abstractmethod
+    def first_turns(self, history: Sequence[str], hand: int | str | None) -> list[Turn]:
+        """The player's first decisions from `history` on, with any hand or one of `find_hands`."""
+
+    @abstractmethod
+    def turns_after(self, infoset: str, hand: int | None, move: str) -> list[Turn]:
+        """The player's next decisions after a move at one of their turns."""
 
     @property
     def sparse(self) -> bool:

@@ -1,16 +1,15 @@
 """`nashcheck show`"""
 
 import math
-from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
 import click
 
 from nashcheck.compare.cached import UNSET_TIME_LIMIT
-from nashcheck.games import InputError, LiarsDice
-from nashcheck.games.analysis.move_table import move_table
-from nashcheck.games.analysis.strategy_tree import StrategyTree, strategy_tree
+from nashcheck.games import InputError
+from nashcheck.games.analysis.overview import Overview
+from nashcheck.games.analysis.strategy_tree import StrategyTree
 from nashcheck.games.definition import Number
 from nashcheck.games.game import Game
 from nashcheck.games.support.numbers import fraction_text
@@ -90,61 +89,36 @@ def command(
         )
     source = load_source(name, solver, settings, no_cache)
     game = source.game
-    history = game.read_history(after)
-    seats = [player - 1] if player else [0, 1]
-    hands: Mapping[int, int | str | None]
-    hands = dict.fromkeys(seats) if hand is None else game.find_hands(seats, hand)
+    overview = Overview(game, after, player - 1 if player else None, hand)
     if ranges:
-        return _show_ranges(game, *next(iter(hands.items())), settings, as_json)
-    mover = game.mover_after(history)
+        return _show_ranges(game, *next(iter(overview.hands.items())), settings, as_json)
     if picture:
-        _check_picture(picture, game, mover, hands)
+        from nashcheck.compare.document.picture_file import check_picture_path, write_picture
+
+        check_picture_path(picture)
+        overview.check_drawable()
     if (solution := source.solution()) is None:
         return INCONCLUSIVE
-    profile = solution.strategies
-    held = hands.get(mover) if mover is not None else None
-    position = held if isinstance(held, int) else None
-    tabled = isinstance(game, LiarsDice) and mover in hands and not as_json
-    wants_trees = any(map(was_given, ("player", "hand", "depth", "min_prob")))
-    if tabled and wants_trees and not player and mover is not None:
-        hands = {mover: held}
-    trees = {
-        seat: strategy_tree(profile[seat], history, own, depth, min_prob)
-        for seat, own in hands.items()
-        if wants_trees or not tabled
-    }
-    if hand is not None and not any(each.choices for each in trees.values()):
-        raise InputError(f"no decision here fits --hand {hand!r}")
+    detailed = any(map(was_given, ("player", "hand", "depth", "min_prob")))
+    table, trees = overview.parts(solution.strategies, depth, min_prob, detailed, as_json)
     if picture:
-        from nashcheck.compare.document.picture_file import write_picture
         from nashcheck.compare.report.heat_map import heat_map
 
-        write_picture(heat_map(profile, history, position), picture)
+        write_picture(heat_map(solution.strategies, overview.history, overview.table_hand), picture)
     if as_json:
         print_json(_as_json(solution, trees))
     else:
         refined = f", refined: {solution.run.refine}" if solution.run.refine else ""
         say(f"{game.name}: {figures_text(solution)}{refined}")
-        if tabled:
+        if table:
             say()
-            print_move_table(move_table(profile, history, position))
+            print_move_table(table)
         for seat, each in trees.items():
-            _print_tree(game, seat, history, each)
+            _print_tree(game, seat, overview.history, each)
         if not trees:
             say("Add --hand for one hand's whole plan, or --after for the reply to bids.", "dim")
         say_written(picture)
     return INCONCLUSIVE if source.fell_short else HOLDS
-
-
-def _check_picture(path: str, game: Game, mover: int | None, hands: Mapping[int, Any]) -> None:
-    from nashcheck.compare.document.picture_file import check_picture_path
-
-    check_picture_path(path)
-    if not game.names_of_hands(0):
-        raise InputError(f"--picture draws hands by moves, and {game.name} has no hands")
-    if mover not in hands:
-        whose = "neither player moves" if mover is None else f"player {mover + 1} moves"
-        raise InputError(f"--picture draws whoever is to move, and {whose} here; see --after")
 
 
 def _print_tree(game: Game, player: int, history: list[str], tree: StrategyTree) -> None:

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 
 from nashcheck.games import InputError, LiarsDice
 from nashcheck.games.analysis.action_values import ActionValues
-from nashcheck.games.analysis.playing import Bot, Event, Round, new_round, own_payoff
+from nashcheck.games.analysis.playing import Bot, Round, own_payoff
 from nashcheck.games.builtin.liars_dice.game import CALL
 from nashcheck.games.builtin.liars_dice.notation import legal_bid
 from nashcheck.games.definition import CHANCE, TERMINAL
+from nashcheck.games.game import Event
 from nashcheck.games.support.options import unknown
 from nashcheck.solvers import Solution
 
@@ -58,7 +59,7 @@ class Sitting:
     def _play_round(self, number: int) -> bool:
         """Whether the human had a move. A round's deal does not depend on earlier rounds' play."""
         game, seat, asked = self._game, self._seat, False
-        current = new_round(game, random.Random(f"deal {self._seed} {number}"))
+        current = Round(game, random.Random(f"deal {self._seed} {number}"))
         say()
         say(f"Round {number + 1}. You are player {seat + 1}.", "bold")
         if current.hands:

@@ -8,9 +8,7 @@ import numpy as np
 from ..errors import TooLargeError
 from ..game import Game
 from ..referee import expected_payoff
-from ..sequence_form import Treeplex
 from ..strategy import Profile, Strategy
-from ..support.arrays import offsets
 from .dominance import dominance
 from .restricted import restricted_game, trembling_values
 
@@ -51,22 +49,11 @@ def _seat(game: Game, strategy: Strategy) -> dict[str, Any]:
         gains = view.gains(1 - view.player, plan)
         flawless = trembling_values(view.other, gains, tremble=0)
         seat["best_response"] = share + float(flawless[0])
-        seat["errs_once"] = share + _against_one_slip(view.other, gains, flawless)
+        slipping = trembling_values(view.other, gains, _SLIP, after_tremble=flawless)
+        seat["errs_once"] = share + float(slipping[0])
         seat["random"] = share + float(trembling_values(view.other, gains, tremble=1)[0])
         dominated = dominance(view.form, view.player).dominated
         seat["dominated_moves"] = int(np.count_nonzero(plan[dominated] > _PLAYED))
     except TooLargeError as error:
         seat["reason"] = str(error)
     return seat
-
-
-def _against_one_slip(opponent: Treeplex, gains: np.ndarray, flawless: np.ndarray) -> float:
-    """The opponent responds best, but for one move made at random. `flawless` follows that move."""
-    values = gains.copy()
-    for infosets, sequences in reversed(opponent.levels):
-        widths = opponent.widths[infosets]
-        starts = offsets(widths)[:-1]
-        slipping = np.add.reduceat(flawless[sequences], starts) / widths
-        steady = np.minimum.reduceat(values[sequences], starts)
-        np.add.at(values, opponent.parent[infosets], _SLIP * slipping + (1 - _SLIP) * steady)
-    return float(values[0])

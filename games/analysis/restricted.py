@@ -69,16 +69,20 @@ def restricted_game(strategy: Strategy) -> RestrictedGame:
     return RestrictedGame(PublicSequenceForm(strategy.game, tree), strategy.player)
 
 
-def trembling_values(treeplex: Treeplex, gains: np.ndarray, tremble: float) -> np.ndarray:
+def trembling_values(
+    treeplex: Treeplex, gains: np.ndarray, tremble: float, after_tremble: np.ndarray | None = None
+) -> np.ndarray:
     """Each sequence's gain plus what follows, for a player who minimises it but, with the chance
-    `tremble` at each decision, moves at random. Entry 0 is the total."""
+    `tremble` at each decision, moves at random. Entry 0 is the total.
+
+    `after_tremble` gives the values of a random move, if the player goes on otherwise after one.
+    """
     values = gains.copy()
+    at_random = values if after_tremble is None else after_tremble
     for infosets, sequences in reversed(treeplex.levels):
-        widths, options = treeplex.widths[infosets], values[sequences]
+        widths = treeplex.widths[infosets]
         starts = offsets(widths)[:-1]
-        least, mean = (
-            np.minimum.reduceat(options, starts),
-            np.add.reduceat(options, starts) / widths,
-        )
+        least = np.minimum.reduceat(values[sequences], starts)
+        mean = np.add.reduceat(at_random[sequences], starts) / widths
         np.add.at(values, treeplex.parent[infosets], (1 - tremble) * least + tremble * mean)
     return values

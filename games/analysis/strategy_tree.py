@@ -3,14 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from ..definition import TERMINAL, Number
+from ..definition import Number
 from ..errors import TooLargeError
-from ..public.strategy import PublicStrategy
-from ..sequence_form import compile_game
 from ..strategy import Strategy
-from ..support.arrays import groups
 
 MAX_CHOICES = 200_000
 # With no depth given, the tree stops before the level that would pass this many decisions.
@@ -28,13 +23,12 @@ class Move:
 
 @dataclass(eq=False)
 class Choice:
+    """A `Turn`, with the moves made there."""
+
     infoset: str
-    # What the player has seen since their last move; in a `Tree`, the infoset's name.
     seen: str
-    # In a public game, the hand's position.
-    hand: int | None = None
-    # False where the player's own earlier moves never lead here.
-    reached: bool = True
+    hand: int | None
+    reached: bool
     moves: list[Move] = field(default_factory=list)
 
 
@@ -62,8 +56,7 @@ def strategy_tree(
 
     `hand` is a hand's position in a public game; in a `Tree`, text that first infosets must hold.
     """
-    guide = _PublicGuide(strategy) if isinstance(strategy, PublicStrategy) else _TreeGuide(strategy)
-    level = roots = guide.first(history, hand)
+    level = roots = [Choice(*turn) for turn in strategy.first_turns(history, hand)]
     count, reached_depth = 0, 0
     while level:
         count, reached_depth = count + len(level), reached_depth + 1
@@ -73,10 +66,10 @@ def strategy_tree(
             mix = strategy.mix(choice.infoset)
             choice.moves = [Move(label, p) for label, p in mix.items() if p >= least]
             for move in choice.moves:
-                if after := guide.after(choice, move.label):
+                if after := strategy.turns_after(choice.infoset, choice.hand, move.label):
                     move.cut, room = True, room - len(after)
                     if room >= 0:
-                        following.append((move, after))
+                        following.append((move, [Choice(*turn) for turn in after]))
         if room < 0 and depth is not None and reached_depth < depth:
             raise TooLargeError(
                 f"depth {reached_depth + 1} holds more than {MAX_CHOICES:,} decisions; ask for "
@@ -84,76 +77,8 @@ def strategy_tree(
             )
         if room < 0 or reached_depth == depth:
             break
-        for move, after in following:
-            move.then, move.cut = after, False
-        level = [choice for _, after in following for choice in after]
+        for move, choices in following:
+            move.then, move.cut = choices, False
+        level = [choice for _, choices in following for choice in choices]
     cut = any(move.cut for choice in level for move in choice.moves)
     return StrategyTree(roots, reached_depth, complete=not cut)
-
-
-class _PublicGuide:
-    def __init__(self, strategy: PublicStrategy) -> None:
-        self._strategy, self._player, self._graph = strategy, strategy.player, strategy.game.graph
-
-    def first(self, history: Sequence[str], hand: int | str | None) -> list[Choice]:
-        reach = self._strategy.reach_after(self._graph.follow(history)[0])
-        choices = []
-        for held in range(self._graph.hand_count[self._player]):
-            if hand in (None, held):
-                for choice in self._next(held, list(history)):
-                    choice.reached = bool(reach[held] > 1e-9)
-                    choices.append(choice)
-        return choices
-
-    def after(self, choice: Choice, label: str) -> list[Choice]:
-        assert choice.hand is not None
-        return self._next(choice.hand, [*choice.infoset.partition("|")[2].split(), label])
-
-    def _next(self, hand: int, history: list[str]) -> list[Choice]:
-        graph, choices = self._graph, []
-        pending: list[tuple[int, list[str]]] = [(graph.follow(history)[1], [])]
-        while pending:
-            state, seen = pending.pop()
-            if graph.kind[state] == TERMINAL or not graph.possible(self._player, state)[hand]:
-                continue
-            if graph.kind[state] == self._player:
-                infoset = self._strategy.game.infoset_name(
-                    self._player, hand, " ".join(history + seen)
-                )
-                choices.append(Choice(infoset, " ".join(seen), hand))
-            else:
-                edges = zip(graph.successors(state).tolist(), graph.labels[state], strict=True)
-                pending += [(after, [*seen, label]) for after, label in edges][::-1]
-        return choices
-
-
-class _TreeGuide:
-    def __init__(self, strategy: Strategy) -> None:
-        self._tree, self._player = strategy.game.flattened(), strategy.player
-        self._infosets = self._tree.infosets[self._player]
-        form = compile_game(self._tree)
-        self._treeplex = treeplex = form.players[self._player]
-        self._plan = treeplex.plan(form.behaviour(strategy).astype(np.float64))
-        self._following = groups(treeplex.parent, treeplex.sequence_count)
-
-    def first(self, history: Sequence[str], hand: int | str | None) -> list[Choice]:
-        tree = self._tree
-        nodes = tree.first_decisions(tree.nodes_after(history), (self._player,))
-        choices = self._choices(np.unique(tree.infoset[nodes]))
-        for choice in choices:
-            before = self._treeplex.parent[self._infosets.position(choice.infoset)]
-            choice.reached = bool(self._plan[before] > 1e-9)
-        if hand is None:
-            return choices
-        named = [choice for choice in choices if choice.infoset == hand]
-        return named or [choice for choice in choices if str(hand) in choice.infoset]
-
-    def after(self, choice: Choice, label: str) -> list[Choice]:
-        position = self._infosets.position(choice.infoset)
-        move = self._infosets.actions[position].index(label)
-        return self._choices(self._following[self._treeplex.first[position] + move])
-
-    def _choices(self, positions: np.ndarray) -> list[Choice]:
-        return [
-            Choice(self._infosets.names[i], self._infosets.names[i]) for i in positions.tolist()
-        ]

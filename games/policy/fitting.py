@@ -10,7 +10,6 @@ from typing import Any
 from ..definition import Number
 from ..errors import PolicyError, TooLargeError
 from ..game import SEQUENCES_PER_NODE, Game, InfosetFinder, count_text
-from ..public.game import PublicGame
 from ..referee.mixes import SUM_TOLERANCE
 from ..strategy import Strategy
 from ..support.names import Names
@@ -48,12 +47,11 @@ def fit(game: Game, listing: Listing, max_nodes: int) -> Policy:
     players = sorted(named | {p for p in (0, 1) if not game.size.infosets[p]})
     if not named and any(game.size.infosets):
         raise PolicyError(f"{listing.name} gives no player a strategy")
-    public = isinstance(game, PublicGame)
-    if listing.sparse and not public:
+    if listing.sparse and not game.has_default_moves:
         raise PolicyError(f"{listing.name} asks for default moves, and {game.name} has none")
     for player in set(players) - listing.sparse:
         sequences = game.size.sequences[player]
-        if public and sequences > SEQUENCES_PER_NODE * max_nodes:
+        if game.has_default_moves and sequences > SEQUENCES_PER_NODE * max_nodes:
             raise TooLargeError(
                 f"uniform play at the infosets that {listing.name} leaves out takes "
                 f"{count_text(sequences)} sequences, and the limit is "

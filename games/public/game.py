@@ -4,6 +4,7 @@ A game describes its public *states*. Many histories may share a state (in Liar'
 last bid matters), so the states stay few where the histories number 2^60.
 """
 
+import random
 from abc import abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
@@ -33,6 +34,7 @@ class PublicGame(Game):
     hands: tuple[Hands, Hands]
     # Pairs of hands, by position, that cannot be dealt together.
     clashes: Sequence[tuple[int, int]] = ()
+    has_default_moves = True
 
     @abstractmethod
     def public_node(self, state: Any) -> PublicNode: ...
@@ -146,6 +148,17 @@ class PublicGame(Game):
                 if dealt[0] not in shown.excludes[0] and dealt[1] not in shown.excludes[1]
             ]
         )
+
+    def random_start(self, chance: random.Random) -> tuple[tuple[int, ...], Any]:
+        deal, weights = self.graph.deal, self.graph.weights
+        while True:
+            dealt = tuple(chance.choices(range(len(each)), each.tolist())[0] for each in weights)
+            if not deal.has_blockers or deal.compatible[dealt]:
+                return dealt, (dealt, self.root, "")
+
+    def chance_label(self, state: Any) -> str:
+        _, _, history = state
+        return history.rpartition(" ")[2]
 
     @cached_property
     def _public_nodes(self) -> dict[Hashable, PublicNode]:

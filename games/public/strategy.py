@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..definition import Number
+from ..definition import TERMINAL, Number
 from ..errors import PolicyError
-from ..strategy import GivenMix, Mix, Profile, Strategy, by_position, uniform_except
+from ..strategy import GivenMix, Mix, Profile, Strategy, Turn, by_position, uniform_except
 from ..support.numbers import filled
 from ..support.options import unknown
 from .histories import PublicTree
@@ -100,6 +100,34 @@ class PublicStrategy(Strategy):
                 reach *= self.table(self.tree.find(moves[:step]), state)[move].astype(np.float64)
             state = int(graph.successors(state)[move])
         return reach
+
+    def first_turns(self, history: Sequence[str], hand: int | str | None) -> list[Turn]:
+        reach = self.reach_after(self.game.graph.follow(history)[0])
+        return [
+            turn._replace(reached=bool(reach[held] > 1e-9))
+            for held in range(len(reach))
+            if hand in (None, held)
+            for turn in self._next_turns(held, list(history))
+        ]
+
+    def turns_after(self, infoset: str, hand: int | None, move: str) -> list[Turn]:
+        assert hand is not None
+        return self._next_turns(hand, [*infoset.partition("|")[2].split(), move])
+
+    def _next_turns(self, hand: int, history: list[str]) -> list[Turn]:
+        graph, turns = self.game.graph, []
+        pending: list[tuple[int, list[str]]] = [(graph.follow(history)[1], [])]
+        while pending:
+            state, seen = pending.pop()
+            if graph.kind[state] == TERMINAL or not graph.possible(self.player, state)[hand]:
+                continue
+            if graph.kind[state] == self.player:
+                infoset = self.game.infoset_name(self.player, hand, " ".join(history + seen))
+                turns.append(Turn(infoset, " ".join(seen), hand))
+            else:
+                edges = zip(graph.successors(state).tolist(), graph.labels[state], strict=True)
+                pending += [(after, [*seen, label]) for after, label in edges][::-1]
+        return turns
 
     def _tables(self) -> Iterator[tuple[str, int, np.ndarray]]:
         """The history, state and table of each stored decision."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..definition import CHANCE, TERMINAL, Chance, Decision, Node, Terminal
 from ..errors import ImperfectRecallError, InputError, PolicyError
-from ..game import MAX_NODES, Game, InfosetFinder, Size
+from ..game import MAX_NODES, Event, Game, InfosetFinder, Size
 from ..strategy import GivenMix
 from ..support.arrays import breadth_first_levels, offsets, runs
 from ..support.names import Names
@@ -20,6 +20,8 @@ from ..support.options import unknown
 from .strategy import TreeStrategy, from_mixes
 
 _MOST_STEPS_SHOWN = 12
+# `known_events` compares all the histories of an infoset, and gives up past this many.
+_MOST_HISTORIES = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +78,23 @@ class Tree(Game):
 
     def flattened(self, max_nodes: int = MAX_NODES) -> "Tree":
         return self
+
+    def chance_label(self, state: int) -> str:
+        return next(self.steps_back(state))[1]
+
+    def known_events(self, state: int, events: Sequence[Event]) -> list[Event]:
+        """What all the histories of the infoset have in common, which is what the mover knows."""
+        alike = (self.kind == self.kind[state]) & (self.infoset == self.infoset[state])
+        if len(nodes := np.flatnonzero(alike)) > _MOST_HISTORIES:
+            return []
+        histories = [list(self.steps_back(node))[::-1] for node in nodes.tolist()]
+        known = []
+        for steps in zip(*histories, strict=False):
+            if len({mover for mover, _ in steps}) > 1:
+                break
+            mover, label = steps[0]
+            known.append(Event(mover, label if len(set(steps)) == 1 else None))
+        return known
 
     def read_history(self, text: str) -> list[str]:
         history = [label.strip() for label in text.split(">") if label.strip()]
@@ -138,6 +157,16 @@ class Tree(Game):
         source = self.parent[reached]
         first = self.infosets[player].first_action[self.infoset[source]]
         return reached, first + reached - self.first_child[source]
+
+    def last_moves(self, player: int) -> np.ndarray:
+        """For each node, the number of the player's last move on the way to it, or -1."""
+        last_move = np.full(len(self.kind), -1)
+        reached, moves = self.moves_of(player)
+        last_move[reached] = moves
+        for level in self.levels:
+            own = last_move[level]
+            np.copyto(own, last_move[self.parent[level]], where=own < 0)
+        return last_move
 
     def nodes_after(self, history: Sequence[str]) -> np.ndarray:
         """The nodes that the players' moves of these labels lead to, whatever chance does."""
@@ -207,12 +236,7 @@ class Tree(Game):
     def check_recall(self) -> None:
         """Refuse the game unless all nodes of an infoset follow the same last own move."""
         for player, infosets in enumerate(self.infosets):
-            last_move = np.full(len(self.kind), -1)
-            reached, moves = self.moves_of(player)
-            last_move[reached] = moves
-            for level in self.levels:
-                own = last_move[level]
-                np.copyto(own, last_move[self.parent[level]], where=own < 0)
+            last_move = self.last_moves(player)
             nodes = np.flatnonzero(self.kind == player)
             _, first = np.unique(self.infoset[nodes], return_index=True)
             twin = nodes[first][self.infoset[nodes]]

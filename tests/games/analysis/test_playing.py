@@ -6,8 +6,9 @@ from random_games import RandomGame
 from uniform import uniform_profile
 
 from nashcheck.games import load_game
-from nashcheck.games.analysis.playing import Bot, Event, new_round
+from nashcheck.games.analysis.playing import Bot, Round
 from nashcheck.games.definition import CHANCE, TERMINAL
+from nashcheck.games.game import Event
 from nashcheck.games.referee import expected_payoff
 from nashcheck.games.tree.walk import walk
 from nashcheck.solvers import solve
@@ -19,7 +20,7 @@ def test_bots_average_what_the_referee_expects(source):
     profile = solve(game).profile[0], game.strategy_from_mixes(1, {})
     bots, payoffs = [Bot(strategy, strategy.player) for strategy in profile], []
     for _ in range(1000):
-        current = new_round(game, chance)
+        current = Round(game, chance)
         while current.mover != TERMINAL:
             current.play(bots[current.mover].move(current.infoset))
         payoffs.append(float(current.payoff))
@@ -30,7 +31,7 @@ def test_bots_average_what_the_referee_expects(source):
 def test_no_card_is_dealt_twice():
     game, chance = load_game("leduc"), random.Random(0)
     for _ in range(200):
-        current = new_round(game, chance)
+        current = Round(game, chance)
         current.play("check")
         current.play("check")
         held = [game.hands[0].names[hand] for hand in current.hands]
@@ -38,10 +39,10 @@ def test_no_card_is_dealt_twice():
 
 
 def test_a_player_is_told_only_what_their_infoset_shows():
-    current = new_round(load_game("rps"), random.Random(0))
+    current = Round(load_game("rps"), random.Random(0))
     current.play("paper")
     assert current.known_events() == [Event(0, None)]
-    current = new_round(walk(load_game("kuhn"), "kuhn as a tree"), random.Random(0))
+    current = Round(walk(load_game("kuhn"), "kuhn as a tree"), random.Random(0))
     current.play("bet")
     assert current.known_events() == [Event(CHANCE, None), Event(0, "bet")]
 
