@@ -15,14 +15,15 @@ from ..progress import status
 @max_nodes_option
 @json_option
 def command(subject: str, path: str, max_nodes: int, as_json: bool) -> None:
-    """Write GAME, or the policy of a SAVED solution, for other tools.
+    """Write GAME, or the strategies of a SAVED solution, for other tools.
 
     \b
     FILE's extension chooses what is written:
-      .efg         the game, in Gambit's format
-      .mps         its LP, whose minimum is the value
-      .npz         its sequence form, as NumPy arrays
-      .json, .csv  the policy of a SAVED solution
+      .efg          the game, in Gambit's format
+      .mps          its LP, whose minimum is the value
+      .npz          its sequence form, as NumPy arrays
+      .json, .csv   the policy of a SAVED solution
+      .certificate  a SAVED solution's bounds, with a short program that proves them
     """
     with status(f"writing {path}"):
         game, what = export(subject, path, max_nodes)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from nashcheck.games import InputError, TooLargeError, load_game
 from nashcheck.games.catalog import file_of
+from nashcheck.games.certificate.writer import write_certificate
 from nashcheck.games.formats.gambit.efg_writer import write_efg
 from nashcheck.games.formats.sequence_files import write_mps, write_npz
 from nashcheck.games.game import Game
@@ -19,7 +20,11 @@ from .solution import load_solution
 from .solution_file import is_solution_file
 
 _CONTENTS = {".efg": "the tree", ".mps": "the LP", ".npz": "the sequence form"}
-_CONTENTS |= dict.fromkeys(WRITERS, "the policy")
+_CONTENTS |= {
+    **dict.fromkeys(WRITERS, "the policy"),
+    ".certificate": "a certificate and its checker",
+}
+_STRATEGY_WRITERS = {**WRITERS, ".certificate": write_certificate}
 _BYTES_PER_TERMINAL, _BYTES_PER_SEQUENCE = 100, 400
 
 
@@ -41,13 +46,13 @@ def export(subject: str, path: str, max_nodes: int) -> tuple[Game, str]:
     solution = load_solution(subject) if saved else None
     game = solution.game if solution else load_game(subject, max_nodes=max_nodes)
     problem = Problem(game, memory_limit=Settings().memory_bytes(), max_nodes=max_nodes)
-    if suffix in WRITERS:
+    if suffix in _STRATEGY_WRITERS:
         if solution is None:
             raise InputError(
-                f"{suffix} is for a policy, and {game.name} is a game: export the file that "
+                f"{suffix} holds strategies, and {game.name} is a game: export the file that "
                 "`nashcheck solve --save` writes"
             )
-        WRITERS[suffix](path, solution.strategies)
+        _STRATEGY_WRITERS[suffix](path, solution.strategies)
     elif suffix == ".efg":
         write_efg(game.flattened(max_nodes), path)
     else:
