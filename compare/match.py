@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from nashcheck.games import LiarsDice
-from nashcheck.games.builtin.liars_dice.game import Rule
 from nashcheck.games.support.numbers import float_above, float_below, fraction_text
 from nashcheck.solvers.registry import Solver
 from nashcheck.solvers.run.record import Run
@@ -107,7 +106,7 @@ class Match:
 
 
 def solve_match(
-    start: Dice, sides: int, rule: Rule, solver: Solver, settings: Settings, on_progress: OnProgress
+    start: Dice, sides: int, rule: str, solver: Solver, settings: Settings, on_progress: OnProgress
 ) -> Match:
     """`settings.gap` is the target for the chance of winning, and the limits are for each round."""
     LiarsDice(start, sides, rule)  # refuses bad numbers before the rounds are listed

@@ -6,7 +6,7 @@ import click
 
 from nashcheck.compare.document.digits import interval_text, short_fraction
 from nashcheck.compare.match import Odds, round_odds, solve_match
-from nashcheck.games.builtin.liars_dice.game import Rule
+from nashcheck.games.builtin.liars_dice.rules import RuleName
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import Settings
 
@@ -24,7 +24,7 @@ _ROUND_SECONDS = 60
 @click.option("--sides", type=int, default=6, show_default=True, help="The faces of a die.")
 @click.option(
     "--rule",
-    type=click.Choice(get_args(Rule)),
+    type=click.Choice(get_args(RuleName)),
     default="normal",
     show_default=True,
     help="What a hand is worth.",
@@ -34,7 +34,7 @@ _ROUND_SECONDS = 60
 @settings_options(time_limit=_ROUND_SECONDS)
 @json_option
 def command(
-    opener: int, other: int, sides: int, rule: Rule, solver: str, settings: Settings, as_json: bool
+    opener: int, other: int, sides: int, rule: str, solver: str, settings: Settings, as_json: bool
 ) -> int:
     """The chance that a player who opens with D1 dice against D2 wins the whole match.
 

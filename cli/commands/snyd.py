@@ -8,7 +8,7 @@ import click
 from nashcheck.compare.document.digits import interval_text
 from nashcheck.compare.snyd import PUNISH_GAP, printout, solve_for_printout
 from nashcheck.games import LiarsDice
-from nashcheck.games.builtin.liars_dice.game import Rule
+from nashcheck.games.builtin.liars_dice.rules import RuleName
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import Settings
 
@@ -22,14 +22,14 @@ from ..progress import run_job, status
 @click.argument("dice1", type=int)
 @click.argument("dice2", type=int)
 @click.argument("sides", type=int)
-@click.argument("rule", type=click.Choice(get_args(Rule)), default="normal", metavar="[RULE]")
+@click.argument("rule", type=click.Choice(get_args(RuleName)), default="normal", metavar="[RULE]")
 @solver_option
 @refine_option
 @settings_options()
-def command(dice1: int, dice2: int, sides: int, rule: Rule, solver: str, settings: Settings) -> int:
+def command(dice1: int, dice2: int, sides: int, rule: str, solver: str, settings: Settings) -> int:
     """Solve Liar's Dice, and print it as snyd does, with proved fractions.
 
-    RULE is normal (the default), joker, stairs, joker-stairs or openspiel.
+    RULE is any rule of liars-dice, and normal by default.
     """
     game, chosen = LiarsDice((dice1, dice2), sides, rule), load_solver(solver)
     punish_gap = settings.gap if was_given("gap") else PUNISH_GAP

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from nashcheck.games.builtin.liars_dice.rules import RULES
 from nashcheck.games.game import count_text
 from nashcheck.games.support.numbers import fraction_text
 
@@ -15,7 +16,6 @@ from ..results.findings import Findings, GameResults, grouped
 from .heat_map import MAX_HANDS, heat_map
 
 _LIARS_DICE = re.compile(r"liars-dice:([0-9]+v[0-9]+),sides=([0-9]+),rule=([a-z-]+)")
-_RULES = ("normal", "joker", "stairs", "joker-stairs", "openspiel")
 _MOST_OPENINGS = 12
 
 
@@ -31,7 +31,7 @@ def values_blocks(findings: Findings) -> list[Block]:
     variants = [
         _Variant(found[1], int(found[2]), found[3], game)
         for game in findings.games
-        if (found := _LIARS_DICE.fullmatch(game.name)) and found[3] in _RULES
+        if (found := _LIARS_DICE.fullmatch(game.name)) and found[3] in RULES
     ]
     pivots, pivoted = _pivots(variants)
     blocks: list[Block] = [
@@ -83,7 +83,7 @@ def _pivots(variants: Sequence[_Variant]) -> tuple[list[Table], set[str]]:
 def _pivot(
     variants: Sequence[_Variant], head: str, row_of: Callable[[_Variant], Any], caption: str
 ) -> Table:
-    rules = [rule for rule in _RULES if any(variant.rule == rule for variant in variants)]
+    rules = [rule for rule in RULES if any(variant.rule == rule for variant in variants)]
     rows: list[list[Entry]] = []
     for name, members in grouped(variants, row_of).items():
         cells = {variant.rule: game_value(variant.game) for variant in members}

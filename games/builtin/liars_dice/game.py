@@ -3,11 +3,11 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from functools import cached_property
-from itertools import combinations_with_replacement, islice
+from itertools import combinations_with_replacement, islice, product
 from numbers import Integral
-from typing import Literal, get_args
+from typing import NamedTuple, get_args
 
 from ...definition import Number
 from ...errors import InputError, TooLargeError
@@ -16,47 +16,53 @@ from ...public.nodes import Ending, Hands, PublicDecision, PublicNode
 from ...support.numbers import checked_number
 from ...support.options import unknown
 from .notation import CALL as CALL
-from .notation import read_bids, read_dice
-
-Rule = Literal["normal", "joker", "stairs", "joker-stairs", "openspiel"]
-Hand = tuple[int, ...]
-Bid = tuple[int, int]
+from .notation import bid_label, bids_text, order_text, read_bids, read_dice
+from .rules import RULES, Bid, Hand, Opener, Rule, RuleName, is_stair
 
 MAX_DICE = 30
 MAX_BIDS = 600
 MAX_HANDS = 60_000
 
-_WORTH = {
-    "normal": "its dice of that face",
-    "joker": "its dice of that face, plus its ones",
-    "stairs": "k + 1 if its k dice came as 1, 2, ..., k in that order, else its dice of that face",
-    "joker-stairs": "k + 1 if its k dice are 1 to k, else its dice of that face plus its ones",
-    "openspiel": "its dice of that face, plus its dice of the top face",
+# The hooks that tell a player about themselves, with what is said of one that has no docstring.
+_UNTOLD = {
+    "worth": "For a face, a hand is worth what the house rule says.",
+    "call_pays": "The house rule says what a call pays.",
+    "next_opener": "The house rule says who opens the next round.",
 }
+
+
+class Outcome(NamedTuple):
+    """How a round ends."""
+
+    won: int  # the dice that the second player drops; negative if the first player drops them
+    opener: int  # the player who opens the next round
 
 
 class LiarsDice(PublicGame):
     """A public state is (the player to move, the last bid's position or -1, whether it was called).
 
-    For a house rule, subclass this and override `worth`, `bids` or both. They may use `dice`,
-    `sides`, `rule` and `super()`. The game stays in the public form, and so stays as fast.
+    For a house rule, subclass this and override any of the hooks `bids`, `may_open`, `worth`,
+    `call_pays` and `next_opener`. They may use `dice`, `sides`, `rule` and `super()`, which asks
+    the rule that `rule` names. The game stays in the public form, and so stays as fast.
     """
 
     root = (0, -1, False)
     dice: tuple[int, int]
     sides: int
-    rule: Rule
+    rule: str
+    _base_rule: Rule
     dealt: tuple[list[Hand], list[Hand]]
 
     def __init__(
-        self, dice: tuple[int, int] | str = (1, 1), sides: int = 6, rule: Rule = "normal"
+        self, dice: tuple[int, int] | str = (1, 1), sides: int = 6, rule: RuleName = "normal"
     ) -> None:
         dice = _counts(dice)
         if not isinstance(sides, Integral):
             raise InputError(f"liars-dice: sides must be a whole number, not {sides!r}")
-        if rule not in get_args(Rule):
-            raise InputError(unknown("rule of liars-dice", rule, get_args(Rule)))
+        if not isinstance(rule, str) or rule not in RULES:
+            raise InputError(unknown("rule of liars-dice", str(rule), RULES))
         self.dice, self.sides, self.rule = dice, int(sides), rule
+        self._base_rule = RULES[rule](sum(dice), self.sides)
         self.builtin = type(self) is LiarsDice
         kind = "liars-dice" if self.builtin else type(self).__name__
         self.name = f"{kind}:{dice[0]}v{dice[1]},sides={sides},rule={rule}"
@@ -68,36 +74,55 @@ class LiarsDice(PublicGame):
             Hands([_name(hand) for hand in second], list(second.values())),
         )
         self._classes: dict[int, tuple[tuple[list[Number], tuple[int, ...]], ...]] = {}
-        usual_worth, usual_bids = (
-            type(self).worth is LiarsDice.worth,
-            type(self).bids is LiarsDice.bids,
-        )
-        worth = _WORTH[rule] if usual_worth else "what the house rule says"
-        self.rules = (
-            f"The players roll {dice[0]} and {dice[1]} dice with {sides} sides, in secret. "
-            "Player 1 bids a count of a face; then each in turn raises the bid or calls it. On a "
-            "call the bidder wins 1 if the two hands together are worth the count, and loses 1 if "
-            f"not. For a face, a hand is worth {worth}."
-        ) + ("" if usual_bids else " A house rule says which bids exist, and their order.")
 
     def bids(self) -> list[Bid]:
         """Every `(count, face)` that may be bid, from lowest to highest."""
-        most = sum(self.dice) * (2 if "stairs" in self.rule else 1)
-        lowest_face = 1 if self.rule in ("normal", "openspiel") else 2
-        faces = range(lowest_face, self.sides + 1)
-        return [(count, face) for count in range(1, most + 1) for face in faces]
+        return self._base_rule.bids()
+
+    def may_open(self, bid: Bid) -> bool:
+        """Whether a round may start with this bid."""
+        return self._base_rule.may_open(bid)
 
     def worth(self, hand: Hand, face: int) -> int:
         """How many of `face` a hand counts as. Its dice are sorted: see `hand_of`."""
-        if "stairs" in self.rule and _is_stair(hand):
-            return len(hand) + 1
-        wild = {"joker": 1, "joker-stairs": 1, "openspiel": self.sides}.get(self.rule)
-        return sum(die in (face, wild) for die in hand)
+        return self._base_rule.worth(hand, face)
+
+    def call_pays(self, bid: Bid, worth: Number) -> int:
+        """The dice that the caller drops if the two hands together are worth `worth`.
+
+        A negative number is what the bidder drops. Nobody drops more dice than they hold.
+        """
+        return self._base_rule.call_pays(bid, worth)
+
+    def next_opener(self, bid: Bid, worth: Number) -> Opener:
+        """Who opens the next round of a match, after this call."""
+        return self._base_rule.next_opener(bid, worth)
+
+    @cached_property
+    def rules(self) -> str:  # type: ignore[override]
+        barred = [bid for bid in self._bids if bid not in self.opening_bids]
+        sentences = (
+            f"The players roll {self.dice[0]} and {self.dice[1]} dice with {self.sides} sides, in "
+            "secret. Player 1 bids a count of a face; then each in turn raises the bid or calls "
+            "it.",
+            order_text(self._bids),
+            f"A round may not open with {bids_text(barred)}." if barred else "",
+            self._told("worth"),
+            self._told("call_pays"),
+            "In a match the loser pays in dice.",
+            self._told("next_opener"),
+        )
+        return " ".join(" ".join(sentences).split())
+
+    def _told(self, hook: str) -> str:
+        own = getattr(type(self), hook)
+        deciding = getattr(self._base_rule, hook) if own is getattr(LiarsDice, hook) else own
+        return deciding.__doc__ or _UNTOLD[hook]
 
     def hand_of(self, roll: Hand) -> Hand:
         """The hand that dice make, given in the order in which they were rolled."""
         hand = tuple(sorted(roll))
-        if self.rule == "stairs" and _is_stair(hand) and roll != hand:
+        if self._base_rule.order_matters and is_stair(hand) and roll != hand:
             return hand[::-1]
         return hand
 
@@ -115,12 +140,62 @@ class LiarsDice(PublicGame):
     def public_node(self, state: tuple[int, int, bool]) -> PublicNode:
         player, last, called = state
         if called:
-            return self._showdown(bidder=player, bid=self._bids[last])
+            return self.showdown_paying(state, lambda outcome: outcome.won)
         labels = self._labels
         moves = {labels[bid]: (1 - player, bid, False) for bid in range(last + 1, len(labels))}
         if last < 0:
-            return PublicDecision(player, moves, default=labels[0])
+            moves = {label: moves[label] for label in map(bid_label, self.opening_bids)}
+            return PublicDecision(player, moves, default=next(iter(moves)))
         return PublicDecision(player, {**moves, CALL: (1 - player, last, True)}, default=CALL)
+
+    def showdown_paying(
+        self, state: tuple[int, int, bool], payoff: Callable[[Outcome], Number]
+    ) -> Ending:
+        """The ending after a call, given what each outcome pays the first player."""
+        bidder, bid = state[0], self._bids[state[1]]
+        (first_worths, first), (second_worths, second) = self._classes_for(bid[1])
+        paid = {
+            worth: payoff(self.outcome_of(bidder, bid, worth))
+            for worth in self.possible_worths(bid[1])
+        }
+        payoffs = [[paid[mine + theirs] for theirs in second_worths] for mine in first_worths]
+        return Ending((first, second), payoffs)
+
+    def outcome_of(self, bidder: int, bid: Bid, worth: Number) -> Outcome:
+        pays, opener = self.call_pays(bid, worth), self.next_opener(bid, worth)
+        if not isinstance(pays, Integral):
+            raise InputError(f"call_pays({bid}, {worth}) is {pays!r}, not a whole number of dice")
+        if opener not in get_args(Opener):
+            raise InputError(unknown("answer of next_opener", str(opener), get_args(Opener)))
+        winner = bidder if pays >= 0 else 1 - bidder
+        players = {"winner": winner, "loser": 1 - winner, "bidder": bidder, "caller": 1 - bidder}
+        dropped = min(abs(int(pays)), self.dice[1 - winner])
+        return Outcome(-dropped if winner else dropped, players[opener])
+
+    def possible_outcomes(self) -> list[Outcome]:
+        """Every way in which the round can end."""
+        opened = self._bids.index(self.opening_bids[0])
+        calls = [(0, self._bids[opened]), *product((0, 1), self._bids[opened + 1 :])]
+        return sorted(
+            {self.outcome_of(p, bid, w) for p, bid in calls for w in self.possible_worths(bid[1])}
+        )
+
+    def last_call(self, history: Sequence[str], hands: Sequence[int]) -> tuple[int, Bid, Number]:
+        """The bidder, the bid and the hands' worth, where a round with these hands has ended."""
+        bid = self._bids[self._labels.index(history[-2])]
+        classes = zip(self._classes_for(bid[1]), hands, strict=True)
+        return len(history) % 2, bid, sum(worths[of[hand]] for (worths, of), hand in classes)
+
+    def possible_worths(self, face: int) -> list[Number]:
+        """All that the two hands together can be worth."""
+        (first, _), (second, _) = self._classes_for(face)
+        return sorted({mine + theirs for mine in first for theirs in second})
+
+    @cached_property
+    def opening_bids(self) -> list[Bid]:
+        if openings := [bid for bid in self._bids if self.may_open(bid)]:
+            return openings
+        raise InputError(f"{self.name}: no bid may open a round")
 
     @cached_property
     def _bids(self) -> list[Bid]:
@@ -144,19 +219,12 @@ class LiarsDice(PublicGame):
 
     @cached_property
     def _labels(self) -> list[str]:
-        return [f"{count}x{face}" for count, face in self._bids]
+        return list(map(bid_label, self._bids))
 
-    def _showdown(self, bidder: int, bid: Bid) -> Ending:
-        count, face = bid
+    def _classes_for(self, face: int) -> tuple[tuple[list[Number], tuple[int, ...]], ...]:
         if face not in self._classes:
             self._classes[face] = tuple(self._by_worth(hands, face) for hands in self.dealt)
-        (first_worths, first), (second_worths, second) = self._classes[face]
-        if_true = 1 if bidder == 0 else -1
-        payoffs = [
-            [if_true if mine + theirs >= count else -if_true for theirs in second_worths]
-            for mine in first_worths
-        ]
-        return Ending((first, second), payoffs)
+        return self._classes[face]
 
     def _by_worth(self, hands: list[Hand], face: int) -> tuple[list[Number], tuple[int, ...]]:
         """The different worths that hands have for a face, and each hand's position among them."""
@@ -171,14 +239,14 @@ class LiarsDice(PublicGame):
         weights = {}
         for hand in combinations_with_replacement(range(1, self.sides + 1), count):
             rolls = math.factorial(count) // math.prod(map(math.factorial, Counter(hand).values()))
-            if self.rule == "stairs" and _is_stair(hand) and count > 1:
+            if self._base_rule.order_matters and is_stair(hand) and count > 1:
                 weights[hand], weights[hand[::-1]] = 1, rolls - 1
             else:
                 weights[hand] = rolls
         return weights
 
     def _check_size(self) -> None:
-        fewest_sides = 1 if self.rule in ("normal", "openspiel") else 2
+        fewest_sides = self._base_rule.fewest_sides
         if min(self.dice) < 1:
             raise InputError(f"{self.name}: each player needs at least one die")
         if self.sides < fewest_sides:
@@ -210,14 +278,10 @@ def _counts(dice: tuple[int, int] | str) -> tuple[int, int]:
     )
 
 
-def _is_stair(hand: Hand) -> bool:
-    return hand == tuple(range(1, len(hand) + 1))
-
-
 def _name(hand: Hand) -> str:
     return ",".join(map(str, hand))
 
 
-def load(dice: str = "1v1", sides: int = 6, rule: Rule = "normal") -> LiarsDice:
+def load(dice: str = "1v1", sides: int = 6, rule: RuleName = "normal") -> LiarsDice:
     """Liar's Dice: one round of bids on two hidden hands."""
     return LiarsDice(dice, sides, rule)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...errors import InputError
+from .rules import Bid
 
 CALL = "call"
 DIE_FACES = "⚀⚁⚂⚃⚄⚅"
@@ -22,6 +23,31 @@ _MOVE = re.compile(
 )
 _BETWEEN = re.compile(r"[\s,;.!>]*")
 _PIPS_AS_DIGITS = {ord(face): f" {number} " for number, face in enumerate(DIE_FACES, 1)}
+
+
+def bid_label(bid: Bid) -> str:
+    return f"{bid[0]}x{bid[1]}"
+
+
+def bids_text(bids: Sequence[Bid]) -> str:
+    """The bids in their order, with a run of faces as `1x2 to 1x6`."""
+    runs: list[list[Bid]] = []
+    for count, face in bids:
+        if not runs or runs[-1][-1] != (count, face - 1):
+            runs.append([])
+        runs[-1].append((count, face))
+    return ", ".join(" to ".join(map(bid_label, sorted({run[0], run[-1]}))) for run in runs)
+
+
+def order_text(bids: Sequence[Bid]) -> str:
+    counts, faces = (max(each) - min(each) + 1 for each in zip(*bids, strict=True))
+    span = f"from {bid_label(bids[0])} to {bid_label(bids[-1])}"
+    if len(bids) == counts * faces:
+        if list(bids) == sorted(bids):
+            return f"Bids rise by count, then by face, {span}."
+        if list(bids) == sorted(bids, key=lambda bid: bid[::-1]):
+            return f"Bids rise by face, then by count, {span}."
+    return f"Bids rise in this order: {bids_text(bids)}."
 
 
 def read_bids(text: str) -> list[str]:
@@ -45,7 +71,7 @@ def read_dice(text: str, sides: int) -> str:
     return ",".join(dice[0] if len(dice) == 1 and sides < 10 else dice)
 
 
-def legal_bid(text: str, moves: Sequence[str], bids: Sequence[tuple[int, int]]) -> str:
+def legal_bid(text: str, moves: Sequence[str], bids: Sequence[Bid]) -> str:
     """The one of `moves` that `text` means. `bids` are all that the game has."""
     labels = read_bids(text)
     if len(labels) != 1:
@@ -54,10 +80,8 @@ def legal_bid(text: str, moves: Sequence[str], bids: Sequence[tuple[int, int]]) 
         return label
     if label == CALL:
         raise InputError("There is no bid to call yet.")
-    if tuple(map(int, label.split("x"))) in bids:
-        raise InputError(f"{label} does not raise the bid. Bids rise by count, then by face.")
-    counts, faces = zip(*bids, strict=True)
-    raise InputError(
-        f"{label} cannot be bid here: counts go from {min(counts)} to {max(counts)}, and faces "
-        f"from {min(faces)} to {max(faces)}."
-    )
+    if label not in map(bid_label, bids):
+        raise InputError(f"{label} cannot be bid here. {order_text(bids)}")
+    if CALL not in moves:
+        raise InputError(f"{label} may not open a round.")
+    raise InputError(f"{label} does not raise the bid. {order_text(bids)}")

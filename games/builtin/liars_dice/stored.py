@@ -6,32 +6,55 @@ from typing import Any
 
 from msgspec import Struct
 
+from ...definition import Number
+from ...errors import InputError
 from ...public.checks import check_public_game
 from ...support.numbers import checked_number, fraction_text
 from ...support.records import DamageError, typed
-from .game import Bid, Hand, LiarsDice, Rule
+from .game import LiarsDice
+from .notation import bid_label
+from .rules import Bid, Hand, Opener
 
 
 class _HouseRule(Struct):
     dice: tuple[int, int]
     sides: int
-    rule: Rule
+    rule: str
     bids: list[Bid]
     worths: dict[str, list[Fraction]]  # for each face, of all hands in sorted order
+    # Where these two are left out, `rule` decides.
+    openings: frozenset[Bid] | None = None
+    # For each bid and each worth of the two hands: what a call pays, and who opens next.
+    calls: dict[str, dict[str, tuple[int, Opener]]] | None = None
 
 
 def house_rule_as_data(game: LiarsDice) -> dict[str, Any] | None:
-    """None if the rule changes more than `bids` and `worth`, which the data could not tell."""
-    changeable = ("public_node", "hand_of", "hand_name")
-    if any(getattr(type(game), name) is not getattr(LiarsDice, name) for name in changeable):
+    """None if the rule changes more than the hooks, which the data could not tell."""
+    if _overrides(game, "public_node", "hand_of", "hand_name"):
         return None
-    bids = [[int(count), int(face)] for count, face in game.bids()]
-    data = {"dice": list(game.dice), "sides": game.sides, "rule": game.rule, "bids": bids}
+    bids = [(int(count), int(face)) for count, face in game.bids()]
+    data = {"dice": game.dice, "sides": game.sides, "rule": game.rule, "bids": bids}
     data["worths"] = {
         str(face): [_worth_text(game, hand, face) for hand in _all_hands(game)]
         for face in sorted({face for _, face in bids})
     }
-    return data if StoredHouseRule(data).fingerprint == game.fingerprint else None
+    data["openings"] = game.opening_bids
+    if _overrides(game, "call_pays", "next_opener"):
+        data["calls"] = {
+            bid_label(bid): {
+                fraction_text(w): (int(game.call_pays(bid, w)), game.next_opener(bid, w))
+                for w in game.possible_worths(bid[1])
+            }
+            for bid in bids[bids.index(game.opening_bids[0]) :]
+        }
+    try:
+        return data if StoredHouseRule(data).fingerprint == game.fingerprint else None
+    except InputError:  # worths in floats need not add up as their fractions do
+        return None
+
+
+def _overrides(game: LiarsDice, *methods: str) -> bool:
+    return any(getattr(type(game), name) is not getattr(LiarsDice, name) for name in methods)
 
 
 def _worth_text(game: LiarsDice, hand: Hand, face: int) -> str:
@@ -54,6 +77,21 @@ class StoredHouseRule(LiarsDice):
     def bids(self) -> list[Bid]:
         return self._stored.bids
 
+    def may_open(self, bid: Bid) -> bool:
+        openings = self._stored.openings
+        return super().may_open(bid) if openings is None else bid in openings
+
     def worth(self, hand: Hand, face: int) -> Any:
         worth = self._stored.worths[str(face)][self._position[hand]]
         return int(worth) if worth.denominator == 1 else worth
+
+    def call_pays(self, bid: Bid, worth: Number) -> int:
+        return self._call(bid, worth)[0]
+
+    def next_opener(self, bid: Bid, worth: Number) -> Opener:
+        return self._call(bid, worth)[1]
+
+    def _call(self, bid: Bid, worth: Number) -> tuple[int, Opener]:
+        if self._stored.calls is None:
+            return super().call_pays(bid, worth), super().next_opener(bid, worth)
+        return self._stored.calls[bid_label(bid)][fraction_text(worth)]
