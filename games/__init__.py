@@ -17,13 +17,14 @@ from .errors import (
     TooLargeError,
 )
 from .public.game import PublicGame
-from .public.nodes import Ending, Hands, PublicChance, PublicDecision, Reveal
+from .public.nodes import Ending, Fold, Hands, PublicChance, PublicDecision, Reveal, Showdown
 
 __all__ = [
     "Chance",
     "Decision",
     "Ending",
     "EndlessGameError",
+    "Fold",
     "FormatError",
     "Hands",
     "ImperfectRecallError",
@@ -39,6 +40,7 @@ __all__ = [
     "PublicDecision",
     "PublicGame",
     "Reveal",
+    "Showdown",
     "Terminal",
     "TooLargeError",
     "load_game",

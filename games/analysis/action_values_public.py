@@ -70,7 +70,7 @@ class PublicActionValues(PublicBestResponse):
             if isinstance(public := graph.nodes[state], PublicChance):
                 chance *= float(public.outcomes[move].probability)
             state = int(graph.successors(state)[move])
-        compatible = graph.deal.compatible.take(hand, axis=self._advised)
+        compatible = graph.deal.allows(self._advised, hand)
         facing = graph.possible(self.player, state) & compatible
         reach = float(chance * self._reach[row[0], facing].sum()) / float(graph.deal.mass)
         return graph.labels[state], reach, self._move_values(state, node, row)[:, 0, hand]

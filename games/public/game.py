@@ -21,9 +21,10 @@ from ..support.arrays import are_columns
 from ..support.options import unknown
 from ..tree.tree import Tree
 from ..tree.walk import walk
+from .frozen import FrozenRules
 from .graph import PublicGraph
 from .histories import PublicTree
-from .nodes import Ending, Hands, PublicDecision, PublicNode
+from .nodes import AnyEnding, Hands, PublicDecision, PublicNode
 from .strategy import Locator, PublicStrategy, from_mixes
 
 
@@ -44,8 +45,12 @@ class PublicGame(Game):
         return text
 
     @cached_property
+    def frozen(self) -> FrozenRules:
+        return FrozenRules(self)
+
+    @cached_property
     def graph(self) -> PublicGraph:
-        return PublicGraph(self.root, self.public_node, self.hands, self.clashes)
+        return PublicGraph(self.frozen)
 
     @property
     def size(self) -> Size:
@@ -100,7 +105,7 @@ class PublicGame(Game):
 
     def infoset_name(self, player: int, hand: int, history: str) -> str:
         """`history` is the labels of the moves so far, with spaces between them."""
-        return f"{self.hands[player].names[hand]}|{history}"
+        return f"{self.frozen.hands[player].names[hand]}|{history}"
 
     def infoset_finder(self, player: int) -> InfosetFinder:
         return Locator(self, player).find
@@ -131,48 +136,47 @@ class PublicGame(Game):
         if state is None:
             return self._deal()
         dealt, public_state, history = state
-        public = self._public_nodes.get(public_state)
-        if public is None:
-            public = self._public_nodes[public_state] = self.public_node(public_state)
-        if isinstance(public, Ending):
+        public = self.frozen.node(public_state)
+        if isinstance(public, AnyEnding):
             return Terminal(public.payoff(*dealt))
         prefix = f"{history} " if history else ""
         if isinstance(public, PublicDecision):
             infoset = self.infoset_name(public.player, dealt[public.player], history)
             moves = {move: (dealt, after, prefix + move) for move, after in public.moves.items()}
             return Decision(public.player, infoset, moves)
+        held = self._cards(0, dealt[0]) | self._cards(1, dealt[1])
         return Chance(
             [
                 (shown.probability, (dealt, shown.state, prefix + shown.label))
                 for shown in public.outcomes
-                if dealt[0] not in shown.excludes[0] and dealt[1] not in shown.excludes[1]
+                if held.isdisjoint(shown.cards)
+                and not (dealt[0] in shown.excludes[0] or dealt[1] in shown.excludes[1])
             ]
         )
 
     def random_start(self, chance: random.Random) -> tuple[tuple[int, ...], Any]:
-        deal, weights = self.graph.deal, self.graph.weights
-        while True:
-            dealt = tuple(chance.choices(range(len(each)), each.tolist())[0] for each in weights)
-            if not deal.has_blockers or deal.compatible[dealt]:
-                return dealt, (dealt, self.root, "")
+        deal = self.graph.deal
+        first = chance.choices(range(len(deal.first_chances)), deal.first_chances.tolist())[0]
+        weights = deal.weights()[1] * deal.allows(0, first)
+        dealt = (first, chance.choices(range(len(weights)), weights.tolist())[0])
+        return dealt, (dealt, self.root, "")
 
     def chance_label(self, state: Any) -> str:
         _, _, history = state
         return history.rpartition(" ")[2]
 
-    @cached_property
-    def _public_nodes(self) -> dict[Hashable, PublicNode]:
-        return {}
+    def _cards(self, player: int, hand: int) -> set[str]:
+        cards = self.frozen.hands[player].cards
+        return set(cards[hand] if cards else ())
 
     def _deal(self) -> Chance:
-        clashes = set(self.clashes)
+        clashes, hands = set(self.frozen.clashes), self.frozen.hands
         weights = {
-            (first, second): first_weight * second_weight
-            for first, first_weight in enumerate(self.hands[0].weights)
-            for second, second_weight in enumerate(self.hands[1].weights)
-            if (first, second) not in clashes
+            (first, second): Fraction(first_weight * second_weight)
+            for first, first_weight in enumerate(hands[0].weights)
+            for second, second_weight in enumerate(hands[1].weights)
+            if first_weight and second_weight and (first, second) not in clashes
+            if self._cards(0, first).isdisjoint(self._cards(1, second))
         }
         total = sum(weights.values())
-        return Chance(
-            [(Fraction(weight, total), (dealt, self.root, "")) for dealt, weight in weights.items()]
-        )
+        return Chance([(weight / total, (pair, self.root, "")) for pair, weight in weights.items()])

@@ -3,7 +3,7 @@
 import graphlib
 import hashlib
 import json
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -17,18 +17,43 @@ from ..support.arrays import offsets
 from ..support.numbers import fraction_text
 from ..support.options import unknown
 from .deal import Deal
-from .nodes import Ending, Hands, PublicChance, PublicDecision, PublicNode
+from .frozen import FrozenRules
+from .nodes import AnyEnding, Ending, PublicChance, PublicDecision, PublicNode, Reveal, Showdown
 from .payoffs import ReachedEnding, TerminalPayoffs
 
 MAX_EDGES = 2_000_000
 
 
-class _Place(NamedTuple):
-    """A public state, with what public chance has done on the way to it."""
+class _Board(NamedTuple):
+    """What public chance has done on the way to a state."""
 
-    state: Hashable
-    chance: Fraction | int
+    chance: Fraction
     excluded: tuple[frozenset[int], frozenset[int]]
+
+
+class _Boards:
+    """Numbers the different boards. On the first, only the hands of weight 0 are ruled out."""
+
+    def __init__(self, rules: FrozenRules, deal: Deal) -> None:
+        first, second = (
+            frozenset(hand for hand, weight in enumerate(each.weights) if not weight)
+            for each in rules.hands
+        )
+        self.all, self._deal = [_Board(Fraction(1), (first, second))], deal
+        self._numbers = {self.all[0]: 0}
+        self._after: dict[Hashable, int] = {}
+
+    def after(self, number: int, shown: Reveal) -> int:
+        if (key := (number, shown.probability, shown.excludes, shown.cards)) not in self._after:
+            chance, excluded = self.all[number]
+            first, second = (
+                excluded[p] | shown.excludes[p] | self._deal.holding(p, shown.cards) for p in (0, 1)
+            )
+            board = _Board(chance * Fraction(shown.probability), (first, second))
+            self._after[key] = self._numbers.setdefault(board, len(self.all))
+            if self._after[key] == len(self.all):
+                self.all.append(board)
+        return self._after[key]
 
 
 class PublicGraph:
@@ -38,17 +63,13 @@ class PublicGraph:
     chance is folded into the payoffs, so a walk only adds up the children of a chance state.
     """
 
-    def __init__(
-        self,
-        root: Hashable,
-        public_node: Callable[[Any], PublicNode],
-        hands: tuple[Hands, Hands],
-        clashes: Sequence[tuple[int, int]],
-    ) -> None:
-        self.hands = hands
-        self.deal = Deal(hands, clashes)
+    def __init__(self, rules: FrozenRules) -> None:
+        hands = self.hands = rules.hands
+        self.deal = Deal(hands, rules.clashes)
         self.weights = self.deal.weights()
-        self._places, self.nodes, targets = _explore(root, public_node)
+        boards = _Boards(rules, self.deal)
+        self._board, self.nodes, targets = _explore(rules, boards)
+        self._boards = boards.all
         self.kind = np.array([_kind(node) for node in self.nodes], dtype=np.int8)
         self.labels = [_labels(node) for node in self.nodes]
         self.move_count = np.array([len(each) for each in targets], dtype=np.int64)
@@ -70,7 +91,7 @@ class PublicGraph:
 
     def possible(self, player: int, states: int | np.ndarray) -> np.ndarray:
         """For each state given, which of the player's hands public chance has not ruled out."""
-        return self._masks[player][self._mask[states]]
+        return self._masks[player][self.exclusion[states]]
 
     def follow(self, history: Sequence[str]) -> tuple[list[int], int]:
         """The moves of a history given by its labels, and the state that it reaches."""
@@ -99,20 +120,19 @@ class PublicGraph:
     def history_count(self) -> list[int]:
         """How many public histories reach each state."""
         counts = [1] + [0] * (len(self.kind) - 1)
-        for state in range(len(counts)):
-            for successor in self.successors(state).tolist():
-                counts[successor] += counts[state]
+        sources = np.repeat(np.arange(len(counts)), self.move_count)
+        for state, successor in zip(sources.tolist(), self.target.tolist(), strict=True):
+            counts[successor] += counts[state]
         return counts
 
     @cached_property
     def size(self) -> Size:
         first, second = self._masks
         held = (first.sum(axis=1), second.sum(axis=1))
-        blocked = (first[:, self.deal.blocked[:, 0]] & second[:, self.deal.blocked[:, 1]]).sum(1)
-        deals = (held[0] * held[1] - blocked).tolist()
+        deals = (self.deal.unblocked(0, second.astype(np.int64)) * first).sum(axis=1).tolist()
         nodes, terminals, infosets, sequences = 1, 0, [0, 0], [1, 1]
         for state, histories in enumerate(self.history_count):
-            kind, mask = int(self.kind[state]), self._mask[state]
+            kind, mask = int(self.kind[state]), self.exclusion[state]
             nodes += histories * deals[mask]
             if kind == TERMINAL:
                 terminals += histories * deals[mask]
@@ -124,21 +144,44 @@ class PublicGraph:
     @cached_property
     def fingerprint(self) -> str:
         """Saved solutions hold this hash, so what goes into it must never change."""
-        digest, payoffs = hashlib.sha256(), self.payoffs
-        class_map = np.append(payoffs.class_map, -1)[self.ending]
-        for array in (self.kind, self.target, self.default, self.deal.blocked, class_map):
+        deal, digest = self.deal, hashlib.sha256()
+        numbers: list[Any] = [list(map(fraction_text, each)) for each in deal.weights(exact=True)]
+        endings = [node for node in self.nodes if isinstance(node, AnyEnding)]
+        if deal.has_cards or not all(isinstance(node, Ending) for node in endings):
+            arrays = []
+            numbers += [[each.cards for each in self.hands], self._endings_as_data()]
+        else:
+            arrays = [np.append(self.payoffs.class_map, -1)[self.ending], *self.payoffs.classes]
+            numbers.append(list(map(fraction_text, self.payoffs.tables(exact=True).flat)))
+        edges = (self.kind, self.target, self.default)
+        for array in (*edges, deal.clashes, *arrays, self.exclusion, *self._masks):
             digest.update(array.astype("<i4").tobytes())
-        for array in (*payoffs.classes, self._mask, *self._masks):
-            digest.update(array.astype("<i4").tobytes())
-        exact = (*self.deal.weights(exact=True), payoffs.tables(exact=True))
-        numbers = [list(map(fraction_text, array.flat)) for array in exact]
         names = [list(each.names) for each in self.hands]
         digest.update(json.dumps([self.labels, names, numbers]).encode())
         return digest.hexdigest()
 
+    def _endings_as_data(self) -> list[Any]:
+        """Each ending's chance, amounts and classes or strengths, which are given only once."""
+        by_hand: dict[Any, int] = {(): 0}
+        numbers: dict[int, int] = {}
+        data: list[Any] = []
+        for node, chance, _ in self.payoffs.endings:
+            pair: Any = node.strengths if isinstance(node, Showdown) else ()
+            if isinstance(node, Ending):
+                pair, amounts = node.classes, [list(map(fraction_text, r)) for r in node.payoffs]
+            else:
+                amounts = [[fraction_text(amount)] for amount in node.amounts]
+            if id(pair) not in numbers:
+                numbers[id(pair)] = by_hand.setdefault(pair, len(by_hand))
+            data.append([fraction_text(chance), type(node) is Ending, amounts, numbers[id(pair)]])
+        return [data, list(by_hand)]
+
     def _index_possible_hands(self) -> None:
         codes: dict[tuple[frozenset[int], frozenset[int]], int] = {}
-        self._mask = np.array([codes.setdefault(p.excluded, len(codes)) for p in self._places])
+        # The same number for the states at which the same hands are ruled out.
+        self.exclusion = np.array(
+            [codes.setdefault(self._boards[board].excluded, len(codes)) for board in self._board]
+        )
         self._masks = [np.ones((len(codes), count), dtype=bool) for count in self.hand_count]
         for excluded, code in codes.items():
             for masks, hands in zip(self._masks, excluded, strict=True):
@@ -149,13 +192,13 @@ class PublicGraph:
         self.ending = np.full(len(self.kind), -1, dtype=np.int32)
         self.ending[states] = np.arange(len(states))
         endings = [
-            ReachedEnding(node, place.chance, (self.possible(0, s), self.possible(1, s)), code)
-            for s, (node, place, code) in enumerate(
-                zip(self.nodes, self._places, self._mask, strict=True)
+            ReachedEnding(node, self._boards[board].chance, code)
+            for node, board, code in zip(
+                self.nodes, self._board, self.exclusion.tolist(), strict=True
             )
-            if isinstance(node, Ending)
+            if isinstance(node, AnyEnding)
         ]
-        self.payoffs = TerminalPayoffs(self.deal, endings, excludes=len(self._masks[0]) > 1)
+        self.payoffs = TerminalPayoffs(self.deal, endings, self._masks)
 
 
 def _kind(node: PublicNode) -> int:
@@ -170,49 +213,38 @@ def _labels(node: PublicNode) -> tuple[str, ...]:
     return tuple(shown.label for shown in node.outcomes) if isinstance(node, PublicChance) else ()
 
 
-def _next_places(place: _Place, node: PublicNode) -> list[_Place]:
-    if isinstance(node, PublicDecision):
-        return [_Place(state, place.chance, place.excluded) for state in node.moves.values()]
-    if isinstance(node, Ending):
-        return []
-    first, second = place.excluded
-    return [
-        _Place(
-            shown.state,
-            place.chance * shown.probability,
-            (first | shown.excludes[0], second | shown.excludes[1]),
-        )
-        for shown in node.outcomes
-    ]
-
-
 def _explore(
-    root: Hashable, public_node: Callable[[Any], PublicNode]
-) -> tuple[list[_Place], list[PublicNode], list[list[int]]]:
-    """Every place with its node and successors, in an order in which edges lead forward."""
-    places = [_Place(root, 1, (frozenset(), frozenset()))]
+    rules: FrozenRules, boards: _Boards
+) -> tuple[list[int], list[PublicNode], list[list[int]]]:
+    """Each pair of a state and a board: that board, the node and the successors. Edges lead on."""
+    places = [(rules.root, 0)]
     numbers = {places[0]: 0}
     nodes, targets, edges = [], [], 0
     order: graphlib.TopologicalSorter[int] = graphlib.TopologicalSorter({0: ()})
-    for number, place in enumerate(places):
-        nodes.append(public_node(place.state))
-        following = _next_places(place, nodes[-1])
+    for number, (state, board) in enumerate(places):
+        nodes.append(node := rules.node(state))
+        following = []
+        if isinstance(node, PublicDecision):
+            following = [(after, board) for after in node.moves.values()]
+        elif isinstance(node, PublicChance):
+            following = [(shown.state, boards.after(board, shown)) for shown in node.outcomes]
         edges += len(following)
         if edges > MAX_EDGES:
             raise TooLargeError(f"the public states have more than {MAX_EDGES:,} moves, the limit")
+        targets.append([])
         for successor in following:
-            if numbers.setdefault(successor, len(places)) == len(places):
+            if (target := numbers.setdefault(successor, len(places))) == len(places):
                 places.append(successor)
-            order.add(numbers[successor], number)
-        targets.append([numbers[successor] for successor in following])
+            order.add(target, number)
+            targets[-1].append(target)
     try:
         ordered = list(order.static_order())
     except graphlib.CycleError as cycle:
-        state = places[cycle.args[1][0]].state
+        state = places[cycle.args[1][0]][0]
         raise EndlessGameError(f"the public state {state!r} leads back to itself") from None
     rank = {old: new for new, old in enumerate(ordered)}
     return (
-        [places[old] for old in ordered],
+        [places[old][1] for old in ordered],
         [nodes[old] for old in ordered],
         [[rank[target] for target in targets[old]] for old in ordered],
     )

@@ -2,17 +2,20 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from ..definition import Number
 
 
 @dataclass(frozen=True)
 class Hands:
-    """One player's possible hands. A deal's chance is in proportion to its two hands' weights."""
+    """One player's possible hands. A deal's chance is in proportion to its two hands' weights.
+
+    `cards`, if given, names each hand's cards. Two hands that share one are never dealt together.
+    """
 
     names: Sequence[str]
-    weights: Sequence[int]
+    weights: Sequence[Number]
+    cards: Sequence[Sequence[str]] = ()
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,16 @@ class PublicDecision:
 
 @dataclass(frozen=True)
 class Reveal:
-    """An outcome of public chance. `probability` is its chance, given hands that allow it."""
+    """An outcome of public chance. `probability` is its chance, given hands that allow it.
+
+    A hand rules it out by holding one of the `cards` shown, or by its position in `excludes`.
+    """
 
     label: str
-    probability: Fraction
+    probability: Number
     state: Hashable
     excludes: tuple[frozenset[int], frozenset[int]] = (frozenset(), frozenset())
+    cards: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,7 @@ class PublicChance:
 
 @dataclass(frozen=True)
 class Ending:
-    """A showdown or a fold: hands `g` and `h` pay `payoffs[classes[0][g]][classes[1][h]]`.
+    """Any ending: hands `g` and `h` pay `payoffs[classes[0][g]][classes[1][h]]`.
 
     Summing the opponent's reach by class makes an ending cost time linear in the hands.
     """
@@ -58,4 +65,39 @@ class Ending:
         return self.payoffs[self.classes[0][first]][self.classes[1][second]]
 
 
-PublicNode = PublicDecision | PublicChance | Ending
+@dataclass(frozen=True)
+class Showdown:
+    """The hand of greater strength wins. The amounts are the first player's; `lose` is `-win`
+    unless it is given."""
+
+    strengths: tuple[Sequence[int], Sequence[int]]
+    win: Number
+    lose: Number | None = None
+    tie: Number = 0
+
+    @property
+    def amounts(self) -> tuple[Number, Number, Number]:
+        """With the weaker hand, with an equal one, and with the stronger."""
+        return -self.win if self.lose is None else self.lose, self.tie, self.win
+
+    def payoff(self, first: int, second: int) -> Number:
+        mine, theirs = self.strengths[0][first], self.strengths[1][second]
+        return self.amounts[2 if mine > theirs else int(mine == theirs)]
+
+
+@dataclass(frozen=True)
+class Fold:
+    """The first player wins this amount, whatever the hands."""
+
+    amount: Number
+
+    @property
+    def amounts(self) -> tuple[Number, Number, Number]:
+        return self.amount, self.amount, self.amount
+
+    def payoff(self, first: int, second: int) -> Number:
+        return self.amount
+
+
+AnyEnding = Ending | Showdown | Fold
+PublicNode = PublicDecision | PublicChance | AnyEnding

@@ -3,13 +3,13 @@
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..support.numbers import checked_number, exact_array, filled, is_exact
+from ..support.numbers import as_kind, exact_array, filled, is_exact
 from .deal import Deal
-from .nodes import Ending
+from .nodes import AnyEnding, Ending, Fold, Showdown
 
 # Up to this many pairs of hands, one product with a matrix is faster than sums by class.
 _FEW_PAIRS = 1024
@@ -19,10 +19,17 @@ _BYTES_PER_FRACTION = 100
 class ReachedEnding(NamedTuple):
     """An ending, with what public chance has done on the way to it."""
 
-    node: Ending
-    chance: Fraction | int
-    possible: tuple[np.ndarray, np.ndarray]  # which of each player's hands are not ruled out
-    exclusion: int  # the same number for endings whose `possible` is the same
+    node: AnyEnding
+    chance: Fraction
+    exclusion: int  # which row of the masks says what hands are not ruled out
+
+
+class RankedEndings(NamedTuple):
+    """Endings that are all showdowns or folds, which need no tables."""
+
+    amounts: np.ndarray  # by ending: what the first player gets on a loss, a tie and a win
+    ranking: np.ndarray  # by ending: a row of `ranks`, or -1 for a fold
+    ranks: np.ndarray  # strengths, counted from 0, of the first player's hands, then the second's
 
 
 class TerminalPayoffs:
@@ -35,27 +42,18 @@ class TerminalPayoffs:
     `g` and `h` pay `tables()[ending, classes[0][k, g], classes[1][k, h]]` times their weights.
     """
 
-    def __init__(self, deal: Deal, endings: Sequence[ReachedEnding], excludes: bool) -> None:
-        """If public chance `excludes` any hands, they fall in an extra class that pays 0."""
-        self._deal, self._endings = deal, endings
-        self._class_count = (
-            max(len(each.node.payoffs) for each in endings) + excludes,
-            max(len(each.node.payoffs[0]) for each in endings) + excludes,
-        )
-        codes: dict[Hashable, int] = {}
-        keys = [(each.node.classes, each.exclusion) for each in endings]
-        self.class_map = np.array([codes.setdefault(key, len(codes)) for key in keys], np.int32)
-        samples = [endings[i] for i in np.unique(self.class_map, return_index=True)[1]]
-        self.classes = [
-            np.array([np.where(e.possible[p], e.node.classes[p], count - 1) for e in samples])
-            for p, count in enumerate(self._class_count)
-        ]
-        self._pairs = self.classes[0].shape[1] * self.classes[1].shape[1]
+    def __init__(
+        self, deal: Deal, endings: Sequence[ReachedEnding], masks: Sequence[np.ndarray]
+    ) -> None:
+        self._deal, self.endings, self._masks = deal, endings, masks
+        self._pairs = masks[0].shape[1] * masks[1].shape[1]
         self._by_matrix = deal.has_blockers or self._pairs <= _FEW_PAIRS
         self._matrices: dict[bool, np.ndarray] = {}
+        self._tables: dict[bool, np.ndarray] = {}
+        self._ranks: dict[int, np.ndarray] = {}
 
     def __len__(self) -> int:
-        return len(self._endings)
+        return len(self.endings)
 
     def matrix(self, ending: int, exact: bool = False) -> np.ndarray:
         """The first player's payoff, by that player's hand and then the other's."""
@@ -97,9 +95,10 @@ class TerminalPayoffs:
 
     def outcomes(self, ending: int) -> np.ndarray:
         """What the first player wins in each deal, with no chances; NaN where it cannot happen."""
-        node, _, possible, _ = self._endings[ending]
-        won = np.array(node.payoffs, dtype=np.float64)[np.ix_(*node.classes)]
-        return np.where(np.outer(*possible) & self._deal.compatible, won, np.nan)
+        node, _, exclusion = self.endings[ending]
+        won = self._table_of(node, False)[np.ix_(*self._classes_of(node))]
+        possible = np.outer(*(masks[exclusion] for masks in self._masks))
+        return np.where(possible & self._deal.compatible, won, np.nan)
 
     @cached_property
     def largest_entry(self) -> float:
@@ -109,26 +108,86 @@ class TerminalPayoffs:
     @cached_property
     def range(self) -> tuple[float, float]:
         """The least and the most that the first player can win."""
-        rows = [row for each in self._endings for row in each.node.payoffs]
+        rows = [row for each in self.endings for row in _amounts(each.node)]
         return float(min(map(min, rows))), float(max(map(max, rows)))
 
-    def tables(self, exact: bool = False) -> np.ndarray:
-        return self._exact_tables if exact else self._float_tables
+    @cached_property
+    def ranked(self) -> RankedEndings | None:
+        """None if some ending needs a table. One of a single entry counts as a fold."""
+        nodes = [each.node for each in self.endings]
+        rows = [_amounts(node) for node in nodes]
+        if any(
+            len(each) > 1 or len(each[0]) > 1
+            for each, node in zip(rows, nodes, strict=True)
+            if isinstance(node, Ending)
+        ):
+            return None
+        amounts = np.array([(tuple(each[0]) * 3)[:3] for each in rows], dtype=np.float64)
+        chances = np.array([each.chance for each in self.endings], dtype=np.float64)
+        samples = {id(node.strengths): node for node in nodes if isinstance(node, Showdown)}
+        numbers = {key: number for number, key in enumerate(samples)}
+        ranking = [numbers[id(n.strengths)] if isinstance(n, Showdown) else -1 for n in nodes]
+        ranks = np.zeros((len(samples), sum(each.shape[1] for each in self._masks)), np.int64)
+        for row, node in zip(ranks, samples.values(), strict=True):
+            row[:] = self._ranks_of(node)
+        amounts *= chances[:, None] / float(self._deal.mass)
+        return RankedEndings(amounts, np.array(ranking), ranks)
 
     @cached_property
-    def _exact_tables(self) -> np.ndarray:
-        tables = filled((len(self), *self._class_count), 0, exact=True)
-        for table, ending in zip(tables, self._endings, strict=True):
-            payoffs = exact_array(
-                [[checked_number(p, "a payoff") for p in row] for row in ending.node.payoffs]
+    def class_map(self) -> np.ndarray:
+        codes: dict[Hashable, int] = {}
+        keys = [(_grouping(each.node), each.exclusion) for each in self.endings]
+        return np.array([codes.setdefault(key, len(codes)) for key in keys], np.int32)
+
+    @cached_property
+    def classes(self) -> list[np.ndarray]:
+        samples = [self.endings[i] for i in np.unique(self.class_map, return_index=True)[1]]
+        return [
+            np.array(
+                [np.where(masks[e.exclusion], self._classes_of(e.node)[p], void) for e in samples]
             )
-            rows, columns = payoffs.shape
-            table[:rows, :columns] = payoffs * (ending.chance / self._deal.mass)
-        return tables
+            for p, (masks, void) in enumerate(
+                zip(self._masks, np.subtract(self.class_count, 1), strict=True)
+            )
+        ]
 
     @cached_property
-    def _float_tables(self) -> np.ndarray:
-        return self._exact_tables.astype(np.float64)
+    def class_count(self) -> tuple[int, int]:
+        """If any hands are ruled out, they fall in an extra class that pays 0."""
+        shapes = [self._shape_of(each.node) for each in self.endings]
+        rows, columns = np.max(shapes, axis=0) + (not all(each.all() for each in self._masks))
+        return int(rows), int(columns)
+
+    def tables(self, exact: bool = False) -> np.ndarray:
+        if exact not in self._tables:
+            tables = filled((len(self), *self.class_count), 0, exact)
+            for table, (node, chance, _) in zip(tables, self.endings, strict=True):
+                paid = self._table_of(node, exact, chance / self._deal.mass)
+                table[: paid.shape[0], : paid.shape[1]] = paid
+            self._tables[exact] = tables
+        return self._tables[exact]
+
+    def _ranks_of(self, node: Showdown) -> np.ndarray:
+        if (key := id(node.strengths)) not in self._ranks:
+            self._ranks[key] = np.unique(np.concatenate(node.strengths), return_inverse=True)[1]
+        return self._ranks[key]
+
+    def _classes_of(self, node: AnyEnding) -> Sequence[Any]:
+        if isinstance(node, Showdown):
+            return np.split(self._ranks_of(node), [len(node.strengths[0])])
+        return [[0] * m.shape[1] for m in self._masks] if isinstance(node, Fold) else node.classes
+
+    def _shape_of(self, node: AnyEnding) -> tuple[int, int]:
+        if isinstance(node, Showdown):
+            return (int(self._ranks_of(node).max()) + 1,) * 2
+        return (1, 1) if isinstance(node, Fold) else (len(node.payoffs), len(node.payoffs[0]))
+
+    def _table_of(self, node: AnyEnding, exact: bool, factor: Any = 1) -> np.ndarray:
+        paid = as_kind(exact_array(_amounts(node)) * factor, exact)
+        if not isinstance(node, Showdown):
+            return paid
+        ranks = np.arange(self._shape_of(node)[0])
+        return paid[0, 1 + np.sign(ranks[:, None] - ranks)]
 
     def _all_matrices(self, exact: bool) -> np.ndarray:
         if exact not in self._matrices:
@@ -143,7 +202,7 @@ class TerminalPayoffs:
         weighted = reach * weights[other]
         values = np.empty((len(endings), len(reach), len(weights[player])), reach.dtype)
         for k in set(maps.tolist()):
-            members = self.classes[other][k] == np.arange(self._class_count[other])[:, None]
+            members = self.classes[other][k] == np.arange(self.class_count[other])[:, None]
             if exact:
                 masses = np.stack([weighted[:, each].sum(axis=1) for each in members], axis=1)
             else:
@@ -151,3 +210,16 @@ class TerminalPayoffs:
             values[maps == k] = (masses @ gains[maps == k])[..., self.classes[player][k]]
         values *= weights[player]
         return values
+
+
+def _amounts(node: AnyEnding) -> Sequence[Sequence[Any]]:
+    if isinstance(node, Ending):
+        return node.payoffs
+    return [[node.amount]] if isinstance(node, Fold) else [node.amounts]
+
+
+def _grouping(node: AnyEnding) -> Hashable:
+    """The same for endings that put the hands in the same classes."""
+    if isinstance(node, Showdown):
+        return id(node.strengths)
+    return node.classes if isinstance(node, Ending) else None

@@ -2,21 +2,31 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
 
-from ..support.numbers import checked_number, fraction_text
+from ..errors import FormatError
+from ..support.numbers import fraction_text
 from ..support.records import typed
 from .checks import check_public_game
+from .frozen import FrozenRules
 from .game import PublicGame
-from .nodes import Ending, Hands, PublicChance, PublicDecision, PublicNode, Reveal
+from .nodes import Ending, Fold, Hands, PublicChance, PublicDecision, PublicNode, Reveal, Showdown
+
+
+class _Hands(Struct):
+    names: list[str]
+    weights: list[Any]  # whole numbers, or fractions as text
+    cards: list[list[str]] = []
 
 
 class _Game(Struct):
-    hands: tuple[Hands, Hands]
+    hands: tuple[_Hands, _Hands]
     clashes: list[tuple[int, int]]
-    states: list[dict[str, Any]]  # one of the three records below, told apart by its keys
+    states: list[dict[str, Any]]  # one of the records below, told apart by its keys
+    strengths: list[tuple[tuple[int, ...], tuple[int, ...]]] = []
 
 
 class _Decision(Struct):
@@ -30,38 +40,66 @@ class _Ending(Struct):
     payoffs: list[list[Fraction]]
 
 
+class _Showdown(Struct):
+    strengths: int  # a position in the game's list
+    pays: tuple[Fraction, Fraction, Fraction]  # on a win, a loss and a tie
+
+
+class _Fold(Struct):
+    fold: Fraction
+
+
+class _Reveal(Struct, array_like=True):
+    label: str
+    probability: Fraction
+    state: int
+    first_excludes: frozenset[int]
+    second_excludes: frozenset[int]
+    cards: list[str] = []
+
+
 class _Chance(Struct):
-    # The label, its chance, the next state, and each player's hands that it rules out.
-    outcomes: list[tuple[str, Fraction, int, frozenset[int], frozenset[int]]]
+    outcomes: list[_Reveal]
 
 
 def public_game_as_data(game: PublicGame) -> dict[str, Any]:
     graph = game.graph
+    strengths = {id(n.strengths): n.strengths for n in graph.nodes if isinstance(n, Showdown)}
+    numbers = {key: number for number, key in enumerate(strengths)}
     return {
         "hands": [
-            {"names": list(each.names), "weights": list(map(int, each.weights))}
-            for each in game.hands
+            {
+                "names": list(each.names),
+                "weights": [w if isinstance(w, int) else fraction_text(w) for w in each.weights],
+                **({"cards": list(map(list, each.cards))} if each.cards else {}),
+            }
+            for each in graph.hands
         ],
-        "clashes": graph.deal.blocked.tolist(),
+        "clashes": graph.deal.clashes.tolist(),
+        **({"strengths": [list(map(list, s)) for s in strengths.values()]} if strengths else {}),
         "states": [
-            _node_as_data(node, graph.successors(state).tolist())
+            _node_as_data(node, graph.successors(state).tolist(), numbers)
             for state, node in enumerate(graph.nodes)
         ],
     }
 
 
-def _node_as_data(node: PublicNode, successors: list[int]) -> dict[str, Any]:
+def _node_as_data(node: PublicNode, successors: list[int], strengths: dict[int, int]) -> dict:
     if isinstance(node, PublicDecision):
         moves = list(zip(node.moves, successors, strict=True))
-        return {"player": int(node.player), "moves": moves, "default": node.default}
+        return {"player": node.player, "moves": moves, "default": node.default}
+    if isinstance(node, Fold):
+        return {"fold": fraction_text(node.amount)}
+    if isinstance(node, Showdown):
+        pays = list(map(fraction_text, (node.win, node.lose, node.tie)))
+        return {"strengths": strengths[id(node.strengths)], "pays": pays}
     if isinstance(node, Ending):
-        payoffs = [
-            [fraction_text(checked_number(p, "a payoff")) for p in row] for row in node.payoffs
-        ]
-        return {"classes": [list(map(int, each)) for each in node.classes], "payoffs": payoffs}
+        payoffs = [list(map(fraction_text, row)) for row in node.payoffs]
+        return {"classes": list(map(list, node.classes)), "payoffs": payoffs}
     return {
         "outcomes": [
             [shown.label, fraction_text(shown.probability), state, *map(sorted, shown.excludes)]
+            + ([list(shown.cards)] if shown.cards else [])
             for shown, state in zip(node.outcomes, successors, strict=True)
         ]
     }
@@ -75,20 +113,43 @@ class DataPublicGame(PublicGame):
     def __init__(self, data: Mapping[str, Any]) -> None:
         self.name = "the stored game"
         stored = typed(data, _Game)
-        self.hands, self.clashes = stored.hands, stored.clashes
-        self._nodes = dict(enumerate(map(_node, stored.states)))
+        first, second = (
+            Hands(
+                each.names,
+                [w if isinstance(w, int) else typed(w, Fraction) for w in each.weights],
+                each.cards,
+            )
+            for each in stored.hands
+        )
+        self.hands, self.clashes = (first, second), stored.clashes
+        self._nodes = {state: _node(data, stored) for state, data in enumerate(stored.states)}
         check_public_game(self)
+
+    @cached_property
+    def frozen(self) -> FrozenRules:
+        return FrozenRules(self, as_stored=True)
 
     def public_node(self, state: int) -> PublicNode:
         return self._nodes[state]
 
 
-def _node(data: dict[str, Any]) -> PublicNode:
+def _node(data: dict[str, Any], game: _Game) -> PublicNode:
     if "moves" in data:
         decision = typed(data, _Decision)
         return PublicDecision(decision.player, dict(decision.moves), decision.default)
     if "payoffs" in data:
         ending = typed(data, _Ending)
         return Ending(ending.classes, ending.payoffs)
-    outcomes = typed(data, _Chance).outcomes
-    return PublicChance([Reveal(label, p, after, (g, h)) for label, p, after, g, h in outcomes])
+    if "fold" in data:
+        return Fold(typed(data, _Fold).fold)
+    if "pays" in data:
+        showdown = typed(data, _Showdown)
+        if not 0 <= showdown.strengths < len(game.strengths):
+            raise FormatError(f"a showdown has the strengths {showdown.strengths}, which are not listed")
+        return Showdown(game.strengths[showdown.strengths], *showdown.pays)
+    return PublicChance(
+        [
+            Reveal(r.label, r.probability, r.state, (r.first_excludes, r.second_excludes), r.cards)
+            for r in typed(data, _Chance).outcomes
+        ]
+    )

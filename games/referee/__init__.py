@@ -4,6 +4,7 @@ It works from the game's definition and imports nothing of the sequence form, so
 compiling shows up as a failed claim.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -14,9 +15,13 @@ from ..definition import Number
 from ..public.strategy import PublicStrategy
 from ..strategy import Profile, Strategy
 from ..support.numbers import float_above, float_below, to_fraction
-from . import public, tree
+from . import public, tree, whole
 
-_UNIT_ROUNDOFF = float(np.finfo(np.float64).eps) / 2
+_UNIT_ROUNDOFF = Fraction(1, 2**53)
+# Where heavy hands block each other, floats may be off by much of the largest payoff. Past the
+# first share a small strategy is judged in fractions instead, and past the second any strategy.
+_COARSE, _USELESS = 1e-9, 1e-3
+_SMALL_STRATEGY = 200_000
 
 
 @dataclass(frozen=True)
@@ -54,13 +59,7 @@ def guarantee(strategy: Strategy, exact: bool = False) -> Number:
     A `Fraction` if `exact`. Otherwise a float, widened by `rounding_error` so that it is a true
     bound: from below for the first player's strategy, from above for the second's.
     """
-    reached = _rules(strategy).against_best_response(strategy, exact)
-    if exact:
-        return to_fraction(reached)
-    widening = Fraction(rounding_error(strategy))
-    if strategy.player == 0:
-        return float_below(Fraction(reached) - widening)
-    return float_above(Fraction(reached) + widening)
+    return _widened(strategy, _judge([strategy], exact or _too_coarse(strategy))[0], exact)
 
 
 def rounding_error(strategy: Strategy) -> float:
@@ -68,22 +67,28 @@ def rounding_error(strategy: Strategy) -> float:
 
     The result is a sum of chances times payoffs. If no term passes through more than `k`
     roundings, the sum is off by at most `k u / (1 - k u)` times the largest payoff's size.
+    Where that says too little, the response is found in fractions, and rounded once.
     """
-    roundings = _rules(strategy).most_roundings(strategy) * _UNIT_ROUNDOFF
+    share = float(2 * _UNIT_ROUNDOFF if _too_coarse(strategy) else _share_lost(strategy))
     underflow = float(np.finfo(np.float64).tiny)
-    return roundings / (1 - roundings) * max(map(abs, strategy.game.payoff_range)) + underflow
+    return share / (1 - share) * max(map(abs, strategy.game.payoff_range)) + underflow
 
 
 def expected_payoff(profile: Profile, exact: bool = False) -> Number:
     """The first player's payoff when the two strategies meet."""
-    payoff = _rules(profile[0]).expected_payoff(*profile, exact)
+    in_fractions = exact or any(map(_too_coarse, profile))
+    if _walked_whole(profile):
+        payoff = _judge(profile, in_fractions)[2]
+    else:
+        payoff = _rules(profile[0]).expected_payoff(*profile, in_fractions)
     return to_fraction(payoff) if exact else float(payoff)
 
 
 def measure(profile: Profile, exact: bool = False) -> Bounds:
     """Judge a profile. Raises `PolicyError` unless each mix is a probability distribution."""
-    lower, upper = (guarantee(strategy, exact) for strategy in profile)
-    value = lower if lower == upper else expected_payoff(profile, exact)
+    first, second, *met = _judge(profile, exact or any(map(_too_coarse, profile)))
+    lower, upper = _widened(profile[0], first, exact), _widened(profile[1], second, exact)
+    value = lower if lower == upper else float(met[0]) if met else expected_payoff(profile, exact)
     if exact:
         fractions = (Fraction(lower), Fraction(upper))
         return Bounds(float_below(lower), float_above(upper), float(value), fractions=fractions)
@@ -99,3 +104,35 @@ def check_mixes(profile: Profile) -> None:
 
 def _rules(strategy: Strategy) -> Any:
     return public if isinstance(strategy, PublicStrategy) else tree
+
+
+def _walked_whole(strategies: Sequence[Any]) -> bool:
+    return isinstance(strategies[0], PublicStrategy) and whole.suits(strategies)
+
+
+def _judge(strategies: Sequence[Any], exact: bool) -> list[Any]:
+    """Each one's payoff against a best response; then their own, if the same walk finds it."""
+    if _walked_whole(strategies):
+        walk = whole.WholeWalk(strategies, exact)
+        return [*walk.responses, walk.value]
+    return [_rules(each).against_best_response(each, exact) for each in strategies]
+
+
+def _widened(strategy: Strategy, reached: Any, exact: bool) -> Number:
+    if exact:
+        return to_fraction(reached)
+    widening = Fraction(rounding_error(strategy))
+    if strategy.player == 0:
+        return float_below(to_fraction(reached) - widening)
+    return float_above(to_fraction(reached) + widening)
+
+
+def _share_lost(strategy: Strategy) -> Fraction:
+    return to_fraction(_rules(strategy).most_roundings(strategy)) * _UNIT_ROUNDOFF
+
+
+def _too_coarse(strategy: Strategy) -> bool:
+    if not isinstance(strategy, PublicStrategy):
+        return False
+    small = strategy.probabilities.size <= _SMALL_STRATEGY
+    return _share_lost(strategy) > (_COARSE if small else _USELESS)

@@ -20,6 +20,7 @@ def checked_mixes(
     """
     if not len(widths):
         return as_kind(probabilities, exact)
+    probabilities = as_kind(probabilities, is_exact(probabilities))
     starts = np.cumsum(widths) - widths
     sums = np.add.reduceat(probabilities, starts)
     negative = np.logical_or.reduceat(probabilities < 0, starts)

@@ -4,102 +4,174 @@ Nothing here comes from `public/payoffs.py` or `public/deal.py`, which the solve
 there shows as a failed claim.
 """
 
-from collections.abc import Hashable
-from fractions import Fraction
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from gmpy2 import mpq
 
 from ..public.game import PublicGame
 from ..public.graph import PublicGraph
-from ..public.nodes import Ending, PublicChance
-from ..support.numbers import as_kind, checked_number, exact_array, is_exact
+from ..public.nodes import AnyEnding, Ending, Fold, PublicChance, Showdown
+from ..support.numbers import as_kind, exact_array, is_exact
+from .blockers import Blockers, Sweep
+from .reading import Reading
 
 
-class _ClassTable(NamedTuple):
-    """An ending. Its last class, which pays 0, holds the hands that public chance rules out."""
+class RefereeRules:
+    """A game as the referee reads it. Endings of one *grouping* sort the same hands alike."""
 
-    grouping: int  # which of `RefereePayoffs.groupings` gives each hand's class
-    payoffs: np.ndarray  # times public chance, over the weight of all deals
+    def __init__(self, game: PublicGame) -> None:
+        self.reading, rules = Reading(game), game.frozen
+        self.blockers = Blockers(rules.hands, rules.clashes)
+        self.endings: dict[int, AnyEnding] = {}
+        self.grouping: dict[int, Hashable] = {}
+        for state, node in enumerate(self.reading.nodes):
+            if isinstance(node, AnyEnding):
+                shape = np.shape(node.payoffs) if isinstance(node, Ending) else None
+                self.endings[state] = node
+                self.grouping[state] = (id(_by_hand(node)), shape, self.reading.board[state])
+        self.has_sweeps = not all(isinstance(each, Ending) for each in self.endings.values())
+        self._sweeps: dict[Hashable, Sweep] = {}
+        self._classes: dict[Hashable, list[np.ndarray]] = {}
+        first, second = (exact_array(each.weights) for each in rules.hands)
+        self.weights = (first / first.sum(), second / second.sum())
+        met = self.sweep(0, None, 0).values(self.weights[0][None], np.ones(3, dtype=object))
+        self.dealt = met[0] @ self.weights[1]
+        self.roundings = self._most_roundings(game.graph)
+        self.payoffs = {exact: RefereePayoffs(self, exact) for exact in (False, True)}
+
+    def sweep(self, player: int, strengths: Any, board: int) -> Sweep:
+        if (key := (player, id(strengths), board)) not in self._sweeps:
+            left = self.reading.boards[board].left
+            self._sweeps[key] = Sweep(self.blockers, player, strengths, left)
+        return self._sweeps[key]
+
+    def classes(self, state: int) -> list[np.ndarray]:
+        """Each hand's class at an `Ending`. One more class holds the hands that are ruled out."""
+        if (key := self.grouping[state]) not in self._classes:
+            node, left = self.endings[state], self.reading.boards[self.reading.board[state]].left
+            assert isinstance(node, Ending)
+            counts = np.shape(node.payoffs)
+            self._classes[key] = [np.where(left[p], node.classes[p], counts[p]) for p in (0, 1)]
+        return self._classes[key]
+
+    def _most_roundings(self, graph: PublicGraph) -> Any:
+        """How many roundings, each against the largest payoff, bound a best response's error."""
+        path, mass = [0] * len(graph.kind), [1.0] * len(graph.kind)
+        for state in np.flatnonzero(graph.move_count)[::-1].tolist():
+            node, below = self.reading.nodes[state], graph.successors(state).tolist()
+            # A move costs its rescaling and one product on the way down, and a sum on the way up.
+            path[state] = max(path[each] for each in below) + 2 * len(below) + 2
+            # For hands that cannot be dealt together, public chance may add to more than 1.
+            if isinstance(node, PublicChance):
+                chances = [float(shown.probability) for shown in node.outcomes]
+                mass[state] = np.dot(chances, [mass[each] for each in below])
+            else:
+                mass[state] = max(mass[each] for each in below)
+        tables = [each.payoffs for each in self.endings.values() if isinstance(each, Ending)]
+        classes = max((max(len(table), len(table[0])) for table in tables), default=0)
+        roundings = path[0] + 2 * sum(graph.hand_count) + classes + 9
+        if not (self.blockers.any or self.has_sweeps):
+            return roundings
+        # Blocked deals are added and then taken away, so the terms can outweigh the payoffs.
+        return (roundings + self.blockers.roundings()) * 2 * mpq(mass[0]) / self.dealt
 
 
 class RefereePayoffs:
     """A game's hand weights and endings, in fractions or each rounded once to a float."""
 
-    def __init__(self, game: PublicGame, exact: bool) -> None:
-        first, second = (exact_array(each.weights) / sum(each.weights) for each in game.hands)
-        self.weights = (as_kind(first, exact), as_kind(second, exact))
-        self.blocked = np.array(sorted(set(game.clashes)), dtype=np.int64).reshape(-1, 2)
-        self.dealt = first.sum() - first[self.blocked[:, 0]] @ second[self.blocked[:, 1]]
-        self.endings: dict[int, _ClassTable] = {}
-        self.groupings: list[list[np.ndarray]] = []
-        numbers: dict[Hashable, int] = {}
-        for state, (chance, excluded) in _public_chance(game.graph).items():
-            if isinstance(node := game.graph.nodes[state], Ending):
-                rows = [[checked_number(p, "a payoff") for p in row] + [0] for row in node.payoffs]
-                table = exact_array([*rows, [0] * len(rows[0])]) * (chance / self.dealt)
-                grouping = numbers.setdefault((node.classes, excluded, table.shape), len(numbers))
-                if grouping == len(self.groupings):
-                    self.groupings.append([np.array(each) for each in node.classes])
-                    for player, classes in enumerate(self.groupings[-1]):
-                        classes[list(excluded[player])] = table.shape[player] - 1
-                self.endings[state] = _ClassTable(grouping, as_kind(table, exact))
+    def __init__(self, rules: RefereeRules, exact: bool) -> None:
+        self.rules, self._exact = rules, exact
+        self._paid: dict[int, np.ndarray] = {}
+        self._alike: dict[Hashable, np.ndarray] = {}
 
-    def roundings(self, graph: PublicGraph, on_the_path: int) -> int:
-        """How many roundings bound a term's error, given those of the moves that lead to it."""
-        classes = max(max(each.payoffs.shape) for each in self.endings.values())
-        roundings = on_the_path + 2 * sum(graph.hand_count) + classes + 8
-        if not len(self.blocked):
-            return roundings
-        # Blocked deals are added and then taken away, so the terms can outweigh the payoffs.
-        return int(roundings * 2 * _most_public_chance(graph) / self.dealt) + 1
+    @cached_property
+    def weights(self) -> list[np.ndarray]:
+        return [as_kind(each, self._exact) for each in self.rules.weights]
+
+    def paid(self, state: int) -> np.ndarray:
+        """An ending's amounts or table, times public chance, over the weight of all deals."""
+        if state not in self._paid:
+            node, reading = self.rules.endings[state], self.rules.reading
+            chance = reading.boards[reading.board[state]].chance
+            if isinstance(node, Ending):
+                rows = [(*row, 0) for row in node.payoffs]
+                amounts: Any = (*rows, (0,) * len(rows[0]))
+            else:
+                amounts = node.amounts
+            if (key := (amounts, chance)) not in self._alike:
+                exact = exact_array(amounts) * (chance / self.rules.dealt)
+                self._alike[key] = as_kind(exact, self._exact)
+            self._paid[state] = self._alike[key]
+        return self._paid[state]
+
+    def swept(self, player: int, states: Sequence[int], reach: np.ndarray) -> np.ndarray:
+        """Values at showdowns or folds of one grouping: one for all rows, or one for each."""
+        node, board = self.rules.endings[states[0]], self.rules.reading.board[states[0]]
+        amounts = np.array([self.paid(state) for state in states]).T
+        sweep = self.rules.sweep(player, _by_hand(node), board)
+        return sweep.values(reach, amounts[::-1] if player else amounts)
 
 
-_made: WeakKeyDictionary[PublicGraph, dict[bool, RefereePayoffs]] = WeakKeyDictionary()
+_read: WeakKeyDictionary[PublicGraph, RefereeRules] = WeakKeyDictionary()
+
+
+def rules_of(game: PublicGame) -> RefereeRules:
+    if game.graph not in _read:
+        _read[game.graph] = RefereeRules(game)
+    return _read[game.graph]
 
 
 def payoffs_of(game: PublicGame, exact: bool) -> RefereePayoffs:
-    made = _made.setdefault(game.graph, {})
-    if exact not in made:
-        made[exact] = RefereePayoffs(game, exact)
-    return made[exact]
+    return rules_of(game).payoffs[exact]
 
 
 class EndingValues:
     """Turns rows of a player's reach, weights included, into values for the opponent's hands."""
 
     def __init__(self, payoffs: RefereePayoffs, player: int, reach: np.ndarray) -> None:
-        self._payoffs, self._player, self._reach = payoffs, player, reach
-        self._masses: dict[int, np.ndarray] = {}
+        self._payoffs, self._rules = payoffs, payoffs.rules
+        self._player, self._reach = player, reach
+        self._masses: dict[Hashable, np.ndarray] = {}
 
     def by_hand(self, state: int) -> np.ndarray:
-        grouping, table = self._ending(state)
-        values = self.to_hands(grouping, self._mass(grouping, len(table)) @ table)
-        if len(blocked := self._payoffs.blocked):
-            classes, player = self._payoffs.groupings[grouping], self._player
-            own, other = blocked[:, player], blocked[:, 1 - player]
+        rules, player = self._rules, self._player
+        if not isinstance(rules.endings[state], Ending):
+            return self._payoffs.swept(player, [state], self._reach)
+        table, classes = self._table(state), rules.classes(state)
+        if len(rules.blockers.signs) > 1:
+            sweep, once = rules.sweep(player, None, 0), np.ones(3, dtype=table.dtype)
+            return sum(
+                sweep.values(self._reach * (classes[player] == own), once)
+                * row[classes[1 - player]]
+                for own, row in enumerate(table)
+            )
+        values = self.to_hands(state, self._mass(state, len(table)) @ table)
+        if len(clashes := rules.blockers.clashes):
+            own, other = clashes[:, player], clashes[:, 1 - player]
             paid = table[classes[player][own], classes[1 - player][other]]
             np.subtract.at(values.T, other, (self._reach[:, own] * paid).T)
         return values
 
-    def by_class(self, state: int) -> tuple[int, np.ndarray] | None:
-        """A grouping of the hands and a value for each class, if a class's hands all fare alike."""
-        if state not in self._payoffs.endings or len(self._payoffs.blocked):
+    def by_class(self, state: int) -> tuple[Hashable, np.ndarray] | None:
+        """The ending's grouping and a value for each class, if a class's hands all fare alike."""
+        if not isinstance(self._rules.endings.get(state), Ending) or self._rules.blockers.any:
             return None
-        grouping, table = self._ending(state)
-        return grouping, self._mass(grouping, len(table)) @ table
+        table = self._table(state)
+        return self._rules.grouping[state], self._mass(state, len(table)) @ table
 
-    def to_hands(self, grouping: int, by_class: np.ndarray) -> np.ndarray:
-        return by_class[:, self._payoffs.groupings[grouping][1 - self._player]]
+    def to_hands(self, state: int, by_class: np.ndarray) -> np.ndarray:
+        return by_class[:, self._rules.classes(state)[1 - self._player]]
 
-    def _ending(self, state: int) -> tuple[int, np.ndarray]:
-        grouping, table = self._payoffs.endings[state]
-        return grouping, table.T if self._player else table
+    def _table(self, state: int) -> np.ndarray:
+        return self._payoffs.paid(state).T if self._player else self._payoffs.paid(state)
 
-    def _mass(self, grouping: int, count: int) -> np.ndarray:
-        if grouping not in self._masses:
-            member = self._payoffs.groupings[grouping][self._player][:, None] == np.arange(count)
+    def _mass(self, state: int, count: int) -> np.ndarray:
+        if (grouping := self._rules.grouping[state]) not in self._masses:
+            member = self._rules.classes(state)[self._player][:, None] == np.arange(count)
             if is_exact(self._reach):
                 mass = np.stack([self._reach[:, each].sum(axis=1) for each in member.T], axis=1)
             else:
@@ -108,26 +180,7 @@ class EndingValues:
         return self._masses[grouping]
 
 
-def _public_chance(graph: PublicGraph) -> dict[int, tuple[Any, tuple[frozenset[int], ...]]]:
-    """For each state, the chance of the reveals that lead there, and the hands they rule out."""
-    found: dict[int, tuple[Any, Any]] = {0: (Fraction(1), (frozenset(), frozenset()))}
-    for state, node in enumerate(graph.nodes):
-        chance, excluded = found[state]
-        for move, successor in enumerate(graph.successors(state).tolist()):
-            if isinstance(node, PublicChance):
-                shown = node.outcomes[move]
-                more = (excluded[0] | shown.excludes[0], excluded[1] | shown.excludes[1])
-                found[successor] = (chance * shown.probability, more)
-            else:
-                found[successor] = found[state]
-    return found
-
-
-def _most_public_chance(graph: PublicGraph) -> float:
-    """The most that public chance can add up to, for hands that cannot be dealt together."""
-    mass = np.ones(len(graph.kind))
-    for state in np.flatnonzero(graph.move_count)[::-1]:
-        below = mass[graph.successors(state)]
-        outcomes = getattr(graph.nodes[state], "outcomes", None)
-        mass[state] = below @ [float(o.probability) for o in outcomes] if outcomes else below.max()
-    return float(mass[0])
+def _by_hand(node: AnyEnding) -> Any:
+    if isinstance(node, Fold):
+        return None
+    return node.strengths if isinstance(node, Showdown) else node.classes

@@ -5,6 +5,7 @@ Histories that share a state are handled together, as the rows of a table over h
 """
 
 from collections import defaultdict
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from ..errors import PolicyError
 from ..public.strategy import PublicStrategy
 from ..support.numbers import filled
 from .mixes import checked_mixes
-from .payoffs import EndingValues, payoffs_of
+from .payoffs import EndingValues, payoffs_of, rules_of
 
 # Tables are worked on in pieces of about this many numbers, which stay in the processor's cache.
 _PIECE = 1 << 17
@@ -64,7 +65,7 @@ class PublicBestResponse:
         neutral = 0 if chance else (np.inf if self.player == 0 else -np.inf)
         result = np.full_like(self.values[nodes], neutral)
         # Most moves leave the tree and end at once. Those are compared class by class.
-        by_class: dict[int, np.ndarray] = {}
+        by_class: dict[Hashable, tuple[int, np.ndarray]] = {}
         for move, successor in enumerate(graph.successors(state).tolist()):
             children = self.tree.child(nodes, move)
             inside = children >= 0
@@ -75,12 +76,14 @@ class PublicBestResponse:
             if classed := endings.by_class(successor):
                 key, values = classed
                 values[inside] = neutral
-                by_class[key] = combine(by_class[key], values) if key in by_class else values
+                if key in by_class:
+                    values = combine(by_class[key][1], values)
+                by_class[key] = (successor, values)
             else:
                 values = self._off_tree(successor, endings)
                 result[~inside] = combine(result[~inside], values[~inside])
-        for key, values in by_class.items():
-            combine(result, endings.to_hands(key, values), out=result)
+        for ending, values in by_class.values():
+            combine(result, endings.to_hands(ending, values), out=result)
         return result
 
     def _after_defaults(self, state: int) -> int:
@@ -112,7 +115,7 @@ class PublicBestResponse:
 def mixes_of(strategy: PublicStrategy, exact: bool) -> np.ndarray:
     tree, player = strategy.tree, strategy.player
     deciding = np.flatnonzero((tree.kind == player) & (tree.child_count > 0))
-    widths, names = tree.child_count[deciding], strategy.game.hands[player].names
+    widths, names = tree.child_count[deciding], tree.graph.hands[player].names
     if strategy.probabilities.shape != (widths.sum(), len(names)):
         raise PolicyError(f"player {player + 1}'s strategy does not fit the game")
 
@@ -171,10 +174,5 @@ def expected_payoff(first: PublicStrategy, second: PublicStrategy, exact: bool) 
     return total
 
 
-def most_roundings(strategy: PublicStrategy) -> int:
-    graph = strategy.game.graph
-    # A move costs its rescaling and one product on the way down, and a sum on the way up.
-    path = np.zeros(len(graph.kind), dtype=np.int64)
-    for state in np.flatnonzero(graph.kind != TERMINAL)[::-1]:
-        path[state] = path[graph.successors(state)].max() + 2 * graph.move_count[state] + 2
-    return payoffs_of(strategy.game, exact=False).roundings(graph, int(path[0]))
+def most_roundings(strategy: PublicStrategy) -> Any:
+    return rules_of(strategy.game).roundings

@@ -130,7 +130,8 @@ def simple_fraction(number: Number) -> Fraction:
     return Fraction(number)
 
 
-def _nearly_simple(number: Number) -> Fraction:
+def nearly_simple(number: Number) -> Fraction:
+    """The simple fraction that a float misses by a bit or two; else the number itself."""
     exact = Fraction(number)
     simple = exact.limit_denominator(_SIMPLE_DENOMINATOR)
     return simple if isinstance(number, float) and abs(simple - exact) < 1e-15 else exact
@@ -149,7 +150,7 @@ def exact_distribution(
     exact = [simple_fraction(p) for p in given]
     if sum(exact) != 1 or min(exact) < 0:
         # Arithmetic such as 1 - 1/3 misses the nearest double by a bit or two.
-        near = [_nearly_simple(p) for p in given]
+        near = [nearly_simple(p) for p in given]
         exact = near if sum(near) == 1 else exact
     if any(p < 0 for p in exact):
         raise ProbabilityError(f"the probability {float(min(exact)):g} is negative")
