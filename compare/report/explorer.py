@@ -9,7 +9,7 @@ import numpy as np
 
 from nashcheck.games.definition import CHANCE, TERMINAL
 from nashcheck.games.public.game import PublicGame
-from nashcheck.games.public.nodes import Ending, PublicChance
+from nashcheck.games.public.nodes import AnyEnding, PublicChance
 from nashcheck.games.public.strategy import PublicStrategy, by_hand
 from nashcheck.games.strategy import Profile
 from nashcheck.games.support.numbers import fraction_text, is_exact
@@ -51,7 +51,8 @@ def _public_states(game: PublicGame) -> dict[str, Any]:
     classes: dict[Hashable, int] = {}
     states: list[dict[str, Any]] = []
     for number, node in enumerate(graph.nodes):
-        if isinstance(node, Ending):
+        if isinstance(node, AnyEnding):
+            node = graph.payoffs.as_table(node)
             payoffs = [[_number(payoff) for payoff in row] for row in node.payoffs]
             states.append(
                 {"classes": classes.setdefault(node.classes, len(classes)), "payoffs": payoffs}
@@ -63,7 +64,10 @@ def _public_states(game: PublicGame) -> dict[str, Any]:
         }
         if isinstance(node, PublicChance):
             state["chances"] = [_number(shown.probability) for shown in node.outcomes]
-            state["excludes"] = [list(map(sorted, shown.excludes)) for shown in node.outcomes]
+            state["excludes"] = [
+                [np.flatnonzero(~graph.possible(p, after)).tolist() for p in (0, 1)]
+                for after in graph.successors(number)
+            ]
         else:
             state |= {"player": node.player, "default": int(graph.default[number])}
         states.append(state)

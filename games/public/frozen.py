@@ -102,10 +102,8 @@ class FrozenRules:
                 chances = [*exact_distribution(chances)[0]]
         return PublicChance(
             tuple(
-                Reveal(shown.label, Fraction(chance), shown.state, *ruled_out)
-                for shown, chance, *ruled_out in zip(
-                    outcomes, chances, excludes, cards, strict=True
-                )
+                Reveal(shown.label, Fraction(chances[i]), shown.state, excludes[i], cards[i])
+                for i, shown in enumerate(outcomes)
             )
         )
 

@@ -148,14 +148,14 @@ class PublicGraph:
         numbers: list[Any] = [list(map(fraction_text, each)) for each in deal.weights(exact=True)]
         endings = [node for node in self.nodes if isinstance(node, AnyEnding)]
         if deal.has_cards or not all(isinstance(node, Ending) for node in endings):
-            arrays = []
+            arrays: list[np.ndarray] = []
             numbers += [[each.cards for each in self.hands], self._endings_as_data()]
         else:
             arrays = [np.append(self.payoffs.class_map, -1)[self.ending], *self.payoffs.classes]
             numbers.append(list(map(fraction_text, self.payoffs.tables(exact=True).flat)))
         edges = (self.kind, self.target, self.default)
-        for array in (*edges, deal.clashes, *arrays, self.exclusion, *self._masks):
-            digest.update(array.astype("<i4").tobytes())
+        for array in [*edges, deal.clashes, *arrays, self.exclusion, *self._masks]:
+            digest.update(np.asarray(array, "<i4").tobytes())
         names = [list(each.names) for each in self.hands]
         digest.update(json.dumps([self.labels, names, numbers]).encode())
         return digest.hexdigest()
@@ -219,7 +219,8 @@ def _explore(
     """Each pair of a state and a board: that board, the node and the successors. Edges lead on."""
     places = [(rules.root, 0)]
     numbers = {places[0]: 0}
-    nodes, targets, edges = [], [], 0
+    nodes, edges = [], 0
+    targets: list[list[int]] = []
     order: graphlib.TopologicalSorter[int] = graphlib.TopologicalSorter({0: ()})
     for number, (state, board) in enumerate(places):
         nodes.append(node := rules.node(state))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..support.numbers import as_kind, exact_array, filled, is_exact
+from ..support.numbers import as_kind, exact_array, filled, is_exact, to_fraction
 from .deal import Deal
 from .nodes import AnyEnding, Ending, Fold, Showdown
 
@@ -99,6 +99,11 @@ class TerminalPayoffs:
         won = self._table_of(node, False)[np.ix_(*self._classes_of(node))]
         possible = np.outer(*(masks[exclusion] for masks in self._masks))
         return np.where(possible & self._deal.compatible, won, np.nan)
+
+    def as_table(self, node: AnyEnding) -> Ending:
+        first, second = (tuple(map(int, each)) for each in self._classes_of(node))
+        table = [list(map(to_fraction, row)) for row in self._table_of(node, True)]
+        return node if isinstance(node, Ending) else Ending((first, second), table)
 
     @cached_property
     def largest_entry(self) -> float:

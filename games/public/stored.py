@@ -7,9 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from ..errors import FormatError
 from ..support.numbers import fraction_text
-from ..support.records import typed
+from ..support.records import DamageError, typed
 from .checks import check_public_game
 from .frozen import FrozenRules
 from .game import PublicGame
@@ -145,7 +144,9 @@ def _node(data: dict[str, Any], game: _Game) -> PublicNode:
     if "pays" in data:
         showdown = typed(data, _Showdown)
         if not 0 <= showdown.strengths < len(game.strengths):
-            raise FormatError(f"a showdown has the strengths {showdown.strengths}, which are not listed")
+            raise DamageError(
+                f"a showdown has the strengths {showdown.strengths}, which are not listed"
+            )
         return Showdown(game.strengths[showdown.strengths], *showdown.pays)
     return PublicChance(
         [

@@ -71,7 +71,7 @@ def rounding_error(strategy: Strategy) -> float:
     """
     share = float(2 * _UNIT_ROUNDOFF if _too_coarse(strategy) else _share_lost(strategy))
     underflow = float(np.finfo(np.float64).tiny)
-    return share / (1 - share) * max(map(abs, strategy.game.payoff_range)) + underflow
+    return share / (1 - share) * _rules(strategy).largest_payoff(strategy) + underflow
 
 
 def expected_payoff(profile: Profile, exact: bool = False) -> Number:

@@ -30,7 +30,7 @@ class RefereeRules:
         self.grouping: dict[int, Hashable] = {}
         for state, node in enumerate(self.reading.nodes):
             if isinstance(node, AnyEnding):
-                shape = np.shape(node.payoffs) if isinstance(node, Ending) else None
+                shape = _shape(node) if isinstance(node, Ending) else None
                 self.endings[state] = node
                 self.grouping[state] = (id(_by_hand(node)), shape, self.reading.board[state])
         self.has_sweeps = not all(isinstance(each, Ending) for each in self.endings.values())
@@ -40,6 +40,7 @@ class RefereeRules:
         self.weights = (first / first.sum(), second / second.sum())
         met = self.sweep(0, None, 0).values(self.weights[0][None], np.ones(3, dtype=object))
         self.dealt = met[0] @ self.weights[1]
+        self.largest_payoff = float(max(map(_largest, self.endings.values())))
         self.roundings = self._most_roundings(game.graph)
         self.payoffs = {exact: RefereePayoffs(self, exact) for exact in (False, True)}
 
@@ -54,7 +55,7 @@ class RefereeRules:
         if (key := self.grouping[state]) not in self._classes:
             node, left = self.endings[state], self.reading.boards[self.reading.board[state]].left
             assert isinstance(node, Ending)
-            counts = np.shape(node.payoffs)
+            counts = _shape(node)
             self._classes[key] = [np.where(left[p], node.classes[p], counts[p]) for p in (0, 1)]
         return self._classes[key]
 
@@ -71,8 +72,8 @@ class RefereeRules:
                 mass[state] = np.dot(chances, [mass[each] for each in below])
             else:
                 mass[state] = max(mass[each] for each in below)
-        tables = [each.payoffs for each in self.endings.values() if isinstance(each, Ending)]
-        classes = max((max(len(table), len(table[0])) for table in tables), default=0)
+        shapes = [_shape(each) for each in self.endings.values() if isinstance(each, Ending)]
+        classes = max(map(max, shapes), default=0)
         roundings = path[0] + 2 * sum(graph.hand_count) + classes + 9
         if not (self.blockers.any or self.has_sweeps):
             return roundings
@@ -144,11 +145,11 @@ class EndingValues:
         table, classes = self._table(state), rules.classes(state)
         if len(rules.blockers.signs) > 1:
             sweep, once = rules.sweep(player, None, 0), np.ones(3, dtype=table.dtype)
-            return sum(
-                sweep.values(self._reach * (classes[player] == own), once)
-                * row[classes[1 - player]]
-                for own, row in enumerate(table)
-            )
+            total: Any = 0
+            for group, row in enumerate(table):
+                met = sweep.values(self._reach * (classes[player] == group), once)
+                total = total + met * row[classes[1 - player]]
+            return total
         values = self.to_hands(state, self._mass(state, len(table)) @ table)
         if len(clashes := rules.blockers.clashes):
             own, other = clashes[:, player], clashes[:, 1 - player]
@@ -178,6 +179,15 @@ class EndingValues:
                 mass = self._reach @ member.astype(np.float64)
             self._masses[grouping] = mass
         return self._masses[grouping]
+
+
+def _largest(node: AnyEnding) -> Any:
+    rows = node.payoffs if isinstance(node, Ending) else [node.amounts]
+    return max(abs(payoff) for row in rows for payoff in row)
+
+
+def _shape(ending: Ending) -> tuple[int, int]:
+    return len(ending.payoffs), len(ending.payoffs[0])
 
 
 def _by_hand(node: AnyEnding) -> Any:

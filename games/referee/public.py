@@ -176,3 +176,7 @@ def expected_payoff(first: PublicStrategy, second: PublicStrategy, exact: bool) 
 
 def most_roundings(strategy: PublicStrategy) -> Any:
     return rules_of(strategy.game).roundings
+
+
+def largest_payoff(strategy: PublicStrategy) -> float:
+    return rules_of(strategy.game).largest_payoff

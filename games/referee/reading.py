@@ -23,7 +23,7 @@ class Reading:
     def __init__(self, game: PublicGame) -> None:
         graph, rules = game.graph, game.frozen
         self._holders = [_holders(each) for each in rules.hands]
-        self.boards = [Board(Fraction(1), tuple(np.not_equal(h.weights, 0) for h in rules.hands))]
+        self.boards = [Board(Fraction(1), tuple(np.array(h.weights) != 0 for h in rules.hands))]
         self._numbers: dict[tuple, int] = {}
         self._after: dict[tuple, int] = {}
         self.nodes: list[PublicNode] = []

@@ -108,3 +108,7 @@ def most_roundings(strategy: TreeStrategy) -> int:
         int(np.diff(starts, append=len(actions)).max()) for actions, starts, _ in own.rounds
     )
     return rescaling + 2 * len(tree.levels) + 2 + own_moves(tree, 1 - strategy.player).additions
+
+
+def largest_payoff(strategy: TreeStrategy) -> float:
+    return max(map(abs, strategy.game.payoff_range))

@@ -109,8 +109,8 @@ class WholeWalk:
                 values.append(np.ascontiguousarray(payoffs.swept(each.player, states, rows)))
         if len(values) == 2:
             self.value += (values[0] * reach[1]).sum()
-        for (node, _), *rows in zip(batch, *values, strict=True):
-            self._settle(node, rows)
+        for (node, _), *found in zip(batch, *values, strict=True):
+            self._settle(node, found)
 
     def _settle(self, node: int, rows: Rows) -> None:
         """Hands a node's values up, as far as it is the last child to be valued."""

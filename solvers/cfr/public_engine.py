@@ -12,7 +12,7 @@ from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.strategy import Profile
 
 from ..kernels.simd import LANES, aligned_zeros, as_rows, padded
-from ..kernels.terminals import scratch_for, terminals_of
+from ..kernels.terminals import precision_for, scratch_for, terminals_of
 from . import public_kernel as kernel
 from .engine import Engine, new_tables
 from .rules import NO_DISCOUNTS
@@ -24,6 +24,7 @@ class PublicEngine(Engine):
     def __init__(self, game: PublicGame, dtype: Any, pool: Executor, threads: int) -> None:
         self._game, self._tree = game, PublicTree.whole(game.graph)
         tree, width = self._tree, padded(max(game.graph.hand_count))
+        dtype = precision_for(game.graph, dtype)
         useful = min(len(tree) * width // LANES // _PACKS_PER_THREAD, int(tree.child_count[0]))
         super().__init__(pool, max(1, min(threads, useful)))
         self._wide = None if width == LANES else width
@@ -106,8 +107,11 @@ class PublicEngine(Engine):
 
     def _view(self, player: int, nodes: np.ndarray, width: int, dtype: Any) -> kernel.PlayerView:
         graph = self._game.graph
-        terminals = terminals_of(graph, player, self._game.payoff_scale, dtype)
-        own, opposing = (as_rows(graph.weights[p], dtype, width) for p in (player, 1 - player))
+        # Reach is counted against the deals' weight, which heavy blockers can make tiny.
+        mass = float(graph.deal.mass)
+        terminals = terminals_of(graph, player, self._game.payoff_scale / mass, dtype)
+        own = as_rows(graph.weights[player], dtype, width)
+        opposing = as_rows(graph.weights[1 - player] / mass, dtype, width)
         return kernel.PlayerView(
             player, nodes, terminals, own, opposing, np.zeros(len(nodes), np.int32)
         )

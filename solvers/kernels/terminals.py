@@ -27,6 +27,9 @@ from .simd import (
 # Up to this many hands, a row for each opposing hand is faster than summing them by class.
 _FEW_HANDS = 2 * LANES
 HUGE = 1e30
+# Blocked deals are added and then taken away. Where the others weigh less than this share of all,
+# too few digits are left.
+_LEAST_MASS = {np.float32: 1 / 8, np.float64: 1e-6}
 
 # An unsigned index spares numba its check for a negative one.
 _at = np.uint64
@@ -56,6 +59,10 @@ class Scratch(NamedTuple):
     pack: np.ndarray
 
 
+def precision_for(graph: PublicGraph, dtype: Any) -> Any:
+    return dtype if graph.deal.mass >= _LEAST_MASS[np.float32] else np.float64
+
+
 def terminals_of(
     graph: PublicGraph, player: int, unit: float, dtype: Any, offers: bool = False
 ) -> Terminals:
@@ -66,7 +73,8 @@ def terminals_of(
     blocked = graph.deal.blocked[:, [player, other]]
     # Offers are compared class by class, and blockers make the hands of a class differ.
     dense = graph.deal.has_blockers if offers else graph.hand_count[other] <= _FEW_HANDS
-    if dense:
+    if dense or graph.deal.mass < _LEAST_MASS[np.float64]:
+        dense = True
         endings = np.arange(len(payoffs))[:, None, None]
         payoffs = payoffs[endings, opposing[class_map, :, None], own[class_map, None, :]]
         payoffs[:, blocked[:, 1], blocked[:, 0]] = 0

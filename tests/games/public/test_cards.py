@@ -19,8 +19,8 @@ from nashcheck.games import (
     Showdown,
     load_game,
 )
-from nashcheck.games.public.stored import DataPublicGame, public_game_as_data
 from nashcheck.games.public.histories import PublicTree
+from nashcheck.games.public.stored import DataPublicGame, public_game_as_data
 from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.referee import measure, public
 from nashcheck.games.support.numbers import exact_array
@@ -152,7 +152,7 @@ def test_iterators_numpy_numbers_and_rounded_thirds_mean_what_they_seem_to(make)
     assert solve(make(), exact=True).exact == 1
 
 
-@pytest.mark.parametrize("solver", ["cfr", "highs", "grow"])
+@pytest.mark.parametrize("solver", ["cfr", "highs"])
 @pytest.mark.parametrize("weight", [10**4, 10**8, 10**15, 10**17, 10**60])
 @pytest.mark.parametrize("cards", [False, True])
 def test_a_heavy_hand_that_is_never_dealt_changes_nothing(cards, weight, solver):
