@@ -182,7 +182,7 @@ class EndingValues:
 
 
 def _largest(node: AnyEnding) -> Any:
-    rows = node.payoffs if isinstance(node, Ending) else [node.amounts]
+    rows: Any = node.payoffs if isinstance(node, Ending) else [node.amounts]
     return max(abs(payoff) for row in rows for payoff in row)
 
 
