@@ -13,28 +13,41 @@ import click
 from .exit_codes import BAD_INPUT, HOLDS, INTERNAL_ERROR, INTERRUPTED, PIPE_CLOSED
 
 # Each is the `command` of the module of its name, which is imported only when it runs.
-COMMANDS = {
-    "compare": "Solve games with several backends, and cross-check their claims.",
-    "solve": "Solve one game, with proved bounds on its value.",
-    "verify": "Judge a saved solution, a claimed value or a policy.",
-    "show": "Print or draw a game's strategies.",
-    "play": "Play at the terminal against the solved strategy.",
-    "match": "The chance of winning a whole match of Liar's Dice.",
-    "snyd": "Solve Liar's Dice with snyd's arguments and printout.",
-    "dice": "Win chances, cycles and best replies of a set of dice.",
-    "rank": "Rank anything compared in pairs, cycles and all.",
-    "study": "Run a grid of games and solvers from a file.",
-    "benchmark": "Time our solvers beside OpenSpiel, LiteEFG and noregret.",
-    "report": "Render stored results as HTML, Markdown, CSV or LaTeX.",
-    "export": "Write a game or a policy for other tools.",
-    "info": "A game's rules and sizes.",
-    "list": "The games, the solvers and their options.",
+_BY_JOB = {
+    "Find a game's value": {
+        "compare": "Solve games with several backends, and cross-check their claims.",
+        "solve": "Solve one game, with proved bounds on its value.",
+        "verify": "Judge saved strategies, a claimed value, a policy or a bot.",
+    },
+    "Read and play a strategy": {
+        "show": "Print or draw a game's strategies.",
+        "play": "Play at the terminal against the solved strategy.",
+    },
+    "Liar's Dice": {
+        "match": "The chance of winning a whole match, such as Perudo or Bluff.",
+        "snyd": "Solve a round with snyd's arguments and printout.",
+    },
+    "Who beats whom": {
+        "dice": "Win chances, cycles and best replies of a set of dice.",
+        "rank": "Rank anything compared in pairs, cycles and all.",
+    },
+    "Measure and publish": {
+        "study": "Run a grid of games and solvers from a file.",
+        "benchmark": "Time our solvers beside OpenSpiel, LiteEFG and noregret.",
+        "report": "Render stored results as a page, a table or a figure.",
+        "export": "Write a game, a policy or a certificate for other tools.",
+    },
+    "Look up": {
+        "info": "A game's rules and sizes.",
+        "list": "The games, the solvers and their options.",
+    },
 }
+COMMANDS = [name for commands in _BY_JOB.values() for name in commands]
 
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
@@ -44,8 +57,10 @@ class _LazyGroup(click.Group):
         return importlib.import_module(f".commands.{cmd_name}", __package__).command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+        width = max(map(len, COMMANDS))
+        for job, commands in _BY_JOB.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), text) for name, text in commands.items()])
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

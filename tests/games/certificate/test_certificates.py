@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from card_games import KINDS, RandomCards
 from known import exact_values
 from random_games import RandomGame
 
@@ -108,6 +109,14 @@ def test_floats_certify_their_interval(game, solver, tmp_path):
     solution = solve(game, solver, gap=0.02)
     lower, upper = confirmed(certificate_of(solution, tmp_path))
     assert [lower, upper] == pytest.approx([solution.lower, solution.upper], abs=1e-4)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_checker_and_the_referee_agree_on_games_with_cards(kind, seed, tmp_path):
+    solution = solve(RandomCards(seed, **KINDS[kind]), "highs")
+    lower, upper = confirmed(certificate_of(solution, tmp_path))
+    assert [lower, upper] == pytest.approx([solution.value] * 2, abs=1e-6)
 
 
 def test_a_stored_game_with_blockers_and_a_public_card(tmp_path):
