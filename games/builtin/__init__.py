@@ -1,6 +1,7 @@
 """The games that come with nashcheck, and their table: a new one is one file and one line here."""
 
 import importlib
+import inspect
 import re
 from collections.abc import Callable
 
@@ -10,10 +11,12 @@ from ..support.options import arguments_for, unknown
 
 # Each module has a `load` function. Its parameters are the game's options, the first of which
 # may be given without its key, and its docstring is the game's line in `nashcheck list`.
+# A game whose options hold commas also has `read_options`, from their text to `load`'s arguments.
 BUILTIN_GAMES = {
     "liars-dice": ".liars_dice.game",
     "kuhn": ".kuhn",
     "leduc": ".leduc",
+    "holdem": ".holdem.game",
     "rps": ".rps",
     "dice": ".dice",
 }
@@ -30,6 +33,8 @@ def load_builtin(name: str) -> Game:
             f"{unknown('game', family, BUILTIN_GAMES)} Or give a file, or openspiel:NAME."
         )
     load = loader_of(family)
+    if read_options := getattr(inspect.getmodule(load), "read_options", None):
+        return load(**read_options(text))
     return load(**arguments_for(load, family, text))
 
 

@@ -1,0 +1,133 @@
+"""Bet sizes as poker programs write them, and the betting that they allow."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from ...errors import InputError, TooLargeError
+from ...support.text import quoted
+
+MAX_HISTORIES, MAX_DEPTH, MAX_SIZES = 500_000, 100, 20
+RIVERS = 48
+
+_WORDS = {
+    **dict.fromkeys(("allin", "all-in", "a", "ai", "jam", "shove", "max"), "allin"),
+    **{"pot": "100%", "p": "100%", "min": "0c", "e": "0e", "geo": "0e"},
+}
+_SIZE = re.compile(r"(\d{1,15}(?:\.\d{0,9}|/[1-9]\d{0,5})?|\.\d{1,9})(%|x|c|e|p|pot|)")
+# A bare number is a percentage, but a small one was more likely meant as a share or a multiple.
+_LEAST_BARE = 5
+
+
+class BetSize(NamedTuple):
+    """A share of the `pot`, a multiple `x` of the last bet, `c`hips, a g`e`ometric size, or all."""
+
+    unit: str
+    amount: Fraction
+
+
+def read_sizes(text: str, raising: bool) -> list[BetSize]:
+    tidy = re.sub(r"(?<=\d) (?=%|x|pot)|(?<=all) (?=in)|(?<=%) ?pot", "", text.lower())
+    tokens = [token for token in re.split(r"[\s,;+]+", tidy) if token not in ("", "none")]
+    if len(tokens) > MAX_SIZES:
+        raise TooLargeError(f"{len(tokens):,} sizes are given, and the limit is {MAX_SIZES}")
+    return [_size(token, raising) for token in tokens]
+
+
+def _size(token: str, raising: bool) -> BetSize:
+    if (text := _WORDS.get(token, token)) == "allin":
+        return BetSize(text, Fraction(0))
+    if not (parts := _SIZE.fullmatch(text)):
+        raise InputError(f"{quoted(token)} is no size; write 50%, 2.5x, 120c, e or allin")
+    amount, unit = Fraction(parts[1]), parts[2]
+    if not amount and token not in _WORDS:
+        raise InputError(f"the size {quoted(token)} must be above 0")
+    if not unit and amount < _LEAST_BARE:
+        raise InputError(f"{quoted(token)} needs a unit, as in 50%, 0.5pot or 2.5x")
+    if unit == "x" and not (raising and amount > 1):
+        raise InputError(f"{quoted(token)}: a multiple of the last bet is for raises, and above 1")
+    if unit == "e" and amount.denominator > 1:
+        raise InputError(f"{quoted(token)}: a geometric size takes a whole number of bets")
+    if unit in ("x", "c", "e"):
+        return BetSize(unit, amount)
+    return BetSize("pot", amount if unit.startswith("p") else amount / 100)
+
+
+class Round(NamedTuple):
+    """Where the betting stands. After a fold, `player` is the one who folded."""
+
+    street: Literal["turn", "river"]
+    paid: int = 0  # by each, on earlier streets
+    player: int = 0
+    own: int = 0  # the player's chips on this street
+    facing: int = 0  # the other's
+    phase: Literal["open", "closed", "folded"] = "open"
+
+
+class Betting(NamedTuple):
+    pot: int
+    stack: int
+    blind: int  # the least bet
+    # By player, street and "bets" or "raises".
+    sizes: Mapping[tuple[int, str, str], list[BetSize]]
+
+    def moves(self, now: Round) -> dict[str, Round]:
+        street, paid, player, own, facing, _ = now
+        closed, left = Round(street, paid + facing, phase="closed"), self.stack - paid
+        if facing:
+            moves = {"fold": Round(street, paid + own, player, phase="folded"), "call": closed}
+        else:
+            moves = {"check": closed if player else now._replace(player=1)}
+        least = facing + max(facing - own, self.blind)
+        sizes = self.sizes[player, street, "raises" if facing else "bets"]
+        for total in sorted({min(max(self._total(size, now), least), left) for size in sizes}):
+            if total > facing:
+                label = "allin" if total == left else f"{'raise' if facing else 'bet'}{total}"
+                moves[label] = Round(street, paid, 1 - player, facing, total)
+        return moves
+
+    def river_after(self, closed: Round) -> Round:
+        return Round("river", closed.paid, phase="closed" if closed.paid == self.stack else "open")
+
+    def check_size(self, start: Round) -> None:
+        """Counts the public histories, a move at a time, and lays none of them out."""
+        level, histories = Counter([start]), 0
+        for _ in range(MAX_DEPTH):
+            following: Counter[Round] = Counter()
+            for now, count in level.items():
+                if now.phase == "open":
+                    after = self.moves(now).values()
+                    following.update(dict.fromkeys(after, count))
+                    histories += count * len(after)
+                elif now.phase == "closed" and now.street == "turn":
+                    following[self.river_after(now)] += count * RIVERS
+                    histories += count * RIVERS
+                if histories > MAX_HISTORIES:
+                    raise _too_large(f"has more than {MAX_HISTORIES:,} public histories")
+            if not (level := following):
+                return
+        raise _too_large(f"is more than {MAX_DEPTH} moves deep")
+
+    def _total(self, size: BetSize, now: Round) -> int:
+        """The player's chips on this street after a bet or raise, to the nearest, a half up."""
+        pot = self.pot + 2 * (now.paid + now.facing)
+        behind = self.stack - now.paid - now.facing
+        added: Fraction | float = behind
+        if size.unit == "e":
+            # The same share of the pot each time, so that the last of these bets is all in.
+            bets = int(size.amount) or (2 if now.street == "turn" else 1)
+            added = pot * ((1 + 2 * behind / pot) ** (1 / bets) - 1) / 2
+        elif size.unit == "x":
+            added = now.facing * (size.amount - 1)
+        elif size.unit != "allin":
+            added = size.amount * (pot if size.unit == "pot" else 1)
+        return now.facing + (math.floor(2 * added) + 1) // 2
+
+
+def _too_large(how: str) -> TooLargeError:
+    return TooLargeError(
+        f"the betting tree {how}, the limit; give fewer or larger bets and raises, or less stack"
+    )

@@ -1,0 +1,40 @@
+"""Cards, and the two-card hands that poker players call combos."""
+
+import re
+from itertools import combinations
+
+from ...errors import InputError
+from ...support.text import quoted
+
+RANKS, SUITS = "AKQJT98765432", "shdc"
+DECK = tuple(rank + suit for rank in RANKS for suit in SUITS)
+# A combo's name has the higher card first, or in a pair the earlier suit.
+COMBOS = tuple(first + second for first, second in combinations(DECK, 2))
+
+_PLAIN = str.maketrans("♠♥♦♣♤♡♢♧", "shdcshdc", "\ufe0e\ufe0f")
+
+
+def plain(text: str) -> str:
+    """With ranks in capitals, `T` for 10, and suits as small letters."""
+    text = text.translate(_PLAIN).lower().replace("10", "t")
+    return re.sub("[akqjt]", lambda rank: rank[0].upper(), text)
+
+
+def read_cards(text: str) -> list[str]:
+    cards = re.findall("..?", re.sub(r"[\s,;+/|\[\]-]", "", plain(text)))
+    for place, card in enumerate(cards):
+        if card not in DECK:
+            raise InputError(f"{quoted(card)} in {quoted(text)} is no card; write As, Td or 2c")
+        if card in cards[:place]:
+            raise InputError(f"the card {card} is used twice in {quoted(text)}")
+    return cards
+
+
+def combo_name(first: str, second: str) -> str:
+    return first + second if DECK.index(first) < DECK.index(second) else second + first
+
+
+def cell_of(combo: str) -> str:
+    """Its cell in the 13 x 13 grid: `AA`, `AKs` or `AKo`."""
+    ranks = combo[::2]
+    return ranks if ranks[0] == ranks[1] else ranks + ("s" if combo[1] == combo[3] else "o")

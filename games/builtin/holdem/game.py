@@ -1,0 +1,129 @@
+"""Heads-up no-limit hold'em from the turn or the river, with given ranges and bet sizes."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from ...errors import InputError
+from ...public.game import PublicGame
+from ...public.nodes import Fold, Hands, PublicChance, PublicDecision, PublicNode, Reveal, Showdown
+from ...support.records import typed
+from .betting import RIVERS, Round
+from .cards import DECK, combo_name, plain, read_cards
+from .spot import Spot, entries_of, located, read_spot_file
+
+# Of the cards that are not on the board, the two hands hold four.
+_RIVER_CHANCE = Fraction(1, RIVERS - 4)
+_MOVES = {"x": "check", "c": "call", "f": "fold", "b": "bet", "r": "raise", "a": "allin"}
+_NEXT_OPTION = re.compile(r",(?=\s*[\w-]+\s*=)")
+
+
+class Holdem(PublicGame):
+    """A public state is a `Round`, and the river card if that has been dealt since the start."""
+
+    def __init__(self, spot: Spot, name: str) -> None:
+        self.spot, self.name, self.pot = spot, name, spot.betting.pot
+        start = Round("turn" if len(spot.board) == 4 else "river")
+        with located(name):
+            spot.betting.check_size(start)
+        self.root = (start, "")
+        first, second = (
+            Hands(list(each), list(each.values()), [(combo[:2], combo[2:]) for combo in each])
+            for each in spot.ranges
+        )
+        self.hands = (first, second)
+        self._moves: dict[Round, dict[str, Round]] = {}
+        self._strengths: dict[str, Any] = {}
+        self.rules = (
+            f"No-limit hold'em on the {start.street}, with the board {' '.join(spot.board)}, a pot "
+            f"of {self.pot:,} and {spot.betting.stack:,} behind. Player 1 (oop, "
+            f"{len(first.names):,} combos) acts first on each street, and player 2 (ip, "
+            f"{len(second.names):,} combos) second. Payoffs are chips, net of half the pot."
+        )
+
+    def public_node(self, state: tuple[Round, str]) -> PublicNode:
+        (now, river), betting = state, self.spot.betting
+        if now.phase == "open":
+            if now not in self._moves:
+                self._moves[now] = betting.moves(now)
+            moves = {label: (after, river) for label, after in self._moves[now].items()}
+            return PublicDecision(now.player, moves, default=next(iter(moves)))
+        stake = now.paid + (Fraction(self.pot, 2) if self.pot % 2 else self.pot // 2)
+        if now.phase == "folded":
+            return Fold(stake if now.player else -stake)
+        if now.street == "river":
+            return Showdown(self._strengths_on(river), stake)
+        after, unseen = betting.river_after(now), [c for c in DECK if c not in self.spot.board]
+        return PublicChance([Reveal(c, _RIVER_CHANCE, (after, c), cards=(c,)) for c in unseen])
+
+    def _strengths_on(self, river: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        if river not in self._strengths:
+            from phevaluator import Card, evaluate_7cards
+
+            number = {card: Card.to_id(card) for card in DECK}
+            board = [number[card] for card in (*self.spot.board, river) if card]
+            first, second = self.spot.ranges
+            # phevaluator's best hand is 1. A hand that holds the river card is never shown down.
+            strength = {
+                combo: -evaluate_7cards(number[combo[:2]], number[combo[2:]], *board)
+                for combo in first | second
+                if river not in (combo[:2], combo[2:])
+            }
+            self._strengths[river] = tuple(
+                tuple(strength.get(combo, 0) for combo in each) for each in (first, second)
+            )
+        return self._strengths[river]
+
+    def hand_name(self, text: str) -> str:
+        try:
+            cards = read_cards(text)
+        except InputError:
+            return text
+        return combo_name(*cards) if len(cards) == 2 else text
+
+    def read_history(self, text: str) -> list[str]:
+        """It also takes `bet 50`, `all-in`, `x b50 c` and cards in any case."""
+        tidy = re.sub(r"(?<=bet)\s+|(?<=raise)\s+(to\s+)?|(?<=all)[- ]", "", text.lower())
+        tidy = re.sub(r"\b[xcfbra](?=\d*(?:[\s,:>/-]|$))", lambda short: _MOVES[short[0]], tidy)
+        words = re.split(r"[\s,:>/-]+", tidy)
+        return super().read_history(" ".join(plain(w) if plain(w) in DECK else w for w in words))
+
+
+def stored_holdem(header: Mapping[str, Any]) -> Holdem:
+    """The game whose `spot.written` is under the key `spot`."""
+    written, name = typed(header.get("spot"), dict[str, str]), "the stored spot"
+    return Holdem(Spot(entries_of(written, name, None), name), name)
+
+
+def read_options(text: str) -> dict[str, str]:
+    """Ranges and sizes hold commas, so only a comma before `key=` ends an option."""
+    options: dict[str, str] = {}
+    for part in filter(str.strip, _NEXT_OPTION.split(text.strip(" ,"))):
+        key, value = map(str.strip, part.split("=", 1)) if "=" in part else ("file", part.strip())
+        if key in options:
+            raise InputError(f"holdem: the option {key!r} is given twice")
+        options[key] = value
+    return options
+
+
+def load(
+    file: str | None = None,
+    board: str | None = None,
+    pot: str | None = None,
+    stack: str | None = None,
+    oop: str | None = None,
+    ip: str | None = None,
+    bets: str | None = None,
+    raises: str | None = None,
+    **others: str,
+) -> Holdem:
+    """A turn or river of no-limit hold'em, from options, a TOML file or a Libratus end game."""
+    given = {"board": board, "pot": pot, "stack": stack, "oop": oop, "ip": ip, "bets": bets}
+    given |= {"raises": raises, **others}
+    options = {key: text for key, text in given.items() if text is not None}
+    parts = [file, *(f"{key}={text}" for key, text in options.items())]
+    name = f"holdem:{','.join(filter(None, parts))}".removesuffix(":")
+    entries = read_spot_file(file) if file else {}
+    return Holdem(Spot(entries | entries_of(options, "holdem", Path()), name), name)

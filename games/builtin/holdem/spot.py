@@ -1,0 +1,178 @@
+"""A spot, read from options, a TOML file or an end game of Libratus."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import partial
+from itertools import combinations, product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...errors import FormatError, InputError
+from ...support.options import unknown
+from ...support.text import quoted, read_text
+from .betting import Betting, read_sizes
+from .cards import COMBOS, RANKS, SUITS, combo_name, read_cards
+from .ranges import Range, read_range, read_weight
+
+PLAYERS = ("oop", "ip")
+_DEFAULTS = {
+    "oop": "random",
+    "ip": "random",
+    "bets": "50%+100%+allin",
+    "raises": "100%+allin",
+    "blind": "1",
+}
+MAX_FILE_BYTES = 1_000_000
+
+_STREETS, _KINDS = ("turn", "river"), ("bets", "raises")
+_SIZE_KEYS = product(("", "oop_", "ip_"), ("", "turn_", "river_"), _KINDS)
+_KEYS = ("board", "pot", "stack", *PLAYERS, "blind", *map("".join, _SIZE_KEYS))
+_OTHER_KEYS = {
+    "oop_range": "oop",
+    "ip_range": "ip",
+    "starting_pot": "pot",
+    "effective_stack": "stack",
+}
+_MOST_CHIPS = 10**12
+_LIBRATUS_STACK, _LIBRATUS_BLIND = 20_000, 100
+_LIBRATUS_DECK = [rank + suit for rank in RANKS[::-1] for suit in SUITS]
+_LIBRATUS_KEYS = ("round", "board", "pot", "reach")
+
+
+class Entry(NamedTuple):
+    """A key's value, and where it was written."""
+
+    text: str
+    place: str
+    # A range's own file is found from here. None where no file may be read.
+    folder: Path | None = None
+
+
+class Spot:
+    """`written` is the spot in full, by key, with no reference to a file."""
+
+    def __init__(self, entries: Mapping[str, Entry], name: str) -> None:
+        if missing := [key for key in _KEYS[:3] if key not in entries]:
+            raise InputError(
+                f"{name} lacks {', '.join(missing)}; a spot is written as in "
+                "holdem:board=Ks9d5h2c7d,pot=100,stack=1000"
+            )
+        self._entries = {key: Entry(text, name) for key, text in _DEFAULTS.items()} | dict(entries)
+        self.written = {key: entry.text for key, entry in self._entries.items()}
+        self.board: list[str] = self._read("board", _board)
+        sizes = {}
+        for player, street, kind in product((0, 1), _STREETS, _KINDS):
+            keys = product((f"{PLAYERS[player]}_", ""), (f"{street}_", ""), [kind])
+            key = next(key for key in map("".join, keys) if key in self._entries)
+            sizes[player, street, kind] = self._read(
+                key, partial(read_sizes, raising=kind != "bets")
+            )
+        pot, blind = (self._read(key, partial(_chips, least=1)) for key in ("pot", "blind"))
+        self.betting = Betting(pot, self._read("stack", _chips), blind, sizes)
+        self.ranges: list[Range] = [self._read(key, partial(self._range, key)) for key in PLAYERS]
+        first, second = self.ranges
+        if all(one[:2] in other or one[2:] in other for one in first for other in second):
+            raise InputError(f"{name}: every hand of oop shares a card with every hand of ip")
+
+    def _read(self, key: str, reader: Callable[[str], Any]) -> Any:
+        with located(f"{self._entries[key].place}: {key}"):
+            return reader(self._entries[key].text)
+
+    def _range(self, key: str, text: str) -> Range:
+        if (folder := self._entries[key].folder) and text.lower().endswith(".txt"):
+            self.written[key] = text = read_text(folder / Path(text).expanduser(), MAX_FILE_BYTES)
+        listed = read_range(text)
+        held = [c for c in COMBOS if c in listed and not {c[:2], c[2:]} & {*self.board}]
+        if not held:
+            why = ": each of its hands holds a card of the board" if listed else ""
+            raise InputError(f"the range is empty{why}")
+        return {combo: listed[combo] for combo in held}
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+def _board(text: str) -> list[str]:
+    if len(cards := read_cards(text)) not in (4, 5):
+        raise InputError(f"give 4 cards for the turn or 5 for the river, not {len(cards)}")
+    return cards
+
+
+def _chips(text: str, least: int = 0) -> int:
+    whole = re.fullmatch(r"(\d{1,13})(\.0{0,2})?", text.strip())
+    if not whole or not least <= int(whole[1]) <= _MOST_CHIPS:
+        raise InputError(
+            f"{quoted(text)} is no whole number of chips from {least} to 10^12; "
+            "for 5.5 big blinds, count 100 chips to the blind and write 550"
+        )
+    return int(whole[1])
+
+
+def entries_of(given: Mapping[str, Any], place: str, folder: Path | None) -> dict[str, Entry]:
+    entries = {}
+    for word, value in given.items():
+        key = re.sub("[ -]", "_", word.lower())
+        if (key := _OTHER_KEYS.get(key, key)) not in _KEYS:
+            raise InputError(f"{place}: {unknown('key', word, _KEYS)}")
+        if key in entries:
+            raise InputError(f"{place}: {key} is given twice")
+        if isinstance(value, dict):
+            value = [f"{hand}:{weight}" for hand, weight in value.items()]
+        text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+        entries[key] = Entry(text, place, folder)
+    return entries
+
+
+def read_spot_file(path: str) -> dict[str, Entry]:
+    file = Path(path).expanduser()
+    text = read_text(file, MAX_FILE_BYTES)
+    if re.search(rf"^[ \t]*-({'|'.join(_LIBRATUS_KEYS)})\b", text, re.M):
+        return _read_end_game(text, path)
+    try:
+        entries = entries_of(tomllib.loads(text), path, file.parent)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        example = 'a line is written as board = "Ks9d5h2c7d"'
+        raise FormatError(f"{path} is not TOML: {error}; {example}") from None
+    for number, line in enumerate(text.split("\n"), 1):
+        if (key := line.partition("=")[0].strip()) in entries:
+            entries[key] = entries[key]._replace(place=f"{path}, line {number}")
+    return entries
+
+
+def _read_end_game(text: str, path: str) -> dict[str, Entry]:
+    found: dict[str, Entry] = {}
+    for part in re.finditer(r"^[ \t]*-([a-z]+)(.*(?:\n(?![ \t]*-[a-z]).*)*)", text, re.M):
+        line = text.count("\n", 0, part.start()) + 1
+        if part[1] not in _LIBRATUS_KEYS or part[1] in found:
+            raise FormatError(f"{path}, line {line}: -{part[1]} is unknown, or given twice")
+        found[part[1]] = Entry(re.sub("#.*", "", part[2]).strip(), f"{path}, line {line}")
+    if missing := [key for key in _LIBRATUS_KEYS if key not in found]:
+        raise FormatError(f"{path} lacks the line -{missing[0]}")
+    street, board, pot, reach = (found[key] for key in _LIBRATUS_KEYS)
+    with located(f"{board.place}: board"):
+        if street.text != str(len(_board(board.text)) - 1):
+            raise FormatError(
+                f"it does not fit -round {street.text[:9]}: 3 is the turn, 4 the river"
+            )
+    with located(f"{pot.place}: pot"):
+        if (stack := _LIBRATUS_STACK - Fraction(_chips(pot.text), 2)) < 0 or stack % 1:
+            raise FormatError(f"it must be even, and at most {2 * _LIBRATUS_STACK:,}")
+    weights = reach.text.split()
+    with located(f"{reach.place}: reach"):
+        if len(weights) != 2 * len(COMBOS):
+            raise FormatError(f"it has {len(weights):,} weights, not {2 * len(COMBOS):,}")
+        for weight in set(weights):
+            read_weight(weight, weight)
+    combos = [combo_name(*pair) for pair in combinations(_LIBRATUS_DECK, 2)]
+    entries = {"board": board, "pot": pot, "stack": Entry(str(stack), path)}
+    for key, own in zip(PLAYERS, (weights[: len(combos)], weights[len(combos) :]), strict=True):
+        entries[key] = Entry(", ".join(map("{}:{}".format, combos, own)), reach.place)
+    return entries | {"blind": Entry(str(_LIBRATUS_BLIND), path)}
