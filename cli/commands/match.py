@@ -1,67 +1,130 @@
 """`nashcheck match`"""
 
-from typing import get_args
+import math
+import time
+from dataclasses import replace
 
 import click
 
-from nashcheck.compare.document.digits import interval_text, short_fraction
-from nashcheck.compare.match import Odds, round_odds, solve_match
-from nashcheck.games.builtin.liars_dice.rules import RuleName
+from nashcheck.compare.document.model import check_report_path, write_document
+from nashcheck.compare.match.bounds import Match
+from nashcheck.compare.match.keeping import kept_match
+from nashcheck.compare.match.rounds import dice_text, load_rounds
+from nashcheck.compare.match.solving import Solving, is_solved
+from nashcheck.compare.workers.cluster import Cluster
+from nashcheck.compare.workers.job import Progress
+from nashcheck.compare.workers.local import SideBySide
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import Settings
 
 from ..exit_codes import HOLDS, INCONCLUSIVE
-from ..options import exact_option, json_option, settings_options, solver_option
-from ..output import print_json, print_table, say_verdict
+from ..options import (
+    SECONDS,
+    exact_option,
+    json_option,
+    report_option,
+    settings_options,
+    solver_option,
+    was_given,
+)
+from ..output import print_json, print_table, say_verdict, say_written, warn
 from ..progress import progress_text, status
 
 _ROUND_SECONDS = 60
 
 
 @click.command("match")
-@click.argument("opener", metavar="D1", type=int)
-@click.argument("other", metavar="D2", type=int)
+@click.argument("opener", metavar="D1", type=int, required=False)
+@click.argument("other", metavar="D2", type=int, required=False)
 @click.option("--sides", type=int, default=6, show_default=True, help="The faces of a die.")
 @click.option(
     "--rule",
-    type=click.Choice(get_args(RuleName)),
     default="normal",
     show_default=True,
-    help="What a hand is worth.",
+    help="A rule of liars-dice, such as perudo or bluff, or your own as FILE.py:Name.",
 )
+@click.option("--save", metavar="FILE", help="Keep every round's strategies here, as they come.")
+@click.option("--resume", metavar="FILE", help="Go on with a saved match, in its own file.")
+@click.option("--total-time", type=SECONDS, help="For the whole match, as in 30, 5m or 2h.")
+@click.option("--jobs", type=click.IntRange(1, 1024), help="Rounds side by side.  [default: 1]")
+@click.option("--scheduler", metavar="ADDRESS", help="Send the rounds to this Dask scheduler.")
 @solver_option
 @exact_option
-@settings_options(time_limit=_ROUND_SECONDS)
+@settings_options(unset_time_limit=f"{_ROUND_SECONDS}; none with --total-time")
+@report_option
 @json_option
 def command(
-    opener: int, other: int, sides: int, rule: str, solver: str, settings: Settings, as_json: bool
+    opener: int | None,
+    other: int | None,
+    sides: int,
+    rule: str,
+    save: str | None,
+    resume: str | None,
+    total_time: float | None,
+    jobs: int | None,
+    scheduler: str | None,
+    solver: str,
+    settings: Settings,
+    report: str | None,
+    as_json: bool,
 ) -> int:
     """The chance that a player who opens with D1 dice against D2 wins the whole match.
 
-    A round's loser gives up a die and opens the next round. --gap is the target for the chance,
-    and the limits are for each round.
+    The rule says how many dice a round's loser gives up, and who opens the next round. --gap is
+    the target for the chance, and --time-limit and --memory-limit are for each round.
     """
+    deadline = time.monotonic() + (math.inf if total_time is None else total_time)
+    described = opener is not None or not resume or was_given("rule") or was_given("sides")
+    if described and other is None:
+        raise click.UsageError("give the dice D1 and D2, or only a match to --resume")
+    if jobs and scheduler:
+        raise click.UsageError("give --jobs or --scheduler, not both: a cluster has its own size")
+    if report:
+        check_report_path(report)
+    if total_time is None:
+        settings = replace(settings, time_limit=settings.time_limit or _ROUND_SECONDS)
     chosen = load_solver(solver)
     with status("loading") as show:
-        match = solve_match(
-            (opener, other), sides, rule, chosen, settings, lambda now: show(progress_text(now))
+
+        def on_progress(progress: Progress) -> None:
+            show(f"the match: {saved.match.chance()}; {progress_text(progress)}")
+
+        rounds = (
+            None if opener is None or other is None else load_rounds((opener, other), sides, rule)
         )
+        with (
+            Cluster(scheduler, warn) if scheduler else SideBySide(jobs or 1, on_progress) as runner,
+            kept_match(rounds, save, resume, chosen.name, settings.memory_limit, show) as saved,
+        ):
+            show("solving")
+            match = Solving(saved, chosen, settings, runner, deadline).run()
+            if report:
+                from nashcheck.compare.match.page import match_document
+
+                show("writing the report")
+                write_document(match_document(saved), report)
+    verdict = "solved" if is_solved(match, settings) else "stopped"
     if as_json:
-        print_json(match.to_json())
+        print_json({"game": match.name, "status": verdict, **match.to_json()})
     else:
-        rows = [
-            (f"{a}v{b}", _text(round_odds(run)), _text(match.odds[a, b]), run.reason or run.status)
-            for (a, b), run in match.runs.items()
+        _print_rounds(match)
+        say_written(save or resume, report)
+        say_verdict(verdict, match.sentence)
+    return HOLDS if verdict == "solved" else INCONCLUSIVE
+
+
+def _print_rounds(match: Match) -> None:
+    header = ["dice", "opener wins the round", "opener wins the match", "status"]
+    rows = [
+        [
+            dice_text(d),
+            str(match.alone(d)),
+            str(match.chance(d)),
+            each.run.reason or each.run.status,
         ]
-        print_table(("dice", "opener wins the round", "opener wins the match", "status"), rows)
-        odds = match.odds[match.start]
-        chance = f"{'in' if odds.exact is None else 'of exactly'} {_text(odds)}"
-        say_verdict(
-            "solved" if match.solved else "stopped",
-            f"the opener of {opener}v{other} wins the match with a chance {chance}.",
-        )
-    return HOLDS if match.solved else INCONCLUSIVE
-
-
-def _text(odds: Odds) -> str:
-    return interval_text(*odds.floats) if odds.exact is None else short_fraction(odds.exact)
+        for d, each in match.records.items()
+    ]
+    if not all(each.stands_alone for each in match.rounds.values()):
+        for row in (header, *rows):
+            del row[1]
+    print_table(header, rows)

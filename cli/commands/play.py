@@ -1,19 +1,28 @@
 """`nashcheck play`"""
 
+import os
 import secrets
 
 import click
 
 from nashcheck.compare.cached import UNSET_TIME_LIMIT
+from nashcheck.compare.match.checking import check_guarantees
+from nashcheck.compare.match.match_file import MatchFile, is_match_file
+from nashcheck.compare.match.rounds import dice_text
+from nashcheck.games import InputError
+from nashcheck.solvers import Solution
 from nashcheck.solvers.run.settings import Settings
 
 from ..exit_codes import HOLDS, INCONCLUSIVE
 from ..options import no_cache_option, refine_option, settings_options, solver_option, was_given
 from ..output import say
-from ..progress import load_source
+from ..progress import load_source, status
+from ..views.match_sitting import MatchSitting
 from ..views.runs import figures_text
 from ..views.sitting import Sitting
 
+# Checking a larger match would keep the player waiting.
+_MOST_BYTES_CHECKED = 20 * 2**20
 _SEATS = {"1": (0,), "2": (1,), "both": (0, 1)}
 _STRATEGIES = {
     "quasi-perfect": "a quasi-perfect strategy, which does its best after any mistake",
@@ -30,7 +39,9 @@ _STRATEGIES = {
     default="1",
     help="The player you are; 'both' changes seats after each round.  [default: 1]",
 )
-@click.option("--rounds", type=click.IntRange(min=1), help="Stop after this many.")
+@click.option(
+    "--rounds", type=click.IntRange(min=1), help="Stop after this many rounds or matches."
+)
 @solver_option
 @refine_option
 @no_cache_option
@@ -38,18 +49,46 @@ _STRATEGIES = {
 def command(
     name: str, seat: str, rounds: int | None, solver: str, no_cache: bool, settings: Settings
 ) -> int:
-    """Play GAME against the solved strategy, or against the one in a SAVED solution.
+    """Play GAME against the solved strategy, or against that of a SAVED solution or match.
 
     Type a move, `hint`, `help` or `quit`. Without --seed, every sitting has fresh deals.
     """
-    source = load_source(name, solver, settings, no_cache)
-    if (solution := source.solution(refine_if_quick=True)) is None:
-        return INCONCLUSIVE
     seed = settings.seed if was_given("seed") else secrets.randbelow(10**6)
+    if is_match_file(name):
+        sitting = _match_sitting(name, settings, seed)
+    elif solution := load_source(name, solver, settings, no_cache).solution(refine_if_quick=True):
+        sitting = _sitting(solution, seed)
+    else:
+        return INCONCLUSIVE
+    say(f"Type a move, hint, help or quit. For these deals again, use --seed {seed}.")
+    sitting.play(_SEATS[seat], rounds)
+    return HOLDS
+
+
+def _sitting(solution: Solution, seed: int) -> Sitting:
     say(f"{solution.game.name}: {figures_text(solution)}", "bold")
     if solution.game.rules:
         say(solution.game.rules)
     say(f"The program plays {_STRATEGIES.get(solution.run.refine, _STRATEGIES[None])}.")
-    say(f"Type a move, hint, help or quit. For these deals again, use --seed {seed}.")
-    Sitting(solution, seed).play(_SEATS[seat], rounds)
-    return HOLDS
+    sitting = Sitting(solution.game, solution.run, seed)
+    sitting.use(solution.strategies, seed)
+    return sitting
+
+
+def _match_sitting(path: str, settings: Settings, seed: int) -> Sitting:
+    saved = MatchFile(path, settings.memory_limit)
+    match = saved.match
+    for dice, record in match.records.items():
+        if None in record.guarantees:
+            raise InputError(
+                f"{path} has no strategies for {dice_text(dice)} yet; go on with `nashcheck match "
+                f"--resume {path}`"
+            )
+    if checked := os.path.getsize(path) <= _MOST_BYTES_CHECKED:
+        with status() as show:
+            check_guarantees(saved, show)
+    say(f"{match.name}: {match.sentence}", "bold")
+    if not checked:
+        say("That is what the file states, unchecked; `nashcheck verify` measures it.")
+    say(match.rounds[match.start].game.rules)
+    return MatchSitting(saved, seed)

@@ -7,15 +7,17 @@ import statistics
 import sys
 from collections.abc import Sequence
 
+from nashcheck.compare.document.digits import interval_text
 from nashcheck.games import InputError, LiarsDice
 from nashcheck.games.analysis.action_values import ActionValues
 from nashcheck.games.analysis.playing import Bot, Round, own_payoff
 from nashcheck.games.builtin.liars_dice.game import CALL
 from nashcheck.games.builtin.liars_dice.notation import legal_bid
 from nashcheck.games.definition import CHANCE, TERMINAL
-from nashcheck.games.game import Event
+from nashcheck.games.game import Event, Game
+from nashcheck.games.strategy import Profile
 from nashcheck.games.support.options import unknown
-from nashcheck.solvers import Solution
+from nashcheck.solvers.run.record import Run
 
 from ..output import print_table, printable, say
 from ..progress import status
@@ -26,19 +28,25 @@ _MOST_HINTED = 14
 _MOST_IDLE_ROUNDS = 25
 # Before this many rounds, a standard error says little.
 _ROUNDS_FOR_ERROR = 5
+# Within this gap, as a share of the payoffs' span, the strategies' payoff is called the value.
+_NEAR_EQUILIBRIUM = 1e-5
 
 
 class Sitting:
     """Rounds between a human and the solved strategy."""
 
-    def __init__(self, solution: Solution, seed: int) -> None:
-        self._game, self._profile = solution.game, solution.strategies
-        self._value, self._seed = solution.value or 0.0, seed
-        self._bots = [Bot(strategy, 2 * seed + strategy.player) for strategy in self._profile]
-        self._action_values: dict[int, ActionValues] = {}
+    unit, units = "round", "rounds"
+
+    def __init__(self, game: Game, run: Run, seed: int) -> None:
+        self._game, self._run, self._seed = game, run, seed
         self._seat, self._told = 0, 0
-        # For each finished round, what the human won and what their seat is worth.
-        self._results: list[tuple[float, float]] = []
+        # For each finished round, the human's seat and what they won.
+        self._results: list[tuple[int, float]] = []
+
+    def use(self, profile: Profile, seed: int) -> None:
+        self._profile = profile
+        self._bots = [Bot(strategy, 2 * seed + strategy.player) for strategy in profile]
+        self._action_values: dict[int, ActionValues] = {}
 
     def play(self, seats: Sequence[int], rounds: int | None) -> None:
         if sys.stdin is not None and sys.stdin.isatty():
@@ -47,33 +55,21 @@ class Sitting:
         idle = 0
         try:
             for number in range(rounds) if rounds else itertools.count():
-                self._seat, self._told = seats[number % len(seats)], 0
-                idle = 0 if self._play_round(number) else idle + 1
+                idle = 0 if self._play_one(number, seats[number % len(seats)]) else idle + 1
                 if idle == _MOST_IDLE_ROUNDS and not rounds:
-                    say(f"You have had no move in {idle} rounds. Try another --seat.")
+                    say(f"You have had no move in {idle} {self.units}. Try another --seat.")
                     break
         except (EOFError, KeyboardInterrupt):
             say()
-        say(f"Final score: {self._score()}" if self._results else "No round was finished.", "bold")
+        nothing = f"No {self.unit} was finished."
+        say(f"Final score: {self._score()}" if self._results else nothing, "bold")
 
-    def _play_round(self, number: int) -> bool:
-        """Whether the human had a move. A round's deal does not depend on earlier rounds' play."""
-        game, seat, asked = self._game, self._seat, False
-        current = Round(game, random.Random(f"deal {self._seed} {number}"))
-        say()
-        say(f"Round {number + 1}. You are player {seat + 1}.", "bold")
-        if current.hands:
-            say(f"You hold {hand_text(game, seat, current.hands[seat])}")
-        while current.mover != TERMINAL:
-            if current.mover == seat:
-                self._tell(current)
-                current.play(self._ask(current))
-                asked = True
-            else:
-                current.play(self._bots[current.mover].move(current.infoset))
-        self._show_down(current)
-        won = float(own_payoff(game, seat, current.payoff))
-        self._results.append((won, float(own_payoff(game, seat, self._value))))
+    def _play_one(self, number: int, seat: int) -> bool:
+        """Whether the human had a move."""
+        game = self._game
+        ended = self._round(f"Round {number + 1}. You are player {seat + 1}.", str(number), seat)
+        won = float(own_payoff(game, seat, ended.payoff))
+        self._results.append((seat, won))
         if game.constant_sum:
             say(f"You get {won:g} of {float(game.constant_sum):g}.")
         elif won:
@@ -81,7 +77,24 @@ class Sitting:
         else:
             say("It is a draw.")
         say(f"Score: {self._score()}")
-        return asked
+        return any(event.mover == seat for event in ended.events)
+
+    def _round(self, title: str, deal: str, seat: int) -> Round:
+        """A round's deal does not depend on earlier rounds' play."""
+        self._seat, self._told = seat, 0
+        current = Round(self._game, random.Random(f"deal {self._seed} {deal}"))
+        say()
+        say(title, "bold")
+        if current.hands:
+            say(f"You hold {hand_text(self._game, seat, current.hands[seat])}")
+        while current.mover != TERMINAL:
+            if current.mover == seat:
+                self._tell(current)
+                current.play(self._ask(current))
+            else:
+                current.play(self._bots[current.mover].move(current.infoset))
+        self._show_down(current)
+        return current
 
     def _tell(self, current: Round) -> None:
         """What has happened since the last prompt, as far as the human may know it."""
@@ -109,21 +122,35 @@ class Sitting:
         other = 1 - self._seat
         say(f"The program held {hand_text(self._game, other, current.hands[other])}")
         if isinstance(game := self._game, LiarsDice):
-            bid = str(current.events[-2].label)
-            count, face = map(int, bid.split("x"))
-            worth = sum(game.worth(game.dealt[p][current.hands[p]], face) for p in (0, 1))
+            history = [str(event.label) for event in current.events]
+            _, (count, face), worth = game.last_call(history, current.hands)
             truth = "true" if worth >= count else "false"
-            say(f"Together the hands are worth {worth}x{face}, so {bid} was {truth}.")
+            say(f"Together the hands are worth {worth}x{face}, so {history[-2]} was {truth}.")
 
     def _score(self) -> str:
-        won, values = zip(*self._results, strict=True)
+        won = [each for _, each in self._results]
         error = ""
         if len(won) >= _ROUNDS_FOR_ERROR:
             error = f" (standard error {statistics.stdev(won) / len(won) ** 0.5:.2g})"
         return (
-            f"{sum(won):+zg} in {len(won)} round{'s' * (len(won) > 1)}, "
-            f"{statistics.fmean(won):+z.3g} a round{error}. "
-            f"The game's value to you is {round(statistics.fmean(values), 9):+z.3g}."
+            f"{sum(won):+zg} in {len(won)} {self.units if len(won) > 1 else self.unit}, "
+            f"{statistics.fmean(won):+z.3g} a {self.unit}{error}. {self._yardstick()}"
+        )
+
+    def _yardstick(self) -> str:
+        """What the human's seats are worth. The strategies' own payoff is that only at no gap."""
+        run, (least, greatest) = self._run, self._game.payoff_range
+        played, *bounds = (
+            [float(own_payoff(self._game, seat, figure or 0)) for seat, _ in self._results]
+            for figure in (run.value, run.lower, run.upper)
+        )
+        payoff = f"{round(statistics.fmean(played), 9):+z.3g}"
+        if (run.gap or 0) <= _NEAR_EQUILIBRIUM * (greatest - least):
+            return f"The game's value to you is {payoff}."
+        lower, upper = (statistics.fmean(map(pick, *bounds)) for pick in (min, max))
+        return (
+            f"In your place the program's strategy gets {payoff}, but is no equilibrium: the "
+            f"game's value to you lies in {interval_text(lower, upper)}."
         )
 
     def _read(self, prompt: str) -> str:
@@ -181,6 +208,7 @@ class Sitting:
     def _help(self, moves: Sequence[str]) -> None:
         if isinstance(self._game, LiarsDice):
             say("Bid a count and a face, as in 2x5, '2 5s' or 'two fives'. Say liar to call.")
+            say(self._game.rules)
         else:
             say("Type a move, the start of its name, or its # number:")
             say("  ".join(f"#{place} {move}" for place, move in enumerate(moves, 1)))

@@ -29,6 +29,8 @@ _UNTOLD = {
     "call_pays": "The house rule says what a call pays.",
     "next_opener": "The house rule says who opens the next round.",
 }
+# The different worths that hands have for a face, and each hand's position among them.
+_ByWorth = tuple[list[Number], tuple[int, ...]]
 
 
 class Outcome(NamedTuple):
@@ -73,7 +75,6 @@ class LiarsDice(PublicGame):
             Hands([_name(hand) for hand in first], list(first.values())),
             Hands([_name(hand) for hand in second], list(second.values())),
         )
-        self._classes: dict[int, tuple[tuple[list[Number], tuple[int, ...]], ...]] = {}
 
     def bids(self) -> list[Bid]:
         """Every `(count, face)` that may be bid, from lowest to highest."""
@@ -221,13 +222,16 @@ class LiarsDice(PublicGame):
     def _labels(self) -> list[str]:
         return list(map(bid_label, self._bids))
 
-    def _classes_for(self, face: int) -> tuple[tuple[list[Number], tuple[int, ...]], ...]:
+    @cached_property
+    def _classes(self) -> dict[int, tuple[_ByWorth, ...]]:
+        return {}
+
+    def _classes_for(self, face: int) -> tuple[_ByWorth, ...]:
         if face not in self._classes:
             self._classes[face] = tuple(self._by_worth(hands, face) for hands in self.dealt)
         return self._classes[face]
 
-    def _by_worth(self, hands: list[Hand], face: int) -> tuple[list[Number], tuple[int, ...]]:
-        """The different worths that hands have for a face, and each hand's position among them."""
+    def _by_worth(self, hands: list[Hand], face: int) -> _ByWorth:
         worths = [
             checked_number(self.worth(hand, face), f"worth({hand}, {face})") for hand in hands
         ]

@@ -138,7 +138,7 @@ def test_a_false_claim_ends_the_study_with_1(study, cli):
 
 def test_a_scheduler_that_is_not_there_is_named(study, cli, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("nashcheck.compare.study.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("nashcheck.compare.workers.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{deaf.getsockname()[1]}"

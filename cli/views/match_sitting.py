@@ -1,0 +1,53 @@
+"""Whole matches between a human and a saved match's strategies."""
+
+import itertools
+import statistics
+
+from nashcheck.compare.document.digits import interval_text
+from nashcheck.compare.match.match_file import MatchFile
+from nashcheck.solvers.run.record import Run
+
+from ..output import say
+from ..progress import status
+from .sitting import Sitting
+
+
+class MatchSitting(Sitting):
+    unit, units = "match", "matches"
+
+    def __init__(self, saved: MatchFile, seed: int) -> None:
+        self._saved, self._match = saved, saved.match
+        super().__init__(self._match.rounds[self._match.start].game, Run(""), seed)
+        self._seeds = itertools.count(seed << 32)
+
+    def _play_one(self, number: int, seat: int) -> bool:
+        match, dice, place, count = self._match, self._match.start, seat, 0
+        while all(dice):
+            each, count = match.rounds[dice], count + 1
+            self._game = each.game
+            with status("loading the round"):
+                # With the later rounds' values as payoffs, a hint's worths are for the whole match.
+                in_match = each.paying(match.middle_payoffs(dice))
+                self.use(self._saved.profile(dice, in_match), next(self._seeds))
+            title = (
+                f"Match {number + 1}, round {count}. You have {_dice(dice[place])} against "
+                f"{dice[1 - place]}, and {'the program opens' if place else 'you open'}."
+            )
+            outcome = each.outcome(self._round(title, f"{number} {count}", place))
+            won = (outcome.won > 0) == (place == 0)
+            say(f"{'The program drops' if won else 'You drop'} {_dice(abs(outcome.won))}.")
+            dice, place = each.following(outcome), place ^ outcome.opener
+        say(f"You {'win' if won else 'lose'} the match.", "green" if won else "red")
+        self._results.append((seat, 1 if won else -1))
+        say(f"Score: {self._score()}")
+        return True
+
+    def _yardstick(self) -> str:
+        lower, upper = self._match.chance()
+        seats = [(1 - upper, 1 - lower) if seat else (lower, upper) for seat, _ in self._results]
+        chance = interval_text(*map(statistics.fmean, zip(*seats, strict=True)))
+        return f"If both play best, your chance of winning a match is in {chance}."
+
+
+def _dice(count: int) -> str:
+    return "1 die" if count == 1 else f"{count} dice"

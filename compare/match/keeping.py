@@ -1,0 +1,55 @@
+"""Which file a match is kept in while it is solved: a new one, an earlier one, or a scratch one."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from nashcheck.games import InputError
+from nashcheck.games.support.files import check_writable, remove_drafts
+
+from ..workers.reaper import scratch_folder
+from .checking import check_guarantees
+from .match_file import MatchFile, has_mark, new_file
+from .rounds import Rounds
+
+
+@contextmanager
+def kept_match(
+    rounds: Rounds | None,
+    save: str | None,
+    resume: str | None,
+    solver: str,
+    memory_limit: float | None,
+    show: Callable[[str], None],
+) -> Iterator[MatchFile]:
+    """A match to `resume` is checked first, against `rounds` too, and goes on in its own file.
+
+    With the same name for both, the match is begun if there is none yet.
+    """
+    with ExitStack() as stack:
+        path = save or resume or str(stack.enter_context(scratch_folder()) / "scratch.match")
+        in_place = resume is not None and os.path.realpath(path) == os.path.realpath(resume)
+        if has_mark(path) and not in_place:
+            raise InputError(f"{path} holds a match: go on with --resume {path}, or delete it")
+        check_writable(path)
+        remove_drafts(path)
+        if rounds and (resume is None or (save and in_place and not os.path.exists(path))):
+            MatchFile.create(path, rounds, solver)
+        else:
+            assert resume is not None
+            _check(MatchFile(resume, memory_limit), rounds, show)
+            if not in_place:
+                with new_file(path) as copy, open(resume, "rb") as original:
+                    shutil.copyfileobj(original, copy)
+        yield MatchFile(path, memory_limit)
+
+
+def _check(saved: MatchFile, rounds: Rounds | None, show: Callable[[str], None]) -> None:
+    if rounds and _rules(rounds) != _rules(saved.match.rounds):
+        raise InputError(f"{saved.path} holds another match, the one from {saved.match.name}")
+    check_guarantees(saved, show)
+
+
+def _rules(rounds: Rounds) -> list[object]:
+    return [(each.game.fingerprint, each.outcomes) for each in rounds.values()]

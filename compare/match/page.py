@@ -1,0 +1,92 @@
+"""The report of a match: the chances by dice, and how each round is opened."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from nashcheck.games.public.strategy import by_hand
+
+from ..document.cells import value_cell
+from ..document.model import Block, Document, Entry, Heading, Paragraph, Picture, Table
+from ..document.style import new_figure
+from ..report.heat_map import heat_map
+from .bounds import Match
+from .match_file import MatchFile
+from .rounds import Dice, dice_text
+
+# Openings are drawn hand by hand for the first round, and for others up to this many hands.
+_MOST_HANDS_FIRST, _MOST_HANDS_LATER = 252, 21
+_MOST_PICTURES, _MOST_BIDS_LISTED = 12, 5
+
+
+def match_document(saved: MatchFile) -> Document:
+    match = saved.match
+    blocks: list[Block] = [
+        Paragraph(f"T{match.sentence[1:]}"),
+        Paragraph(match.rounds[match.start].game.rules),
+        Heading("Winning chances"),
+        Paragraph(
+            "The opener's chance of winning the match, by the dice that are left. A bold fraction "
+            "is exact, and an interval is proved by best responses. An empty cell cannot come up."
+        ),
+        _chances(match),
+        Picture(partial(_chances_figure, match), "chances", "The same chances, in percent."),
+        Heading("Openings"),
+        Paragraph("As these strategies play. Other equilibria may open otherwise."),
+    ]
+    solved = [dice for dice, each in match.records.items() if None not in each.guarantees][::-1]
+    rows = [[dice_text(dice), _usual_openings(saved, dice)] for dice in solved]
+    blocks.append(Table(["dice", "bids"], rows, "The commonest openings, over all hands"))
+    most_hands = {match.start: _MOST_HANDS_FIRST}
+    hands = {dice: len(match.rounds[dice].game.dealt[0]) for dice in solved}
+    drawn = [dice for dice in solved if hands[dice] <= most_hands.get(dice, _MOST_HANDS_LATER)]
+    for dice in drawn[:_MOST_PICTURES]:
+        name = f"opening of {dice_text(dice)}"
+        blocks.append(Picture(partial(_opening_figure, saved, dice), name, f"The {name}."))
+    return Document(f"The match from {match.name}", blocks)
+
+
+def _counts(match: Match) -> tuple[list[int], list[int]]:
+    openers, others = zip(*match.rounds, strict=True)
+    return sorted(set(openers)), sorted(set(others))
+
+
+def _chances(match: Match) -> Table:
+    openers, others = _counts(match)
+    cells = {d: value_cell(*match.chance(d).floats, match.chance(d).exact) for d in match.rounds}
+    rows: list[list[Entry]] = [[a, *(cells.get((a, b)) for b in others)] for a in openers]
+    header = ["opener's dice", *(f"against {count}" for count in others)]
+    return Table(header, rows, "The opener's chance of winning the match")
+
+
+def _chances_figure(match: Match) -> Figure:
+    rows, columns = (max(each) for each in _counts(match))
+    figure = new_figure(height=1 + 0.6 * rows, width=1.6 + 0.9 * columns)
+    axes = figure.add_subplot(xlabel="the other player's dice", ylabel="the opener's dice")
+    middles = np.full((rows, columns), np.nan)
+    for a, b in match.rounds:
+        chance = match.chance((a, b))
+        middles[a - 1, b - 1] = middle = float(chance.middle)
+        text = f"{100 * middle:.1f}" + f"\n± {50 * chance.width:.1f}" * (chance.width >= 1e-3)
+        ink = "white" if abs(middle - 0.5) > 0.3 else "black"
+        axes.text(b, a, text, ha="center", va="center", size=9, color=ink)
+    extent = (0.5, columns + 0.5, rows + 0.5, 0.5)
+    axes.pcolormesh(
+        np.arange(columns) + 1, np.arange(rows) + 1, middles, cmap="RdBu", vmin=0, vmax=1
+    )
+    axes.set(xticks=range(1, columns + 1), yticks=range(1, rows + 1))
+    axes.axis(extent)
+    return figure
+
+
+def _usual_openings(saved: MatchFile, dice: Dice) -> str:
+    opener = by_hand(saved.profile(dice))[0]
+    weights = np.array(opener.game.hands[0].weights, dtype=float)
+    shares = opener.table(0, 0).astype(float) @ weights / weights.sum()
+    commonest = [bid for bid in np.argsort(-shares)[:_MOST_BIDS_LISTED] if shares[bid] >= 0.01]
+    return ", ".join(f"{opener.game.graph.labels[0][bid]} {shares[bid]:.0%}" for bid in commonest)
+
+
+def _opening_figure(saved: MatchFile, dice: Dice) -> Figure:
+    return heat_map(saved.profile(dice))
