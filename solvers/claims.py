@@ -15,6 +15,8 @@ from .run.settings import CLAIM_TOLERANCE
 
 # Up to this size, fractions take over where rounding alone keeps the bounds apart.
 _MOST_NODES_IN_FRACTIONS = 50_000
+# A solver may loosen the check of its claims only this far, as a share of the largest payoff.
+WIDEST_TOLERANCE = 1e-3
 
 
 def profile_of(problem: Problem, answer: Answer) -> Profile:
@@ -54,8 +56,16 @@ def bounds_of(profile: Profile, target: float) -> Bounds:
     return bounds
 
 
+def own_tolerance(answer: Answer) -> float | None:
+    """The tolerance that the solver sets itself, as far as it is granted."""
+    if answer.tolerance is None or not answer.tolerance > 0:
+        return None
+    return min(float(answer.tolerance), WIDEST_TOLERANCE)
+
+
 def failed_claims(answer: Answer, bounds: Bounds, payoff_scale: float) -> list[FailedClaim]:
-    tolerance = (answer.tolerance or CLAIM_TOLERANCE) * payoff_scale
+    # The referee's own rounding is not held against the solver.
+    tolerance = (own_tolerance(answer) or CLAIM_TOLERANCE) * payoff_scale + 4 * bounds.rounding
     failed = []
     if answer.claimed is not None and not abs(answer.claimed - bounds.value) <= tolerance:
         failed.append(FailedClaim("value", finite(answer.claimed), bounds.value, tolerance))

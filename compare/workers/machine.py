@@ -3,23 +3,21 @@
 import contextlib
 import functools
 import importlib.metadata
-import os
 import platform
 import re
 from pathlib import Path
 from typing import Any
 
+from nashcheck.games.support.machine import total_bytes, usable_cores
 from nashcheck.solvers.backends import LIBRARIES
 
 
 @functools.cache
 def machine() -> dict[str, Any]:
-    import psutil
-
     return {
         "processor": _processor(),
-        "cores": os.cpu_count(),
-        "memory_gb": round(psutil.virtual_memory().total / 2**30),
+        "cores": usable_cores(),
+        "memory_gb": round(total_bytes() / 2**30),
         "system": f"{platform.system()} {platform.machine()}",
         "python": platform.python_version(),
     }
@@ -32,10 +30,6 @@ def versions() -> dict[str, str]:
         with contextlib.suppress(importlib.metadata.PackageNotFoundError):
             found[library] = importlib.metadata.version(library)
     return found
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _processor() -> str:

@@ -46,3 +46,25 @@ def breadth_first_levels(first_child: np.ndarray) -> list[slice]:
 def are_columns(*arrays: np.ndarray) -> bool:
     """Whether all are lists of integers, of one length."""
     return all(array.shape == (arrays[0].size,) and array.dtype.kind == "i" for array in arrays)
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """The same array, which now refuses to be changed in place."""
+    array.flags.writeable = False
+    return array
+
+
+class ReadOnlyArrays:
+    """Makes an object's arrays read-only again when it is unpickled, as in a worker."""
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self.lock_arrays()
+
+    def lock_arrays(self) -> None:
+        """Locks the attributes that are arrays, or lists or tuples of arrays."""
+        for value in vars(self).values():
+            listed = isinstance(value, list | tuple) and value and isinstance(value[0], np.ndarray)
+            for each in value if listed else [value]:
+                if isinstance(each, np.ndarray):
+                    read_only(each)
