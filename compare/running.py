@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from nashcheck.games import InputError, LiarsDice, load_game
+from nashcheck.games import InputError, LiarsDice
 from nashcheck.games.analysis.mistakes import measure_mistakes
 from nashcheck.games.game import MAX_NODES, Game
 from nashcheck.solvers import Solution
 from nashcheck.solvers.backends import BACKENDS, DEFAULT_BACKENDS
+from nashcheck.solvers.loading import load_for_run
 from nashcheck.solvers.registry import Solver, load_solver
 from nashcheck.solvers.run.record import INTERRUPTED
 from nashcheck.solvers.run.settings import Refinement, Settings
@@ -67,7 +68,7 @@ class Plan:
         if not isinstance(repeat, int) or repeat < 1:
             raise InputError(f"repeat must be a whole number, 1 or more, not {repeat!r}")
         chosen = None if solvers is None else _distinct(map(load_solver, _listed(solvers)))
-        loaded = [load_game(game, max_nodes=settings.max_nodes) for game in _listed(games)]
+        loaded = [load_for_run(game, settings)[0] for game in _listed(games)]
         if not loaded or chosen == []:
             raise InputError("a comparison needs at least one game and one solver")
         return cls(loaded, chosen, settings, repeat, mistakes)
@@ -101,7 +102,7 @@ class Plan:
             run_repeats(solver, self.mistakes)
         notes = (*game.notes, *self.settings.warnings(game))
         profiles = {each.run.solver: each.profile for each in solutions if each.profile}
-        mistakes = measure_mistakes(game, profiles) if self.mistakes else None
+        mistakes = measure_mistakes(game, profiles) if self.mistakes and profiles else None
         return GameComparison(
             game.name, game.size, tuple(s.run for s in solutions), notes, mistakes
         )

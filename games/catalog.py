@@ -5,17 +5,19 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from .builtin import BUILTIN_GAMES, load_builtin, split_family
-from .errors import InputError
+from .errors import InputError, TooLargeError
 from .formats import openspiel
 from .formats.game_file import read_game_file
 from .game import MAX_NODES, Game
-from .public.checks import check_public_game
 from .public.game import PublicGame
+from .snapshot import mark_loaded, snapshot
+from .support.limits import within
 from .support.options import arguments_for
-from .support.python_source import describe_exception, load_attribute, own_attributes
+from .support.python_source import attribute_of, describe_exception, own_helpers, run_file
 from .tree.builder import too_many_nodes
 from .tree.endless import state_text
 from .tree.matrix import matrix_of_array
@@ -40,7 +42,17 @@ def load_game(source: Any, *, max_nodes: int = MAX_NODES) -> Game:
 
     `source` is a name as on the command line, a path, a definition (or its class, or a function
     that returns one), a payoff matrix as an array or nested lists, or an OpenSpiel game.
+    The result is a snapshot: later changes to `source` do not reach it.
     """
+    return within(lambda: load_unwatched(source, max_nodes), f"loading {name_of(source)}")
+
+
+def name_of(source: Any) -> str:
+    return str(source) if isinstance(source, str | os.PathLike) else "the game"
+
+
+def load_unwatched(source: Any, max_nodes: int) -> Game:
+    """`load_game`, for a caller that watches the memory itself."""
     if isinstance(source, os.PathLike):
         return _load_file(os.fsdecode(source), max_nodes)
     if not isinstance(source, str):
@@ -53,7 +65,7 @@ def load_game(source: Any, *, max_nodes: int = MAX_NODES) -> Game:
     # A game with hands is never flattened on loading, so no limit on nodes applies to it.
     if not game.names_of_hands(0) and game.size.nodes > max_nodes:
         raise too_many_nodes(game.name, max_nodes)
-    return game
+    return mark_loaded(game)
 
 
 def file_of(name: str) -> Path | None:
@@ -94,13 +106,22 @@ def _load_file(name: str, max_nodes: int) -> Game:
     path = os.path.expanduser(path)
     if attribute is None:
         return read_game_file(path, options, name, max_nodes)
-    if not attribute:
-        found = [key for key, value in own_attributes(path).items() if _is_definition(value)]
-        if len(found) != 1:
-            choices = f" It has {', '.join(found)}." if found else ""
-            raise InputError(f"name the game in {path}, as in {path}:Name.{choices}")
-        attribute = found[0]
-    return _load_object(load_attribute(path, attribute), name, options, max_nodes)
+    with own_helpers(path):
+        module = run_file(path)
+        source = attribute_of(module, attribute or _only_game(module, path))
+        return _load_object(source, name, options, max_nodes)
+
+
+def _only_game(module: ModuleType, path: str) -> str:
+    found = [
+        key
+        for key, value in vars(module).items()
+        if inspect.isclass(value) and value.__module__ == module.__name__ and _is_definition(value)
+    ]
+    if len(found) != 1:
+        choices = f" It has {', '.join(found)}." if found else ""
+        raise InputError(f"name the game in {path}, as in {path}:Name.{choices}")
+    return found[0]
 
 
 def _is_definition(source: Any) -> bool:
@@ -114,11 +135,11 @@ def _load_object(source: Any, name: str | None, options: str, max_nodes: int) ->
     elif options:
         raise InputError(f"{name}: only a class or a function takes options")
     if isinstance(source, PublicGame):
-        return _checked_public(source, name)
+        return snapshot(source, name)
     if isinstance(source, Game):
         return source
     if isinstance(source, str) and file_of(source) is None:
-        return load_game(source, max_nodes=max_nodes)
+        return load_unwatched(source, max_nodes)
     if openspiel.is_openspiel_game(source):
         return openspiel.tree_of_openspiel(source, max_nodes)
     if hasattr(source, "node") and "start" in dir(source):
@@ -143,13 +164,18 @@ def _made(factory: Callable, name: str, options: str) -> Any:
         raise InputError(f"making {name} raised {describe_exception(error)}") from error
 
 
-def _checked_public(game: PublicGame, name: str | None) -> PublicGame:
-    if type(game).__module__.startswith(f"{__package__}.") or "_checked" in vars(game):
-        return game
-    # A subclass of a built-in game is another game, and must not pass for it in a saved solution.
-    game.builtin = False
-    if name or game.name in (Game.name, *BUILTIN_GAMES):
-        game.name = name or type(game).__name__
-    check_public_game(game)
-    vars(game)["_checked"] = True
-    return game
+def is_misnamed(game: Game) -> bool:
+    """Whether a game bears the name of a built-in one, or of OpenSpiel's, and has other rules."""
+    name = game.name
+    known = split_family(name)[0] in BUILTIN_GAMES and not file_of(name)
+    if game.builtin or not (known or name.startswith(openspiel.PREFIX)):
+        return False
+    try:
+        real = load_unwatched(name, game.size.nodes)
+        if not game.names_of_hands(0):
+            real = real.flattened(game.size.nodes)
+    except InputError as error:
+        return isinstance(error, TooLargeError)
+    except ImportError:
+        return False
+    return real.size != game.size or real.fingerprint != game.fingerprint

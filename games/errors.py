@@ -41,5 +41,13 @@ class TooLargeError(InputError):
     """A game, or a form of it, that is past a stated size limit."""
 
 
+class LimitError(TooLargeError):
+    """Loading that was stopped. `reason` is "time limit" or "memory limit"."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
 class PolicyError(InputError):
     """A strategy that does not fit its game, or is not a probability distribution."""

@@ -6,15 +6,15 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
 from typing import Any
 
-from nashcheck.games.catalog import load_game
 from nashcheck.games.errors import PolicyError, TooLargeError
 from nashcheck.games.game import MAX_NODES, Game
 from nashcheck.games.referee import measure
 from nashcheck.games.strategy import Profile
 from nashcheck.games.support.python_source import describe_exception
 
-from .claims import bounds_of, failed_claims, finite, profile_of
+from .claims import bounds_of, failed_claims, finite, own_tolerance, profile_of
 from .interface import Answer, GaveUp, Problem
+from .loading import Unloaded, load_for_run
 from .registry import Solver, load_solver
 from .run.clock import Clock, Phase
 from .run.record import INTERRUPTED, MEMORY_LIMIT, PHASES, PRECISION, TIME_LIMIT, Point, Run, Status
@@ -134,6 +134,7 @@ class Driver:
         run = replace(
             run,
             failed_claims=tuple(failed.values()),
+            tolerance=max(run.tolerance or 0, own_tolerance(answer) or 0) or None,
             curve=(*curve, Point(spent, bounds.lower, bounds.upper)),
         )
         if run.gap is None or bounds.gap <= run.gap:
@@ -179,7 +180,9 @@ def solve(
     At the time limit or on Ctrl-C it returns the best strategies so far, with status "stopped".
     """
     settings = Settings(gap, time_limit, memory_limit, seed, exact, refine, max_nodes)
-    loaded = load_game(game, max_nodes=max_nodes)
+    loaded, settings = load_for_run(game, settings)
+    if isinstance(loaded, Unloaded):
+        return loaded.solution(load_solver(solver))
     for warning in settings.warnings(loaded):
         warnings.warn(warning, stacklevel=2)
     driver = Driver(loaded, load_solver(solver), settings)

@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 from nashcheck.games.errors import InputError
 from nashcheck.games.support.options import options_of, split_options, typed_options, unknown
-from nashcheck.games.support.python_source import load_attribute
+from nashcheck.games.support.python_source import Script, load_attribute
 
 from .backends import BACKENDS
 from .run.settings import Refinement
@@ -25,6 +25,7 @@ class Solver:
     function: Callable[..., Any]
     options: Mapping[str, Any] = field(default_factory=dict)
     refine: Refinement | None = None
+    script: Script | None = None  # where it came from a user's file
 
     @property
     def version(self) -> str | None:
@@ -60,18 +61,19 @@ def load_solver(source: Any) -> Solver:
         file, attribute, text = own[1], own[2] or "solve", own[3] or ""
         family = f"{file}:{attribute}"
         function = _checked(load_attribute(file, attribute), family)
+        script = Script.just_loaded(file, attribute)
     else:
         family, _, text = source.strip().partition(":")
         if family not in BACKENDS:
             raise InputError(unknown("solver", family, BACKENDS))
-        function = backend(family)
+        function, script = backend(family), None
     words, given = split_options(text)
     if words:
         raise InputError(f"{source}: write a solver's options as key=value, not {words[0]!r}")
     refine: Any = given.pop("refine", None)
     if refine not in (None, *get_args(Refinement)):
         raise InputError(unknown("refinement", refine, get_args(Refinement)))
-    return Solver(source, family, function, _options(family, function, given), refine)
+    return Solver(source, family, function, _options(family, function, given), refine, script)
 
 
 def _checked(function: Any, name: str) -> Callable[..., Any]:

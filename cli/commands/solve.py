@@ -4,10 +4,11 @@ import click
 
 from nashcheck.compare.workers.job import Job
 from nashcheck.compare.workers.pool import Workers
-from nashcheck.games import InputError, load_game
+from nashcheck.games import InputError
 from nashcheck.games.game import Game
 from nashcheck.games.support.files import check_writable, remove_drafts
 from nashcheck.solvers import load_solution
+from nashcheck.solvers.loading import load_for_run
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import Settings
 
@@ -36,7 +37,7 @@ def command(
         check_writable(save)
         remove_drafts(save)
     with status("loading"):
-        game = load_game(name, max_nodes=settings.max_nodes)
+        game, settings = load_for_run(name, settings)
         if resume:
             _check_resumable(resume, game)
     notes = [*game.notes, *settings.warnings(game)]

@@ -1,7 +1,6 @@
 """From a study file to its runs, with every game and solver loaded."""
 
 import contextlib
-import hashlib
 import itertools
 import math
 import shlex
@@ -13,7 +12,6 @@ from nashcheck.games.catalog import file_of, load_game
 from nashcheck.games.errors import InputError, TooLargeError
 from nashcheck.games.game import Game
 from nashcheck.games.support.files import PathLike
-from nashcheck.solvers.backends import BACKENDS
 from nashcheck.solvers.registry import Solver, load_solver
 from nashcheck.solvers.run.settings import Settings
 
@@ -111,6 +109,4 @@ class _Planner:
 
 
 def _stamp(solver: Solver) -> str | None:
-    if solver.family in BACKENDS:
-        return solver.version
-    return hashlib.sha256(Path(solver.family.rpartition(":")[0]).read_bytes()).hexdigest()
+    return solver.script.digest if solver.script else solver.version

@@ -9,16 +9,19 @@ import signal
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import cloudpickle
 
 from nashcheck.games.errors import InputError
+from nashcheck.games.formats.packing import pack_game, unpack_game
 from nashcheck.games.support.files import drafts_pattern
+from nashcheck.games.support.machine import usable_cores
 
 from .job import Job
-from .reaper import Reaper
+from .reaper import Reaper, apart_from_terminal
 
 # The worker gets our import path first, so that it finds nashcheck wherever we did. `-P` keeps
 # a user's numpy.py in the current folder from being imported.
@@ -27,6 +30,10 @@ _START = (
     "from nashcheck.compare.workers.main import main; main()"
 )
 _LOG_TAIL = 2000
+_UNPICKLABLE = (TypeError, ValueError, AttributeError, pickle.PicklingError)
+_SENT_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT")
+# Windows has no such signals. These are the exit codes that its ways of ending a process leave.
+_ENDED_ON_WINDOWS = (1, 15, 0xFFFFFFFF, 0xC000013A, 0x40010004)
 
 
 class Worker:
@@ -56,12 +63,7 @@ class Worker:
         return self._process.poll() is None
 
     def start(self, job: Job) -> None:
-        try:
-            pickled = cloudpickle.dumps(job)
-        except (TypeError, ValueError, AttributeError, pickle.PicklingError) as error:
-            raise InputError(
-                f"{job.solver.name} on {job.game.name} cannot be sent to a worker process: {error}"
-            ) from error
+        pickled = _pickled(job)
         if job.save:
             self._reaper.register(drafts_pattern(job.save, self.pid))
         self._outbox.put(("job", (_import_path(), os.getcwd(), pickled)))
@@ -83,11 +85,15 @@ class Worker:
             return "the worker stopped answering"
         if code < 0:
             name = signal.Signals(-code).name if -code in signal.valid_signals() else -code
-            return f"the worker {'was killed by' if name == 'SIGKILL' else 'crashed with'} {name}"
-        last = ""
+            how = "was killed by" if name in _SENT_FROM_OUTSIDE else "crashed with"
+            return f"the worker {how} {name}"
+        tail = ""
         with contextlib.suppress(OSError), self._log.open("rb") as log:
             log.seek(max(0, self._log.stat().st_size - _LOG_TAIL))
-            last = log.read().decode(errors="replace").strip().rpartition("\n")[2]
+            tail = log.read().decode(errors="replace").strip()
+        if sys.platform == "win32" and code in _ENDED_ON_WINDOWS and '  File "' not in tail:
+            return "the worker was killed by another process"
+        last = tail.rpartition("\n")[2]
         return f"the worker crashed with exit code {code}" + (f": {last}" if last else "")
 
     def close(self) -> None:
@@ -112,16 +118,35 @@ class Worker:
                 pipe.flush()
 
 
+def _pickled(job: Job) -> bytes:
+    """A solver's file is run again by the worker, unless it has changed or is not here."""
+    solver = job.solver
+    if solver.script and solver.script.is_unchanged():
+        job = replace(job, solver=replace(solver, function=NotImplementedError))
+    elif solver.script:
+        job = replace(job, solver=replace(solver, script=None))
+    with contextlib.suppress(*_UNPICKLABLE):
+        return cloudpickle.dumps(job)
+    try:
+        # The game's class may hold a lock or an open file. Its rules alone can always be sent.
+        return cloudpickle.dumps(replace(job, game=unpack_game(*pack_game(job.game))))
+    except _UNPICKLABLE as error:
+        raise InputError(
+            f"{solver.name} on {job.game.name} cannot be sent to a worker process: {error}"
+        ) from error
+
+
 def _started(folder: Path, log: Path) -> subprocess.Popen[bytes]:
+    # Left alone, these libraries would count the host's cores.
+    threads = dict.fromkeys(("OMP_NUM_THREADS", "NUMBA_NUM_THREADS"), str(usable_cores()))
     with log.open("wb") as errors:
-        # In a session of its own it does not hear the terminal's Ctrl-C: we tell it.
         return subprocess.Popen(
             [sys.executable, "-P", "-X", "faulthandler", "-c", _START, json.dumps(_import_path())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=errors,
-            env=os.environ | dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder)),
-            start_new_session=True,
+            env=threads | os.environ | dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder)),
+            **apart_from_terminal(),
         )
 
 

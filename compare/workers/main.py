@@ -12,6 +12,8 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any, BinaryIO
 
@@ -41,7 +43,9 @@ class _Service:
         while True:
             sys.path[:], folder, pickled_job = self._jobs.get()
             os.chdir(folder)
-            self._do(pickle.loads(pickled_job))
+            with _with_own_function(pickle.loads(pickled_job)) as job:
+                self._do(job)
+            del job
             gc.collect()
             memory.give_back()
             self._send("idle", None)
@@ -107,6 +111,13 @@ class _Service:
             self._send("saved", str(error))
         else:
             self._send("saved", None)
+
+
+@contextmanager
+def _with_own_function(job: Job) -> Iterator[Job]:
+    script = job.solver.script
+    with script.run_again() if script else nullcontext(job.solver.function) as function:
+        yield replace(job, solver=replace(job.solver, function=function))
 
 
 def main() -> None:

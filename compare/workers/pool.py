@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from nashcheck.games.formats.packing import unpack_strategy
 from nashcheck.solvers import Solution
+from nashcheck.solvers.loading import Unloaded
 from nashcheck.solvers.run.record import INTERRUPTED, MEMORY_LIMIT, TIME_LIMIT, Run, Status
 
 from .handle import Worker
@@ -51,6 +52,8 @@ class Workers:
             self._idle.popitem()[1].close()
 
     def run(self, job: Job, on_progress: OnProgress = lambda progress: None) -> Solution:
+        if isinstance(job.game, Unloaded):
+            return job.game.solution(job.solver)
         memory_limit = job.settings.memory_bytes() / 2**20
         job = replace(job, settings=replace(job.settings, memory_limit=memory_limit))
         with self._noting_ctrl_c():

@@ -18,6 +18,14 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+
+def apart_from_terminal() -> dict[str, Any]:
+    """The options of `Popen` for a process that must not hear the terminal's Ctrl-C."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
 
 
 class Reaper:
@@ -28,7 +36,7 @@ class Reaper:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
+            **apart_from_terminal(),
         )
         self._targets: list[int | str] = []
 

@@ -79,6 +79,8 @@ class Run:
     note: str | None = None
     failed_claims: tuple[FailedClaim, ...] = ()
     curve: tuple[Point, ...] = ()
+    # The widest that the solver set for its own claims, as a share of the largest payoff.
+    tolerance: Finite | None = None
 
     def with_bounds(self, bounds: Bounds) -> Self:
         """This run, with the referee's figures."""

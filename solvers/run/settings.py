@@ -7,6 +7,8 @@ from typing import Literal, get_args
 
 from nashcheck.games.errors import InputError
 from nashcheck.games.game import MAX_NODES, Game
+from nashcheck.games.support.limits import SHARE_OF_FREE_MEMORY
+from nashcheck.games.support.machine import free_bytes
 from nashcheck.games.support.options import unknown
 
 Refinement = Literal["quasi-perfect", "punish"]
@@ -14,7 +16,6 @@ Refinement = Literal["quasi-perfect", "punish"]
 SOLVE_GAP = 1e-6
 # Claims must hold to this share of the largest payoff's size, which covers CBC's eight digits.
 CLAIM_TOLERANCE = 1e-7
-_SHARE_OF_FREE_MEMORY = 0.8
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,7 @@ class Settings:
     def memory_bytes(self) -> float:
         if self.memory_limit is not None:
             return self.memory_limit * 2**20
-        import psutil
-
-        return _SHARE_OF_FREE_MEMORY * psutil.virtual_memory().available
+        return SHARE_OF_FREE_MEMORY * free_bytes()
 
     def warnings(self, game: Game) -> list[str]:
         least, greatest = game.payoff_range

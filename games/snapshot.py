@@ -1,0 +1,83 @@
+"""A public game as it is at the moment of loading, apart from the user's object."""
+
+import copy
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .builtin import BUILTIN_GAMES, load_builtin
+from .builtin.liars_dice.game import LiarsDice
+from .errors import InputError
+from .game import Game
+from .public.checks import check_public_game
+from .public.game import PublicGame
+
+# An iterator can be read only once, and its game may be loaded again. Each is kept by its `id`.
+_already_read: dict[int, tuple[Iterator[Any], tuple[Any, ...]]] = {}
+
+
+def snapshot(given: PublicGame, name: str | None) -> Game:
+    """A checked copy, of the same class, that holds every node and so asks for none again."""
+    if _is_loaded(given):
+        return given
+    if given.builtin and (builtin := _as_built_in(given)):
+        return mark_loaded(builtin)
+    game = copy.copy(given)
+    attributes = vars(game)
+    for key, value in list(attributes.items()):
+        if _is_our_cache(game, key):
+            del attributes[key]
+        elif isinstance(value, list | dict | set | np.ndarray):
+            attributes[key] = copy.copy(value)
+    clashes = attributes.get("clashes", type(game).clashes)
+    if isinstance(clashes, Iterator):
+        attributes["clashes"] = _already_read.setdefault(id(clashes), (clashes, (*clashes,)))[1]
+    # A subclass of a built-in game is another game, and must not pass for it in a saved solution.
+    attributes["builtin"] = False
+    if name or game.name in (Game.name, *BUILTIN_GAMES):
+        attributes["name"] = name or type(game).__name__
+    check_public_game(game)
+    return mark_loaded(game)
+
+
+def mark_loaded(game: Game) -> Game:
+    if isinstance(game, PublicGame):
+        vars(game)["_as_loaded"] = _settings(game)
+    return game
+
+
+def _is_loaded(game: PublicGame) -> bool:
+    """A loaded game whose attributes were set anew is another game, and is loaded again."""
+    then, now = vars(game).get("_as_loaded"), _settings(game)
+    if then is None:
+        return _is_ours(type(game)) and type(game) is not LiarsDice
+    return then.keys() == now.keys() and all(then[key] is now[key] for key in now)
+
+
+def _as_built_in(game: PublicGame) -> Game | None:
+    with suppress(InputError, ValueError):  # arrays cannot be compared
+        if _is_ours(type(game)) and _settings(real := load_builtin(game.name)) == _settings(game):
+            return real
+    return None
+
+
+def _settings(game: Game) -> dict[str, Any]:
+    return {
+        key: value
+        for key, value in vars(game).items()
+        if not key.startswith("_")
+        and not isinstance(getattr(type(game), key, None), cached_property)
+    }
+
+
+def _is_our_cache(game: Game, key: str) -> bool:
+    member = getattr(type(game), key, None)
+    # A house rule may set `rules`, which otherwise is worked out.
+    return isinstance(member, cached_property) and _is_ours(member.func) and key != "rules"
+
+
+def _is_ours(definition: Any) -> bool:
+    return definition.__module__.startswith(f"{__package__}.")

@@ -1,0 +1,56 @@
+"""Loading a game under a run's limits, which hold from the first byte read."""
+
+import math
+import time
+from dataclasses import replace
+from typing import Any, NoReturn, cast
+
+from nashcheck.games.catalog import load_unwatched, name_of
+from nashcheck.games.errors import LimitError
+from nashcheck.games.game import Game, Size
+from nashcheck.games.support.limits import within
+
+from .registry import Solver
+from .run.record import Run
+from .run.settings import Settings
+from .stored.solution import Solution
+
+# So much of loading is not counted, as it may go on imports.
+_FREE_SECONDS = 2.0
+
+
+class Unloaded:
+    """Stands in for a game whose loading was stopped, so that its runs can say why."""
+
+    size = Size(0, 0, (0, 0), (0, 0))
+    payoff_range = (0.0, 0.0)
+
+    def __init__(self, name: str, error: LimitError) -> None:
+        self.name, self.error, self.notes = name, error, (f"{error}.",)
+
+    def solution(self, solver: Solver) -> Solution:
+        run = Run(solver.name, solver.version, "stopped", self.error.reason, note="while loading")
+        return Solution(cast(Game, self), run)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(name) if name.startswith("_") else self.error
+
+
+def load_within(source: Any, settings: Settings) -> Game:
+    """Raises `LimitError` if loading alone passes the time limit or the memory limit."""
+    seconds = (settings.time_limit or math.inf) + _FREE_SECONDS
+    memory = settings.memory_limit and settings.memory_bytes()
+    what = f"loading {name_of(source)}"
+    return within(lambda: load_unwatched(source, settings.max_nodes), what, seconds, memory)
+
+
+def load_for_run(source: Any, settings: Settings) -> tuple[Game, Settings]:
+    """The game, or else an `Unloaded`; and the settings with the time that is left."""
+    started = time.monotonic()
+    try:
+        game = load_within(source, settings)
+    except LimitError as error:
+        return cast(Game, Unloaded(name_of(source), error)), settings
+    if settings.time_limit and (spent := time.monotonic() - started - _FREE_SECONDS) > 0:
+        settings = replace(settings, time_limit=max(settings.time_limit - spent, 1e-3))
+    return game, settings
