@@ -12,9 +12,8 @@ from rich.table import Table
 from rich.text import Text
 
 _VERDICT_STYLES = {
-    **dict.fromkeys(("agree", "holds", "solved"), "green"),
+    **dict.fromkeys(("agree", "holds", "solved", "proved", "cross-checked"), "green"),
     **dict.fromkeys(("disagree", "refuted", "failed"), "red"),
-    **dict.fromkeys(("inconclusive", "stopped", "skipped"), "yellow"),
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -49,7 +48,7 @@ def say_written(*paths: str | None) -> None:
 
 
 def say_verdict(verdict: str, sentence: str) -> None:
-    word = (verdict, f"bold {_VERDICT_STYLES[verdict]}")
+    word = (verdict, f"bold {_VERDICT_STYLES.get(verdict, 'yellow')}")
     _print_prose(console(), Text.assemble(word, f": {printable(sentence)}"))
 
 

@@ -1,8 +1,11 @@
 """One live line on standard error, shown only on a terminal."""
 
+import os
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from rich.live import Live
 from rich.spinner import Spinner
@@ -11,6 +14,7 @@ from rich.text import Text
 from nashcheck.compare.cached import Source
 from nashcheck.compare.document.digits import gap_text, interval_text
 from nashcheck.compare.workers.job import Job, Progress
+from nashcheck.compare.workers.memory import resident_mb
 from nashcheck.compare.workers.pool import Workers
 from nashcheck.solvers import Solution
 from nashcheck.solvers.run.settings import Settings
@@ -29,19 +33,28 @@ _DOING = {
 
 @contextmanager
 def status(text: str = "") -> Iterator[Callable[[str], None]]:
-    """Shows `text` beside a spinner while the block runs, and gives a function to change it."""
+    """Shows `text` beside a spinner while the block runs, and gives a function to change it.
+
+    Until it is changed, the time and the memory taken so far stand beside it.
+    """
     if not sys.stderr.isatty():
         yield lambda text: None
         return
-    spinner = Spinner("dots", Text(printable(text)))
+    spinner, started, changed = Spinner("dots"), time.monotonic(), [""]
+
+    def line() -> Spinner:
+        spent = f"{time.monotonic() - started:.0f} s, {resident_mb(os.getpid()):,.0f} MB"
+        spinner.update(text=Text(printable(changed[0] or f"{text}: {spent}".lstrip(": "))))
+        return spinner
+
     with Live(
-        spinner,
+        get_renderable=line,
         console=console(stderr=True),
         transient=True,
         redirect_stdout=False,
         refresh_per_second=8,
     ):
-        yield lambda text: spinner.update(text=Text(printable(text)))
+        yield partial(changed.__setitem__, 0)
 
 
 def progress_text(progress: Progress) -> str:

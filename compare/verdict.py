@@ -1,5 +1,6 @@
 """What several runs on one game say together."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Literal
 
 from nashcheck.solvers.backends import BACKENDS
 from nashcheck.solvers.run.record import PRECISION, Run
+from nashcheck.solvers.run.settings import CLAIM_TOLERANCE
 
 from .document.digits import interval_text, short_fraction, value_text
 
@@ -24,6 +26,21 @@ class Judgement:
     upper: float | None
     exact: Fraction | None
     sentence: str
+    # The independent methods that gave bounds.
+    methods: int = 0
+
+    @property
+    def standing(self) -> str:
+        """What is known of the value, as a report words it."""
+        if self.verdict == "disagree":
+            return "disagree"
+        if self.exact is not None:
+            return "proved"
+        if self.verdict == "agree":
+            return "cross-checked"
+        if self.lower is None:
+            return "no answer"
+        return "bounded by one backend" if self.methods < 2 else "bounded"
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -42,26 +59,51 @@ def judge(runs: Sequence[Run]) -> Judgement:
         faults.append(
             f"the bounds miss each other by {lower - upper:.3g}, so the referee is at fault"
         )
+    elif exact is not None and not (lower or 0) <= exact <= (upper or 0):
+        faults.append(f"the exact value {short_fraction(exact)} lies outside the bounds")
     if faults:
         return Judgement("disagree", lower, upper, exact, "; ".join(dict.fromkeys(faults)) + ".")
     if lower is None or upper is None:
         return Judgement("inconclusive", None, None, None, "no backend gave an answer.")
-    solved = list(dict.fromkeys(_backend(run) for run in runs if run.status == "solved"))
-    value = _value_clause(lower, upper, exact)
+    reached = [run for run in runs if run.status == "solved"]
+    solved, value = _methods(reached), _value_clause(lower, upper, exact)
+    methods = len(_methods(run for run in runs if run.lower is not None))
     if len(solved) >= 2:
         sentence = f"{len(solved)} backends reached the target and every claim held; {value}."
-        return Judgement("agree", lower, upper, exact, sentence)
+        return Judgement("agree", lower, upper, exact, sentence + _tolerances(runs), methods)
     who = f"only {solved[0]}" if solved else "no backend"
-    sentence = f"{who} reached the target; {value}. The bounds are proved but not cross-checked."
-    if any(run.reason == PRECISION for run in runs):
+    if len(names := {run.solver for run in reached}) > 1:
+        who += f" (run as {' and as '.join(sorted(names))})"
+    rest = "The bounds are proved but not cross-checked."
+    if exact is not None:
+        rest = "The referee proved that in fractions, with no second backend."
+    sentence = f"{who} reached the target; {value}. {rest}"
+    if any(run.reason == PRECISION for run in runs) and exact is None:
         sentence += " Floats cannot close the gap on these payoffs: try --exact."
-    return Judgement("inconclusive", lower, upper, exact, sentence)
+    return Judgement("inconclusive", lower, upper, exact, sentence + _tolerances(runs), methods)
 
 
-def _backend(run: Run) -> str:
-    """One of our backends is one opinion, whatever its options."""
-    family = re.split("[: ]", run.solver)[0]
-    return family if family in BACKENDS else run.solver
+def _methods(runs: Iterable[Run]) -> list[str]:
+    return list({_method(run)[0]: _method(run)[1] for run in runs}.values())
+
+
+def _method(run: Run) -> tuple[str, str]:
+    """A key and a name. A backend or a function is one opinion, whatever its options."""
+    if own := re.match(r"(?i)(.+\.py)(?::(\w+))?(?:[:,]|$)", run.solver):
+        return f"{os.path.abspath(own[1])}:{own[2] or 'solve'}", own[0].rstrip(":,")
+    family = re.split("[: ]", run.solver.strip())[0]
+    if family == "auto":
+        # Its note starts as in "by cfr, then glop on its support". The last one gave the answer.
+        words = re.findall(r"\w+", (run.note or "").partition(";")[0])
+        family = next((word for word in reversed(words) if word in BACKENDS), family)
+    return (family, family) if family in BACKENDS else (run.solver, run.solver)
+
+
+def _tolerances(runs: Sequence[Run]) -> str:
+    ordered = sorted(runs, key=lambda run: run.tolerance or 0)
+    own = {run.solver: run.tolerance for run in ordered if (run.tolerance or 0) > CLAIM_TOLERANCE}
+    listed = ", ".join(f"{solver} {tolerance:.2g}" for solver, tolerance in own.items())
+    return f" Tolerances that solvers set, as shares of the largest payoff: {listed}." * bool(own)
 
 
 def _value_clause(lower: float, upper: float, exact: Fraction | None) -> str:

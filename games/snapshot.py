@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,7 @@ from .errors import InputError
 from .game import Game
 from .public.checks import check_public_game
 from .public.game import PublicGame
+from .public.nodes import Hands
 
 # An iterator can be read only once, and its game may be loaded again. Each is kept by its `id`.
 _already_read: dict[int, tuple[Iterator[Any], tuple[Any, ...]]] = {}
@@ -32,15 +34,22 @@ def snapshot(given: PublicGame, name: str | None) -> Game:
             del attributes[key]
         elif isinstance(value, list | dict | set | np.ndarray):
             attributes[key] = copy.copy(value)
-    clashes = attributes.get("clashes", type(game).clashes)
-    if isinstance(clashes, Iterator):
-        attributes["clashes"] = _already_read.setdefault(id(clashes), (clashes, (*clashes,)))[1]
+    for key in ("hands", "clashes"):
+        if isinstance(once := attributes.get(key, getattr(type(game), key, None)), Iterator):
+            attributes[key] = _already_read.setdefault(id(once), (once, (*once,)))[1]
     # A subclass of a built-in game is another game, and must not pass for it in a saved solution.
     attributes["builtin"] = False
     if name or game.name in (Game.name, *BUILTIN_GAMES):
         attributes["name"] = name or type(game).__name__
     check_public_game(game)
+    attributes["hands"] = tuple(map(_plain_hands, game.frozen.hands, game.hands))
     return mark_loaded(game)
+
+
+def _plain_hands(frozen: Hands, given: Hands) -> Hands:
+    """The checked hands, in lists where the user gave lists."""
+    lists = [key for key, value in vars(given).items() if isinstance(value, list)]
+    return replace(frozen, **{key: list(getattr(frozen, key)) for key in lists})
 
 
 def mark_loaded(game: Game) -> Game:

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 from nashcheck.games.errors import PolicyError, TooLargeError
 from nashcheck.games.game import SEQUENCES_PER_NODE, count_text
@@ -15,6 +16,7 @@ from .run.settings import CLAIM_TOLERANCE
 
 # Up to this size, fractions take over where rounding alone keeps the bounds apart.
 _MOST_NODES_IN_FRACTIONS = 50_000
+_MOST_COPIED = 1_000_000
 # A solver may loosen the check of its claims only this far, as a share of the largest payoff.
 WIDEST_TOLERANCE = 1e-3
 
@@ -36,7 +38,11 @@ def _strategy(problem: Problem, player: int, given: Any) -> Strategy:
             given.game is not game and given.game.fingerprint != game.fingerprint
         ):
             raise PolicyError(f"that is not a strategy of player {player + 1} in {game.name}")
-        return given
+        if given.probabilities.size > _MOST_COPIED:
+            return given
+        # The solver may go on to change its array, and the measured figures must stay true.
+        kept = given.probabilities.copy()
+        return replace(cast(Any, given), probabilities=kept)
     if isinstance(given, Mapping):
         if (sequences := game.size.sequences[player]) > SEQUENCES_PER_NODE * problem.max_nodes:
             raise TooLargeError(f"a dictionary cannot cover {count_text(sequences)} sequences")

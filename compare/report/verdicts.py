@@ -1,11 +1,39 @@
 """The top of a report: the verdict, then each claim that failed."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from ..document.cells import TONES, share_cell
-from ..document.model import Block, Heading, Paragraph, Table
+from ..document.cells import share_cell
+from ..document.model import Block, Cell, Heading, Paragraph, Table, Tone
 from ..document.text import counted
 from ..results.findings import Findings, GameResults, grouped
+from ..verdict import Judgement
+
+# What may be known of a value, from best to worst.
+_STANDINGS: dict[str, Tone] = {
+    "proved": "good",
+    "cross-checked": "good",
+    "bounded by one backend": "unsure",
+    "bounded": "unsure",
+    "no answer": "unsure",
+    "disagree": "bad",
+}
+
+
+def standing_cell(judgement: Judgement) -> Cell:
+    return Cell(judgement.standing, tone=_STANDINGS[judgement.standing])
+
+
+def standing_paragraph(judgement: Judgement) -> Paragraph:
+    word = headline([judgement])
+    return Paragraph(f"{word.capitalize()}: {judgement.sentence}", _STANDINGS[judgement.standing])
+
+
+def headline(judgements: Sequence[Judgement]) -> str:
+    """The verdict where backends met, and otherwise the least that is known of any value."""
+    if all(each.verdict == "agree" for each in judgements):
+        return "agree"
+    return max((each.standing for each in judgements), key=list(_STANDINGS).index)
 
 
 def verdict_sentence(findings: Findings) -> str:
@@ -55,9 +83,12 @@ def _standing(game: GameResults) -> str:
 
 
 def verdict_blocks(findings: Findings) -> list[Block]:
-    verdict, sentence = findings.verdict, verdict_sentence(findings)
-    blocks: list[Block] = [Paragraph(f"{verdict.capitalize()}: {sentence}", TONES[verdict])]
-    if verdict == "inconclusive" and _is_survey(findings):
+    word = headline([game.judgement for game in findings.games])
+    sentence = verdict_sentence(findings)
+    blocks: list[Block] = [
+        Paragraph(f"{word.capitalize()}: {sentence}", _STANDINGS.get(word, "good"))
+    ]
+    if findings.verdict == "inconclusive" and _is_survey(findings):
         answered = all(game.judgement.lower is not None for game in findings.games)
         blocks = [Paragraph(sentence[0].upper() + sentence[1:], "good" if answered else "unsure")]
     planned, stored = findings.origin.runs or 0, len(findings.results)

@@ -7,6 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Self
 
+import numpy as np
+
 from nashcheck.games.errors import NumberError
 from nashcheck.games.referee import Bounds
 from nashcheck.games.strategy import Profile
@@ -20,7 +22,8 @@ from .result import Verdict, Verification
 from .saved import measure_closely
 
 _DOTS = re.compile(r"\s*(\.{2,}|\u2026)$")
-_LAST_DIGITS = re.compile(r"[.,]([0-9]*)(?:e(\D?[0-9]+))?\s*(%?)\W*$|e(\D?[0-9]+)$", re.I)
+# The decimals, the power of ten and the percent sign. A number with none of them is exact.
+_LAST_DIGITS = re.compile(r"(?:[.,]([0-9]*))?(?:e(\D?[0-9]+))?\s*(%)?[^\w%.,]*$", re.I)
 _DIGITS_OF_A_FLOAT = 16
 
 
@@ -38,7 +41,8 @@ class Claim:
             return cls._of_text(str(value).strip())
         number = checked_number(value, "the value")
         if isinstance(number, float):
-            return cls._of_text(repr(number))
+            # A float32 has fewer digits than the float that it becomes.
+            return cls._of_text(str(value) if isinstance(value, np.floating) else repr(number))
         return cls(short_fraction(Fraction(number)), Fraction(number), Fraction(number))
 
     @classmethod
@@ -49,9 +53,10 @@ class Claim:
             number = Fraction(parse_number(digits, decimal=".,"))
         except NumberError as error:
             raise NumberError(f"the value {error}; write it as in -1/9 or -0.111") from None
-        if not (last := _LAST_DIGITS.search(digits)) or "/" in digits:
+        last = _LAST_DIGITS.search(digits)
+        if not last or (last.lastindex is None and digits == text) or "/" in digits:
             return cls(short_fraction(number), number, number)
-        power = parse_number(last[2] or last[4] or "0") - len(last[1] or "") - 2 * bool(last[3])
+        power = parse_number(last[2] or "0") - len(last[1] or "") - 2 * bool(last[3])
         unit = Fraction(10) ** max(-20_000, min(int(power), 400))
         if digits != text:
             negative = number < 0 or digits.startswith(("-", "\u2212"))

@@ -19,6 +19,7 @@ from gmpy2 import mpq
 
 from ..definition import Number
 from ..errors import NumberError, ProbabilityError
+from .arrays import ReadOnlyArrays, read_only
 
 # Sums and differences of payoffs must stay far inside the range of a float.
 LARGEST_NUMBER = 1e150
@@ -100,7 +101,9 @@ def checked_number(number: Any, what: str) -> Number:
     """`number` as a plain finite `int`, `Fraction` or `float`. `what` names it in errors."""
     if (type(number) is int or type(number) is float) and abs(number) <= LARGEST_NUMBER:
         return number
-    if type(number) is Fraction and number.numerator.bit_length() < _SAFE_BITS:
+    # A `Fraction` of NumPy integers keeps them, and they overflow.
+    plain = type(number) is Fraction and type(number.numerator) is type(number.denominator) is int
+    if plain and number.numerator.bit_length() < _SAFE_BITS:
         return number
     if isinstance(number, Integral | np.bool_):
         number = int(number)
@@ -177,7 +180,7 @@ class ValueTable:
 
 
 @dataclass(frozen=True, eq=False)
-class Numbers:
+class Numbers(ReadOnlyArrays):
     """One number for each node of a tree, as codes into a table of values."""
 
     codes: np.ndarray
@@ -185,11 +188,15 @@ class Numbers:
 
     @cached_property
     def floats(self) -> np.ndarray:
-        return np.array(self.values, dtype=np.float64)[self.codes]
+        return read_only(np.array(self.values, dtype=np.float64)[self.codes])
 
     @cached_property
     def exact(self) -> np.ndarray:
-        return exact_array(self.values)[self.codes]
+        return read_only(exact_array(self.values)[self.codes])
+
+    def frozen(self) -> "Numbers":
+        values = tuple(self.values) if isinstance(self.values, list) else self.values
+        return Numbers(read_only(self.codes), values)
 
     def array(self, exact: bool) -> np.ndarray:
         return self.exact if exact else self.floats

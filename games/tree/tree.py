@@ -13,7 +13,7 @@ from ..definition import CHANCE, TERMINAL, Chance, Decision, Node, Terminal
 from ..errors import ImperfectRecallError, InputError, PolicyError
 from ..game import MAX_NODES, Event, Game, InfosetFinder, Size
 from ..strategy import GivenMix
-from ..support.arrays import breadth_first_levels, offsets, runs
+from ..support.arrays import ReadOnlyArrays, breadth_first_levels, offsets, read_only, runs
 from ..support.names import Names
 from ..support.numbers import Numbers, fraction_text
 from ..support.options import unknown
@@ -25,16 +25,19 @@ _MOST_HISTORIES = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class Infosets:
+class Infosets(ReadOnlyArrays):
     """One player's infosets, each listed after those at which the player moved before it."""
 
     names: Sequence[str]
     actions: Sequence[tuple[str, ...]]
 
+    def __post_init__(self) -> None:
+        vars(self).update(names=tuple(self.names), actions=tuple(self.actions))
+
     @cached_property
     def first_action(self) -> np.ndarray:
         """Where each infoset's actions start, when all lie end to end; then their count."""
-        return offsets(np.fromiter(map(len, self.actions), np.int64, len(self.actions)))
+        return read_only(offsets(np.fromiter(map(len, self.actions), np.int64, len(self.actions))))
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -50,7 +53,7 @@ class Infosets:
 
 
 @dataclass(eq=False, repr=False)
-class Tree(Game):
+class Tree(Game, ReadOnlyArrays):
     """A game whose states are node numbers. Node 0 is the root, and siblings are adjacent."""
 
     kind: np.ndarray  # 0, 1, CHANCE or TERMINAL
@@ -60,6 +63,11 @@ class Tree(Game):
     payoff: Numbers  # 0 at inner nodes
     infosets: tuple[Infosets, Infosets]
     openspiel: str | None = None
+
+    def __post_init__(self) -> None:
+        """Solvers and the referee read the same tree, so none of it can be changed in place."""
+        self.probability, self.payoff = self.probability.frozen(), self.payoff.frozen()
+        self.lock_arrays()
 
     @property
     def start(self) -> int:
@@ -140,11 +148,12 @@ class Tree(Game):
     @cached_property
     def first_child(self) -> np.ndarray:
         """The children of `n` are `first_child[n]` up to `first_child[n + 1]`."""
-        return offsets(self.child_count, first=1)
+        return read_only(offsets(self.child_count, first=1))
 
     @cached_property
     def parent(self) -> np.ndarray:
-        return np.concatenate(([-1], np.repeat(np.arange(len(self.kind)), self.child_count)))
+        parents = np.repeat(np.arange(len(self.kind)), self.child_count)
+        return read_only(np.concatenate(([-1], parents)))
 
     @cached_property
     def levels(self) -> list[slice]:

@@ -13,6 +13,7 @@ from ..support.numbers import checked_number, exact_distribution
 from ..support.python_source import describe_exception
 from .builder import TreeBuilder
 from .endless import WATCHED_DEPTH, LineWatch, endless, state_text
+from .infoset_names import InfosetNames
 from .tree import Tree
 
 # A game that runs out of nodes this deep is more likely endless than large.
@@ -68,6 +69,7 @@ class _Nodes:
 
     def __init__(self, builder: TreeBuilder) -> None:
         self.builder = builder
+        self._infosets = (InfosetNames(), InfosetNames())
         # The history of the first chance node that had to be rescaled.
         self.rescaled = ""
 
@@ -91,9 +93,8 @@ class _Nodes:
             raise InputError(
                 f"moves must be a dict from label to next state, not {state_text(node.moves)}"
             )
-        player, infoset = int(node.player), str(node.infoset)
-        if not isinstance(node.infoset, str) and " at 0x" in infoset:
-            raise InputError(f"an infoset must be a string of what the player knows, not {infoset}")
+        player = int(node.player)
+        infoset = self._infosets[player].name(node.infoset)
         labels, states = tuple(map(str, node.moves)), list(node.moves.values())
         known = self.builder.known_actions(player, infoset)
         if known is not None and known != labels and sorted(known) == sorted(labels):

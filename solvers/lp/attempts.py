@@ -1,6 +1,7 @@
 """Tries an LP solver's settings in turn, until one gives an optimum that bears checking."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 
 import numpy as np
@@ -36,6 +37,19 @@ def first_sound(
     if not found:
         raise GaveUp(TIME_LIMIT)
     return min(found, key=lambda each: violation(program, each))
+
+
+def interruptibly(run: Callable[[], object], stop: Callable[[], object]) -> None:
+    """Native code does not hear Ctrl-C, so it runs in a thread, and `stop` tells it."""
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            running = pool.submit(run)
+            while not wait([running], timeout=0.2).done:
+                pass
+        except BaseException:
+            stop()
+            raise
+    running.result()
 
 
 def violation(program: Program, optimum: Optimum) -> float:

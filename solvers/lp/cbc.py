@@ -1,6 +1,7 @@
 """The LP on COIN-OR CBC, modelled with PuLP."""
 
 import math
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -8,7 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ..interface import Answer, Problem
+from nashcheck.games.errors import LimitError
+from nashcheck.games.support.limits import within
+
+from ..interface import Answer, GaveUp, Problem
 from ..run.clock import Clock
 from .attempts import first_sound
 from .program import MAX_ROWS, LpError, Optimum, Program, solve_game
@@ -16,6 +20,8 @@ from .program import MAX_ROWS, LpError, Optimum, Program, solve_game
 _SETTINGS = ("", "-scaling off", "-scaling off -presolve off")
 _TOLERANCES = "-primalTolerance 1e-9 -dualTolerance 1e-9"
 _ACTIONS = "-initialSolve -solution status.txt -saveSolution doubles.bin"
+# An illegal instruction, a foreign program and a missing shared library; then the same on Windows.
+_CANNOT_RUN_HERE = (-signal.SIGILL, 126, 127, 0xC000001D, 0xC000007B, 0xC0000135)
 
 
 def solve(problem: Problem, *, gap: float, time_limit: float, max_rows: int = MAX_ROWS) -> Answer:
@@ -33,9 +39,16 @@ def solve_program(program: Program, clock: Clock) -> Optimum:
         import pulp
     with tempfile.TemporaryDirectory(prefix="nashcheck-cbc-") as name:
         folder = Path(name)
-        with clock.phase("build"):
-            model, program_rows = _model(pulp, program)
-            written = model.writeMPS(str(folder / "model.mps"))
+
+        def write() -> tuple[list[Any], list[int]]:
+            model, rows = _model(pulp, program)
+            return model.writeMPS(str(folder / "model.mps")), rows
+
+        try:
+            with clock.phase("build"):
+                written, program_rows = within(write, "PuLP", clock.left, math.inf)
+        except LimitError as stop:
+            raise GaveUp(stop.reason) from None
 
         def attempt(settings: str) -> Optimum | None:
             arguments = f"model.mps {_TOLERANCES} {settings} {_ACTIONS}".split()
@@ -62,8 +75,10 @@ def _run(command: list[str], folder: Path, clock: Clock) -> bool:
         )
     except subprocess.TimeoutExpired:
         return False
-    except (FileNotFoundError, PermissionError) as error:
+    except OSError as error:  # such as a build for another processor
         raise ImportError(f"PuLP's CBC cannot be started: {error.strerror}") from None
+    if ended.returncode in _CANNOT_RUN_HERE:
+        raise ImportError(f"PuLP's CBC does not run on this system (exit code {ended.returncode})")
     if ended.returncode:
         raise LpError(f"CBC ended with the exit code {ended.returncode}")
     return True

@@ -4,7 +4,7 @@ import math
 
 from ..interface import Answer, Problem
 from ..run.clock import Clock
-from .attempts import first_sound
+from .attempts import first_sound, interruptibly
 from .program import MAX_ROWS, LpError, Optimum, Program, solve_game
 
 _SETTINGS = (
@@ -47,7 +47,7 @@ def solve_program(program: Program, clock: Clock) -> Optimum:
         solver.set_solver_specific_parameters(f"{_TOLERANCES} {most_pivots} {settings}")
         if math.isfinite(allowed):
             solver.set_time_limit_in_seconds(allowed)
-        solver.solve(model)
+        interruptibly(lambda: solver.solve(model), solver.interrupt_solve)
         status = solver.status().name
         if status == "OPTIMAL":
             primal, dual = solver.variable_values(), solver.dual_values()

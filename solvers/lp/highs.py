@@ -1,6 +1,5 @@
 """The LP on HiGHS."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any, Literal
 
@@ -9,7 +8,7 @@ import numpy as np
 from ..interface import Answer, GaveUp, Problem
 from ..run.clock import Clock
 from ..run.record import TIME_LIMIT
-from .attempts import first_sound
+from .attempts import first_sound, interruptibly
 from .program import MAX_ROWS, LpError, Optimum, Program, solve_game
 
 Method = Literal["simplex", "ipm"]
@@ -35,6 +34,9 @@ def _loaded(program: Program) -> Any:
 
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
+    highs.setOptionValue(
+        "threads", 1
+    )  # our methods are serial, and it would count the host's cores
     highs.setOptionValue("small_matrix_value", 1e-12)
     highs.setOptionValue("primal_feasibility_tolerance", 1e-9)
     highs.setOptionValue("dual_feasibility_tolerance", 1e-9)
@@ -109,19 +111,18 @@ def _start_from(highs: Any, program: Program, basic: np.ndarray) -> None:
 
 
 def _run(highs: Any, clock: Clock) -> bool:
-    """Solve to the optimum; False if time ran out. A thread does it, so that Ctrl-C is heard."""
+    """Solve to the optimum; False if time ran out."""
     import highspy
 
-    highs.setOptionValue("time_limit", highs.getRunTime() + clock.left)
-    with ThreadPoolExecutor(1) as pool:
+    def run() -> None:
         try:
-            running = pool.submit(highs.run)
-            while not wait([running], timeout=0.2).done:
-                pass
-        except BaseException:
-            highs.setOptionValue("time_limit", 0.0)
-            raise
-    running.result()
+            highs.run()
+        finally:
+            # Left to the end of the thread, this can deadlock on Windows.
+            highspy.Highs.resetThreadScheduler(False)
+
+    highs.setOptionValue("time_limit", highs.getRunTime() + clock.left)
+    interruptibly(run, stop=lambda: highs.setOptionValue("time_limit", 0.0))
     status = highs.getModelStatus()
     if status not in (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kTimeLimit):
         raise LpError(f"HiGHS ended with the status {highs.modelStatusToString(status)!r}")

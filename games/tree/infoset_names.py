@@ -1,0 +1,58 @@
+"""Names for the infosets of a definition, which are told apart by equality and not by `str`."""
+
+import dataclasses
+from collections import deque
+from collections.abc import Hashable, Mapping, Set
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..support.text import quoted
+from .endless import state_text
+
+_ADVICE = "an infoset must be a string, a number or a tuple of what the player knows"
+
+
+class InfosetNames:
+    """One player's. An infoset is named by the `str` of the first object that stands for it."""
+
+    def __init__(self) -> None:
+        self._names: dict[Hashable, str] = {}
+        self._taken: set[str] = set()
+
+    def name(self, infoset: Any) -> str:
+        key = infoset if type(infoset) is str else _key(infoset)
+        if (name := self._names.get(key)) is None:
+            name = self._names[key] = str(infoset)
+            if not isinstance(infoset, str) and " at 0x" in name:
+                raise InputError(f"{_ADVICE}, not {name}")
+            if name in self._taken:
+                raise InputError(
+                    f"two infosets are not equal, yet both are written {quoted(name)}: {_ADVICE}"
+                )
+            self._taken.add(name)
+        return name
+
+
+def _key(value: Any) -> Hashable:
+    """Equal values have equal keys. A key cannot change, even if the value later does."""
+    if type(value) in (str, int, float):
+        return value
+    if isinstance(value, tuple):
+        return tuple(map(_key, value))
+    if isinstance(value, np.ndarray | list | deque | bytearray):
+        listed = value.tolist() if isinstance(value, np.ndarray) else list(value)
+        return (list, *map(_key, listed)) if isinstance(listed, list) else listed
+    if isinstance(value, Mapping):
+        return dict, frozenset(map(_key, value.items()))
+    if isinstance(value, Set):
+        return frozenset(map(_key, value))
+    if type(value).__eq__ is object.__eq__:  # The same object may be changed and given again.
+        return object, value, str(value)
+    if isinstance(value, Hashable):
+        return value
+    if dataclasses.is_dataclass(value):
+        fields = (getattr(value, each.name) for each in dataclasses.fields(value) if each.compare)
+        return type(value), *map(_key, fields)
+    raise InputError(f"{_ADVICE}, not {state_text(value)}")
