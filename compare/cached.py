@@ -6,16 +6,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from nashcheck.games import InputError, TooLargeError, load_game
+from nashcheck.games import InputError, TooLargeError
 from nashcheck.solvers import Solution, load_solution
 from nashcheck.solvers.backends import BACKENDS
+from nashcheck.solvers.loading import load_within
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.record import TIME_LIMIT
 from nashcheck.solvers.run.settings import Refinement, Settings
-from nashcheck.solvers.stored.cache import Cache, cache_folder, is_good_enough, remeasured
+from nashcheck.solvers.stored.cache import Cache, cache_folder, is_good_enough
 from nashcheck.solvers.stored.solution_file import is_solution_file
 
 from .document.digits import gap_text
+from .verifying.saved import checked
 from .workers.job import Job
 from .workers.pool import Workers
 from .workers.reaper import scratch_folder
@@ -52,10 +54,12 @@ class Source:
         self._saved_path = name if is_solution_file(name) else None
         # A user's own solver may have changed since it was last run.
         self._keeping = not (no_cache or self._saved_path) and self._solver.family in BACKENDS
-        self._saved = remeasured(load_solution(name)) if self._saved_path else None
-        self.game = (
-            self._saved.game if self._saved else load_game(name, max_nodes=settings.max_nodes)
-        )
+        self._saved: Solution | None = None
+        if self._saved_path:
+            self._saved, warnings = checked(load_solution(name))
+            for warning in warnings:
+                warn(warning)
+        self.game = self._saved.game if self._saved else load_within(name, settings)
         # Whether something that the user asked for by a flag was not reached.
         self.fell_short = False
 

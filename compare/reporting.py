@@ -14,21 +14,28 @@ from nashcheck.solvers import Solution, load_solution
 from nashcheck.solvers.stored.solution_file import is_solution_file
 
 from .comparison import JSON_FORMAT, Comparison
-from .document.model import check_report_path, write_document
+from .document.model import Paragraph, check_report_path, write_document
 from .report.changes import Change, changes_blocks, find_changes
 from .report.results_page import results_document
 from .report.solution_page import findings_of, solution_document
 from .report.values import openings_blocks
 from .results.findings import Findings
 from .study.store import parse_results
+from .verifying.saved import checked
 
 _WANTED = "a study's results, the output of `compare --json`, or a saved solution"
+_AS_STORED = (
+    "The figures are as the runs stored them. Results hold no strategies, so this page could not "
+    "measure them again."
+)
 
 
 @dataclass(frozen=True)
 class Stored:
     findings: Findings
     solution: Solution | None = None
+    # What a saved solution's file had wrong.
+    warnings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -37,12 +44,14 @@ class Report:
     old: Findings | None
     changes: list[Change]
     written: Sequence[str]
+    warnings: Sequence[str]
 
     def to_json(self) -> dict[str, Any]:
         return {
             "verdict": None if self.stored.solution else self.stored.findings.verdict,
             "written": self.written,
             "changes": list(map(asdict, self.changes)) if self.old else None,
+            "notes": list(self.warnings),
         }
 
 
@@ -51,7 +60,9 @@ def write_reports(path: str, outputs: Sequence[str], against: str | None) -> Rep
     for output in outputs:
         check_report_path(output)
     stored = read_stored(path)
-    old = read_stored(against).findings if against else None
+    earlier = read_stored(against) if against else None
+    old = earlier.findings if earlier else None
+    warnings = [*stored.warnings, *(f"{against}: {w}" for w in (earlier or stored).warnings if old)]
     if not outputs and not against:
         outputs = [str(Path(path).with_suffix(".html"))]
     for output in outputs:
@@ -60,21 +71,22 @@ def write_reports(path: str, outputs: Sequence[str], against: str | None) -> Rep
     changes = find_changes(old, stored.findings) if old else []
     if outputs:
         blocks = changes_blocks(old, stored.findings, changes) if old else []
+        blocks = [*(Paragraph(warning, "unsure") for warning in warnings), *blocks]
         if stored.solution:
             document = solution_document(stored.solution, blocks)
         else:
-            document = results_document(stored.findings, blocks)
+            document = results_document(stored.findings, [Paragraph(_AS_STORED), *blocks])
         for output in outputs:
             write_document(document, output)
-    return Report(stored, old, changes, outputs)
+    return Report(stored, old, changes, outputs, warnings)
 
 
 def read_stored(path: PathLike) -> Stored:
     if str(path).lower().endswith(".toml"):
         raise InputError(f"{path} is a study, not its results: run `nashcheck study` on it first")
     if is_solution_file(path):
-        solution = load_solution(path)
-        return Stored(findings_of(solution), solution)
+        solution, warnings = checked(load_solution(path))
+        return Stored(findings_of(solution), solution, warnings)
     findings = _findings(read_text(path), str(path))
     if not findings:
         raise InputError(f"{path} holds no finished run")

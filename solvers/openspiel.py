@@ -1,11 +1,14 @@
 """OpenSpiel's C++ regret solvers, on its own games natively and on ours as `.efg` text."""
 
 import itertools
+import math
+import random
 from collections.abc import Iterator
 from typing import Any, Literal
 
 from nashcheck.games.definition import CHANCE, TERMINAL
 from nashcheck.games.errors import TooLargeError
+from nashcheck.games.formats.openspiel import native_game
 from nashcheck.games.policy.openspiel import states_of_infosets
 from nashcheck.games.tree.tree import Tree
 
@@ -22,6 +25,7 @@ _SAMPLING = {
 # OpenSpiel recurses on depth, and a much deeper tree overflows its stack.
 _MAX_DEPTH = 3000
 _BYTES_PER_NODE = 1300
+_PLAYS_COMPARED = 50
 
 
 def solve(
@@ -40,9 +44,8 @@ def solve(
             f"the game is {len(tree.levels):,} moves deep, and OpenSpiel holds {_MAX_DEPTH:,}"
         )
     with clock.phase("build"):
-        if tree.openspiel:
-            game, unit = pyspiel.load_game(tree.openspiel), 1.0
-        else:
+        game, unit = _faithful_native(tree), 1.0
+        if game is None:
             unit = tree.payoff_scale
             game = pyspiel.load_efg_game(_efg_text(tree, unit))
         # The sampling solvers' policies answer only to states, not to infoset strings.
@@ -68,6 +71,29 @@ def solve(
         # Measuring costs up to 25 iterations, so aim a little short of where the target is met.
         shortfall = 2 * (answer.exploitability or 0.0) / gap if gap else 9.0
         due = iterations + max(2, int(iterations * min(max(shortfall**0.5 - 1, 0.03), 2.0)))
+
+
+def _faithful_native(tree: Tree) -> Any:
+    """OpenSpiel's own C++ game, if loading it again gives the same one.
+
+    Some games draw their payoffs or chances at random, so a sample of plays is held against ours.
+    """
+    if not tree.openspiel or "python_" in tree.openspiel or not (game := native_game(tree)):
+        return None
+    rng, payoffs, chances = random.Random(1), tree.payoff.floats, tree.probability.floats
+    for _ in range(_PLAYS_COMPARED):
+        state, node = game.new_initial_state(), 0
+        while (count := int(tree.child_count[node])) == len(actions := state.legal_actions()) > 0:
+            move = rng.randrange(count)
+            node, action = int(tree.first_child[node]) + move, actions[move]
+            if state.is_chance_node():
+                action, chance = state.chance_outcomes()[move]
+                if not math.isclose(chance, chances[node], rel_tol=1e-9):
+                    return None
+            state.apply_action(action)
+        if count or actions or not math.isclose(state.returns()[0], payoffs[node], rel_tol=1e-9):
+            return None
+    return game
 
 
 def _answer(

@@ -5,12 +5,12 @@ from dataclasses import astuple
 import click
 
 from nashcheck.compare.report.changes import changes_sentence, moved
-from nashcheck.compare.report.verdicts import verdict_sentence
+from nashcheck.compare.report.verdicts import headline, verdict_sentence
 from nashcheck.compare.reporting import write_reports
 
 from ..exit_codes import HOLDS, REFUTED
 from ..options import json_option
-from ..output import print_json, print_table, say, say_verdict, say_written
+from ..output import print_json, print_table, say, say_verdict, say_written, warn
 from ..progress import status
 
 
@@ -34,6 +34,8 @@ def command(results: str, outputs: tuple[str, ...], against: str | None, as_json
     with status("writing the report"):
         report = write_reports(results, outputs, against)
     findings, changes = report.stored.findings, report.changes
+    for warning in report.warnings:
+        warn(warning)
     if as_json:
         print_json(report.to_json())
     else:
@@ -42,6 +44,8 @@ def command(results: str, outputs: tuple[str, ...], against: str | None, as_json
         if report.old:
             say(changes_sentence(report.old, findings, changes), "bold")
         elif not report.stored.solution:
-            say_verdict(findings.verdict, verdict_sentence(findings))
+            say_verdict(
+                headline([game.judgement for game in findings.games]), verdict_sentence(findings)
+            )
         say_written(*report.written)
     return REFUTED if moved(changes) else HOLDS

@@ -81,8 +81,9 @@ def _facts(solution: Solution) -> Table:
         "note": run.note,
     }
     rows = [[name, fact] for name, fact in facts.items() if fact is not None]
-    caption = "As the file states them. The command nashcheck verify measures the strategies again."
-    return Table(["figure", "as saved"], rows, caption)
+    return Table(
+        ["figure", "as measured"], rows, "The referee measured the stored strategies again."
+    )
 
 
 def _mixes(solution: Solution) -> Iterator[Table]:

@@ -1,18 +1,27 @@
-"""Whether the figures that a solution states are true of its strategies. No solver is asked."""
+"""Whether the figures that a solution states are true of its strategies."""
 
+import copy
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
+from nashcheck.games.catalog import is_misnamed
+from nashcheck.games.formats.openspiel import PREFIX
+from nashcheck.games.game import Game
 from nashcheck.games.referee import Bounds, measure, rounding_error
 from nashcheck.games.strategy import Profile
 from nashcheck.solvers import Solution
-from nashcheck.solvers.run.record import Run
+from nashcheck.solvers.interface import GaveUp, Problem
+from nashcheck.solvers.run.clock import Clock
+from nashcheck.solvers.run.record import Run, Status
 
 from ..document.digits import gap_text, interval_text, short_fraction
 from .result import Verification
 
 # Up to this size even float strategies are measured in fractions, which leave no room for doubt.
 _MOST_NODES_IN_FRACTIONS = 20_000
+_MOST_ROWS_REFINED, _SECONDS_TO_REFINE = 3_000, 5.0
+_UNCHECKED = "The file says that its strategies are refined ({}), which is unchecked."
 
 
 def measure_closely(profile: Profile) -> Bounds:
@@ -20,10 +29,60 @@ def measure_closely(profile: Profile) -> Bounds:
     return measure(profile, exact=small or all(strategy.exact for strategy in profile))
 
 
-def verify_saved(solution: Solution) -> Verification:
+def _faults(solution: Solution) -> tuple[Bounds, list[str]]:
     run, profile = solution.run, solution.strategies
-    bounds = measure_closely(profile) if run.exact is None else measure(profile, exact=True)
+    in_fractions = run.exact is not None or run.refine == "quasi-perfect"
+    bounds = measure(profile, exact=True) if in_fractions else measure_closely(profile)
     faults = [*_false_proof(run, bounds)] or [*_false_figures(run, bounds, profile)]
+    if run.refine == "quasi-perfect" and bounds.exact is None:
+        faults.append(f"it calls strategies with a gap of {gap_text(bounds.gap)} quasi-perfect")
+    return bounds, faults
+
+
+def name_notes(game: Game) -> list[str]:
+    """Renames a stored game that would pass for a well-known one, and says so."""
+    if not is_misnamed(game):
+        return []
+    real = "OpenSpiel's" if game.name.startswith(PREFIX) else "the built-in"
+    name, game.name = game.name, f"a game that its file calls {game.name}"
+    return [f"This is not {real} {name}: the file holds other rules under that name."]
+
+
+def checked(solution: Solution) -> tuple[Solution, list[str]]:
+    """A saved solution that is fit to be shown, and warnings of what its file had wrong."""
+    (bounds, faults), run = _faults(solution), solution.run
+    warnings = name_notes(solution.game)
+    if faults:
+        warnings.append(f"The file is wrong: {'; '.join(faults)}. These are the referee's figures.")
+        status: Status = "stopped" if bounds.gap > (run.gap or 0) else run.status
+        reason = run.reason if status == run.status else "short of what its file states"
+        run = replace(run.with_bounds(bounds), status=status, reason=reason, refine=None, curve=())
+    elif run.refine and (confirmed := _is_refined_as_stated(solution)) is None:
+        warnings.append(_UNCHECKED.format(run.refine))
+    elif run.refine and not confirmed:
+        warnings.append("The file calls this equilibrium quasi-perfect; we find another to be so.")
+        run = replace(run, refine=None)
+    return Solution(solution.game, run, solution.profile), warnings
+
+
+def _is_refined_as_stated(solution: Solution) -> bool | None:
+    """Whether refining gives the same strategies again. None where that cannot be told quickly."""
+    if solution.run.refine != "quasi-perfect" or solution.game.size.lp_rows > _MOST_ROWS_REFINED:
+        return None
+    from nashcheck.solvers.refine.quasi_perfect import quasi_perfect
+
+    try:
+        again = quasi_perfect(Problem(solution.game, clock=Clock(_SECONDS_TO_REFINE)))
+    except GaveUp:
+        return None
+    pairs = zip(again, solution.strategies, strict=True)
+    return all(theirs.mix(name) == mix for ours, theirs in pairs for name, mix in ours.mixes())
+
+
+def verify_saved(solution: Solution) -> Verification:
+    run, (bounds, faults) = solution.run, _faults(solution)
+    game = copy.copy(solution.game)
+    misnamed = name_notes(game)
     if faults:
         reason = f"{'; '.join(faults)}."
     elif run.exact is not None:
@@ -37,10 +96,12 @@ def verify_saved(solution: Solution) -> Verification:
             f"{interval_text(bounds.lower, bounds.upper)}."
         )
     notes = [f"When it ran, {run.solver} {claim}." for claim in run.failed_claims]
+    if run.refine and not faults:
+        notes.append(_UNCHECKED.format(run.refine))
     return Verification(
-        solution.game.name,
+        game.name,
         "refuted" if faults else "holds",
-        reason,
+        " ".join([reason, *misnamed]),
         bounds.lower,
         bounds.upper,
         bounds.gap,

@@ -6,8 +6,10 @@ import math
 import random
 import re
 import statistics
+from contextlib import suppress
 from functools import cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from ..errors import (
     FormatError,
@@ -17,10 +19,12 @@ from ..errors import (
     ProbabilityError,
     TooLargeError,
 )
-from ..game import MAX_NODES
+from ..game import MAX_NODES, Game
+from ..support.limits import CrashError, isolated
 from ..support.numbers import checked_number, exact_distribution, simple_fraction
 from ..support.options import typed_options, unknown
 from ..tree.builder import TreeBuilder, labels_text, too_many_nodes
+from ..tree.endless import endless
 from ..tree.matrix import action_labels, unequal_sums
 from ..tree.tree import Tree
 
@@ -32,6 +36,12 @@ _NODES_OF_A_GLANCE = 30_000
 _SUM_ROUNDING = 1e-12
 # What C++ exceptions become in Python.
 _FROM_OPENSPIEL = (RuntimeError, ValueError, IndexError, OverflowError, TypeError, MemoryError)
+# Where infosets are named by long histories, memory runs out long before the nodes do. So names
+# of more than this length may add up to only so many characters for each node allowed.
+_LONG_NAME, _CHARACTERS_PER_NODE = 1_000, 20
+
+# The objects that users gave, which may have no name to be loaded by.
+_given: WeakKeyDictionary[Game, Any] = WeakKeyDictionary()
 
 
 def is_openspiel_game(source: Any) -> bool:
@@ -42,35 +52,71 @@ def load_openspiel(text: str, max_nodes: int = MAX_NODES) -> Tree:
     """`liars_dice,numdice=2`, or OpenSpiel's own `liars_dice(numdice=2)`."""
     import pyspiel
 
-    name = PREFIX + text
-    parameters = _parameters(pyspiel, text)
+    name, parameters = PREFIX + text, _parameters(pyspiel, text)
+
+    def read() -> Tree:
+        try:
+            game = pyspiel.load_game(parameters.pop("name"), parameters)
+        except _FROM_OPENSPIEL as error:
+            raise _refusal(name, error) from None
+        return _tree(pyspiel, game, max_nodes, name)
+
     try:
-        game = pyspiel.load_game(parameters.pop("name"), parameters)
-    except _FROM_OPENSPIEL as error:
-        raise _refusal(name, error) from None
-    return tree_of_openspiel(game, max_nodes, name)
+        return isolated(read)
+    except CrashError:
+        raise InputError(f"{name}: OpenSpiel crashed on this game; try other options") from None
 
 
-def tree_of_openspiel(game: Any, max_nodes: int = MAX_NODES, name: str | None = None) -> Tree:
-    """Infosets are named by OpenSpiel's strings, and moves keep OpenSpiel's order."""
+def tree_of_openspiel(game: Any, max_nodes: int = MAX_NODES) -> Tree:
     import pyspiel
 
+    tree = _tree(pyspiel, game, max_nodes, None)
+    _given[tree] = _in_turns(pyspiel, game)
+    return tree
+
+
+def native_game(game: Game) -> Any:
+    """The turn-based OpenSpiel game that `game` was read from, or None if it cannot be had."""
+    if game in _given or not game.openspiel:
+        return _given.get(game)
+    import pyspiel
+
+    return _named(pyspiel, game.openspiel)
+
+
+def _named(pyspiel: Any, name: str) -> Any:
+    """OpenSpiel misreads some names that it wrote: the text `3` comes back as a number."""
+    with suppress(*_FROM_OPENSPIEL):
+        parameters = _parameters(pyspiel, name)
+        return pyspiel.load_game(parameters.pop("name"), parameters)
+    with suppress(*_FROM_OPENSPIEL):
+        return pyspiel.load_game(name)
+    return None
+
+
+def _in_turns(pyspiel: Any, game: Any) -> Any:
+    kind = game.get_type()
+    simultaneous = kind.dynamics == kind.Dynamics.SIMULTANEOUS
+    return pyspiel.convert_to_turn_based(game) if simultaneous else game
+
+
+def _tree(pyspiel: Any, game: Any, max_nodes: int, name: str | None) -> Tree:
+    """Infosets are named by OpenSpiel's strings, and moves keep OpenSpiel's order."""
     given = name is None
     name = name or PREFIX + str(game).removesuffix("()")
     kind = game.get_type()
     _check_kind(game, kind, name)
     try:
-        simultaneous = kind.dynamics == kind.Dynamics.SIMULTANEOUS
-        sequential = pyspiel.convert_to_turn_based(game) if simultaneous else game
+        sequential = _in_turns(pyspiel, game)
         tree = _Walk(sequential, name).tree(max_nodes)
     except InputError:
         raise
     except _FROM_OPENSPIEL as error:
         raise _refusal(name, error) from None
     tree.rules = f"OpenSpiel's {kind.long_name}."
-    if simultaneous:
+    if sequential is not game:
         tree.rules += " Simultaneous moves are made in turn, unseen."
-    if type(game).__module__.startswith("pyspiel"):
+    if type(game).__module__.startswith(("pyspiel", "open_spiel.")):
         tree.openspiel = _loadable_name(pyspiel, sequential, kind.short_name, tree, given)
     return tree
 
@@ -94,8 +140,9 @@ def _loadable_name(pyspiel: Any, game: Any, family: str, tree: Tree, given: bool
     """The name under which another process gets the same game, if there is one."""
     if family not in pyspiel.registered_names() or str(game) == "efg_game()":
         return None
+    if str(again := _named(pyspiel, str(game))) != str(game):
+        return None
     try:
-        again = pyspiel.load_game(str(game))
         # A matrix game that was made by hand may bear the name of a registered one.
         if given and game.max_game_length() <= 2:
             twin = _Walk(again, tree.name).tree(len(tree.kind))
@@ -157,7 +204,7 @@ class _Walk:
             self.name, min(max_nodes, _NODES_OF_A_GLANCE) if hopeless else max_nodes
         )
         try:
-            self._fill(builder)
+            self._fill(builder, _CHARACTERS_PER_NODE * max(max_nodes, MAX_NODES))
         except TooLargeError:
             if hopeless:
                 # Raising the limit would not help a game that is also forgetful, so say that first.
@@ -186,7 +233,7 @@ class _Walk:
             estimates.append(estimate)
         return statistics.median(estimates)
 
-    def _fill(self, builder: TreeBuilder) -> None:
+    def _fill(self, builder: TreeBuilder, characters: int) -> None:
         known: tuple[dict[str, tuple[list[int], tuple[str, ...]]], ...] = ({}, {})
         payoffs: dict[tuple[float, ...], Any] = {}
         distribution = cache(exact_distribution)
@@ -206,6 +253,8 @@ class _Walk:
                             f"{labels_text(seen[1])} elsewhere"
                         )
                     seen = known[player][infoset] = (actions, labels)
+                    if len(infoset) > _LONG_NAME and (characters := characters - len(infoset)) < 0:
+                        raise endless(state.move_number(), ", and its infosets' names fill memory")
                 builder.add_decision(player, infoset, seen[1])
                 pending += [(state, action) for action in reversed(actions)]
             elif state.is_terminal():

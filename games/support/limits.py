@@ -44,7 +44,8 @@ def within(
     target = ctypes.c_ulong(threading.get_ident())
     raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
     deadline, too_large = time.monotonic() + seconds, _memory_test(memory)
-    done, lock, reasons = threading.Event(), threading.Lock(), []
+    done, lock = threading.Event(), threading.Lock()
+    reasons: list[str] = []
 
     def watch() -> None:
         while not (reasons or done.wait(_POLL_SECONDS)):

@@ -54,5 +54,5 @@ def _key(value: Any) -> Hashable:
         return value
     if dataclasses.is_dataclass(value):
         fields = (getattr(value, each.name) for each in dataclasses.fields(value) if each.compare)
-        return type(value), *map(_key, fields)
+        return type(value).__qualname__, type, *map(_key, fields)
     raise InputError(f"{_ADVICE}, not {state_text(value)}")

@@ -7,7 +7,6 @@ damaged counts as missing, so nothing here is trusted.
 import contextlib
 import hashlib
 import os
-from dataclasses import replace
 from pathlib import Path
 
 import platformdirs
@@ -15,7 +14,6 @@ import platformdirs
 from nashcheck.games.errors import InputError
 from nashcheck.games.formats.packing import pack_strategy, unpack_strategy
 from nashcheck.games.game import Game
-from nashcheck.games.referee import measure
 
 from ..run.record import TIME_LIMIT
 from ..run.settings import Settings
@@ -51,7 +49,7 @@ class Cache:
                 unpack_strategy(self._game, strategy.player, pack_strategy(strategy))
                 for strategy in found.strategies
             )
-            found = remeasured(Solution(self._game, found.run, (first, second)))
+            found = Solution(self._game, found.run, (first, second)).measured()
         except InputError:
             return None
         with contextlib.suppress(OSError):
@@ -79,13 +77,6 @@ class Cache:
                 if excess > 0 and not entry.name.startswith(self._key):
                     excess -= entry.stat().st_size
                     entry.unlink()
-
-
-def remeasured(solution: Solution) -> Solution:
-    """A stored solution with the referee's figures in place of those that it states."""
-    profile = solution.strategies
-    bounds = measure(profile, exact=all(strategy.exact for strategy in profile))
-    return replace(solution, run=solution.run.with_bounds(bounds))
 
 
 def is_good_enough(solution: Solution, settings: Settings) -> bool:

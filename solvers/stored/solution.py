@@ -1,16 +1,20 @@
 """A game, a strategy for each player, and the referee's figures for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from nashcheck.games.errors import InputError, PolicyError
 from nashcheck.games.game import Game
+from nashcheck.games.referee import measure
 from nashcheck.games.strategy import Mix, Profile
 from nashcheck.games.support.files import PathLike
 
 from ..run.record import Run, Status
 from .solution_file import read_solution, write_solution
+
+# Up to this size, fractions take over where rounding alone keeps the bounds apart.
+MOST_NODES_IN_FRACTIONS = 50_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -19,6 +23,8 @@ class Solution:
     run: Run
     # None where the run ended before its first answer.
     profile: Profile | None = None
+    # Whether the figures are only what a file states.
+    stated: bool = False
 
     @property
     def status(self) -> Status:
@@ -64,6 +70,16 @@ class Solution:
             raise InputError(f"the player must be 0 or 1, not {player!r}")
         return self.strategies[player].mix(str(infoset))
 
+    def measured(self) -> "Solution":
+        """This solution with the referee's figures, in place of any that a file stated."""
+        profile, run = self.strategies, self.run
+        exact = all(strategy.exact for strategy in profile)
+        small = self.game.size.nodes <= MOST_NODES_IN_FRACTIONS
+        bounds = measure(profile, exact or (small and run.exact is not None))
+        if run.refine == "quasi-perfect" and bounds.exact is None:
+            run = replace(run, refine=None)
+        return Solution(self.game, run.with_bounds(bounds), profile)
+
     def save(self, path: PathLike) -> None:
         write_solution(path, self.game, self.run, self.strategies)
 
@@ -76,15 +92,17 @@ class Solution:
     def _repr_html_(self) -> str:
         from .solution_html import solution_html
 
-        return solution_html(self.game, self.run, self.profile)
+        return solution_html(
+            self.game, (self.measured() if self.stated else self).run, self.profile
+        )
 
     def __repr__(self) -> str:
         return (
             f"<Solution of {self.game.name} by {self.run.solver}: {self.status}, "
-            f"lower={self.lower}, upper={self.upper}>"
+            f"lower={self.lower}, upper={self.upper}{', as its file states' * self.stated}>"
         )
 
 
 def load_solution(path: PathLike) -> Solution:
     """A saved solution, with the figures that it states. Opening it runs no code."""
-    return Solution(*read_solution(path))
+    return Solution(*read_solution(path), stated=True)

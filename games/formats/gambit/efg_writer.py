@@ -1,6 +1,7 @@
 """Writes a game as a Gambit `.efg` file, with exact numbers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
@@ -9,10 +10,12 @@ from itertools import islice
 from ...definition import CHANCE, TERMINAL, Number
 from ...support.files import PathLike, atomic_write
 from ...support.numbers import fraction_text
+from ...tree.matrix import action_labels
 from ...tree.tree import Infosets, Tree
 from .scanner import escaped
 
 _LINES_PER_WRITE = 10_000
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def write_efg(tree: Tree, path: PathLike) -> None:
@@ -24,7 +27,7 @@ def write_efg(tree: Tree, path: PathLike) -> None:
 
 def efg_lines(tree: Tree) -> Iterator[str]:
     """Every node restates its infoset or its outcome, as some readers need."""
-    yield f'EFG 2 R {escaped(tree.name)} {{ "Player 1" "Player 2" }}\n{escaped(tree.rules)}\n\n'
+    yield f'EFG 2 R {_string(tree.name)} {{ "Player 1" "Player 2" }}\n{_string(tree.rules)}\n\n'
     total = Fraction(tree.constant_sum)
     outcomes = [
         f't "" {code + 1} "" {{ {_number(payoff)}, {_number(total - Fraction(payoff))} }}\n'
@@ -52,13 +55,34 @@ def efg_lines(tree: Tree) -> Iterator[str]:
 def _decisions(player: int, infosets: Infosets) -> list[str]:
     # A game that came from an .efg file keeps its numbers, so that its policies still fit.
     numbered = all(re.fullmatch(r"[1-9][0-9]{0,8}", name) for name in infosets.names)
+    labels = [_label(name) for name in infosets.names]
+    counts = Counter(labels)
+    moves = {
+        actions: " ".join(map(escaped, action_labels(list(map(_label, actions)))))
+        for actions in set(infosets.actions)
+    }
+    # A label must be unique or empty. The number tells the infosets apart anyway.
     return [
-        f'p "" {player} {name if numbered else position} {escaped(name)} '
-        f"{{ {' '.join(map(escaped, actions))} }} 0\n"
-        for position, (name, actions) in enumerate(
-            zip(infosets.names, infosets.actions, strict=True), start=1
+        f'p "" {player} {name if numbered else position} {escaped(label * (counts[label] == 1))} '
+        f"{{ {moves[actions]} }} 0\n"
+        for position, (name, label, actions) in enumerate(
+            zip(infosets.names, labels, infosets.actions, strict=True), start=1
         )
     ]
+
+
+def _label(text: str) -> str:
+    """Gambit refuses control characters, and any space but a single one between words."""
+    return _closable(" ".join(_UNPRINTABLE.sub(" ", text).split()))
+
+
+def _string(text: str) -> str:
+    return escaped(_closable(text))
+
+
+def _closable(text: str) -> str:
+    """To Gambit, a last backslash escapes the closing quote, even if it is doubled."""
+    return text + "_" * text.endswith("\\")
 
 
 def _number(number: Number) -> str:
