@@ -1,6 +1,6 @@
 """Games and strategies as plain data: JSON values and arrays of numbers, never code."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -9,6 +9,7 @@ from gmpy2 import mpq
 from msgspec import Struct
 
 from ..builtin import load_builtin
+from ..builtin.holdem.game import Holdem, stored_holdem
 from ..builtin.liars_dice.game import LiarsDice
 from ..builtin.liars_dice.stored import StoredHouseRule, house_rule_as_data
 from ..errors import FormatError
@@ -22,9 +23,15 @@ from ..tree.stored import tree_as_data, tree_of_data
 
 Arrays = dict[str, np.ndarray]
 
+_READERS: dict[str, Callable[[Mapping[str, Any]], Game]] = {
+    "public": DataPublicGame,
+    "house-rule": StoredHouseRule,
+    "holdem": stored_holdem,
+}
+
 
 class _Identity(Struct):
-    form: Literal["builtin", "house-rule", "public", "tree"]
+    form: Literal["builtin", "house-rule", "holdem", "public", "tree"]
     name: Any
     fingerprint: str
 
@@ -49,6 +56,8 @@ def pack_game(game: Game) -> tuple[dict[str, Any], Arrays]:
     }
     if isinstance(game, LiarsDice) and (house_rule := house_rule_as_data(game)):
         return {**header, "form": "house-rule", **house_rule}, {}
+    if isinstance(game, Holdem):
+        return {**header, "form": "holdem", "spot": game.spot.written}, {}
     if isinstance(game, PublicGame):
         return {**header, "form": "public", **public_game_as_data(game)}, {}
     data, arrays = tree_as_data(game.flattened())
@@ -62,7 +71,7 @@ def unpack_game(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> 
         if not game.builtin:
             raise FormatError(f"the game {game.name} is stored by name, and is not built in")
     else:
-        of_header = {"public": DataPublicGame, "house-rule": StoredHouseRule}.get(identity.form)
+        of_header = _READERS.get(identity.form)
         game = of_header(header) if of_header else tree_of_data(header, arrays)
         description = typed(header, _Description)
         game.name, game.rules = str(identity.name), str(description.rules)
