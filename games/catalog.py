@@ -26,8 +26,10 @@ from .tree.walk import walk
 OTHER_GAMES = {
     "openspiel:NAME,key=value": "Any two-player OpenSpiel game with information states.",
     "FILE.efg, FILE.nfg": "A Gambit file.",
-    "FILE.csv, FILE.tsv, FILE.xlsx": (
-        "A payoff matrix. Options: labels=none|rows|columns|both, decimal=point|comma, sheet=NAME."
+    "FILE.csv, FILE.xlsx, FILE.md, FILE.txt, FILE.json": (
+        "A payoff matrix, as a grid, a list or a pasted literal. Options: cells=B4:E7, "
+        "columns=1,2,4, average=true, labels=none|rows|columns|both, decimal=point|comma, "
+        "sheet=NAME."
     ),
     "FILE.npy": "A payoff matrix saved by NumPy.",
     "FILE.py:Name,key=value": "Your own class, instance or factory. This runs the file.",

@@ -7,7 +7,7 @@ from ..document.cells import share_cell
 from ..document.model import Block, Cell, Heading, Paragraph, Table, Tone
 from ..document.text import counted
 from ..results.findings import Findings, GameResults, grouped
-from ..verdict import Judgement
+from ..verdict import Judgement, worst
 
 # What may be known of a value, from best to worst.
 _STANDINGS: dict[str, Tone] = {
@@ -25,15 +25,22 @@ def standing_cell(judgement: Judgement) -> Cell:
 
 
 def standing_paragraph(judgement: Judgement) -> Paragraph:
-    word = headline([judgement])
-    return Paragraph(f"{word.capitalize()}: {judgement.sentence}", _STANDINGS[judgement.standing])
+    return _led([judgement], judgement.sentence)
 
 
 def headline(judgements: Sequence[Judgement]) -> str:
-    """The verdict where backends met, and otherwise the least that is known of any value."""
-    if all(each.verdict == "agree" for each in judgements):
-        return "agree"
-    return max((each.standing for each in judgements), key=list(_STANDINGS).index)
+    """The verdict where backends met, and otherwise what is known of the values."""
+    if (verdict := worst(each.verdict for each in judgements)) != "inconclusive":
+        return verdict
+    known = {each.standing for each in judgements}
+    return " or ".join(word for word in _STANDINGS if word in known)
+
+
+def _led(judgements: Sequence[Judgement], sentence: str) -> Paragraph:
+    least = max(
+        (each.standing for each in judgements), key=list(_STANDINGS).index, default="no answer"
+    )
+    return Paragraph(f"{headline(judgements).capitalize()}: {sentence}", _STANDINGS[least])
 
 
 def verdict_sentence(findings: Findings) -> str:
@@ -83,11 +90,8 @@ def _standing(game: GameResults) -> str:
 
 
 def verdict_blocks(findings: Findings) -> list[Block]:
-    word = headline([game.judgement for game in findings.games])
     sentence = verdict_sentence(findings)
-    blocks: list[Block] = [
-        Paragraph(f"{word.capitalize()}: {sentence}", _STANDINGS.get(word, "good"))
-    ]
+    blocks: list[Block] = [_led([game.judgement for game in findings.games], sentence)]
     if findings.verdict == "inconclusive" and _is_survey(findings):
         answered = all(game.judgement.lower is not None for game in findings.games)
         blocks = [Paragraph(sentence[0].upper() + sentence[1:], "good" if answered else "unsure")]

@@ -35,7 +35,9 @@ def split_options(text: str) -> tuple[list[str], dict[str, str]]:
     pairs: dict[str, str] = {}
     for part in filter(str.strip, text.split(",")):
         key, equals, value = (piece.strip() for piece in part.partition("="))
-        if not equals:
+        if not equals and list(pairs)[-1:] == ["columns"]:  # its value is a list
+            pairs["columns"] += f",{key}"
+        elif not equals:
             words.append(key)
         elif key in pairs:
             raise InputError(f"the option {key!r} is given twice in {text!r}")
