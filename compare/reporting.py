@@ -24,10 +24,6 @@ from .study.store import parse_results
 from .verifying.saved import checked
 
 _WANTED = "a study's results, the output of `compare --json`, or a saved solution"
-_AS_STORED = (
-    "The figures are as the runs stored them. Results hold no strategies, so this page could not "
-    "measure them again."
-)
 
 
 @dataclass(frozen=True)
@@ -75,7 +71,7 @@ def write_reports(path: str, outputs: Sequence[str], against: str | None) -> Rep
         if stored.solution:
             document = solution_document(stored.solution, blocks)
         else:
-            document = results_document(stored.findings, [Paragraph(_AS_STORED), *blocks])
+            document = results_document(stored.findings, blocks)
         for output in outputs:
             write_document(document, output)
     return Report(stored, old, changes, outputs, warnings)

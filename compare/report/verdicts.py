@@ -33,7 +33,8 @@ def headline(judgements: Sequence[Judgement]) -> str:
     if (verdict := worst(each.verdict for each in judgements)) != "inconclusive":
         return verdict
     known = {each.standing for each in judgements}
-    return " or ".join(word for word in _STANDINGS if word in known)
+    *better, least = [word for word in _STANDINGS if word in known] or ["no answer"]
+    return f"{', '.join(better)} or {least}" if better else least
 
 
 def _led(judgements: Sequence[Judgement], sentence: str) -> Paragraph:
@@ -140,6 +141,7 @@ def claims_blocks(findings: Findings) -> list[Block]:
     columns = ["solver", "target met", "“optimal” true", "value true", "wrong own gaps", "skipped"]
     caption = (
         "How often each backend's word was true. The referee decides whether the target was met. "
-        "An empty cell means that the backend made no such claim."
+        "An empty cell means that the backend made no such claim. The figures are as each run "
+        "stored them: results hold no strategies, so this page has not measured them again."
     )
     return [Heading("Claims"), Table(columns, rows, caption)]

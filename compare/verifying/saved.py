@@ -52,9 +52,12 @@ def checked(solution: Solution) -> tuple[Solution, list[str]]:
     """A saved solution that is fit to be shown, and warnings of what its file had wrong."""
     (bounds, faults), run = _faults(solution), solution.run
     warnings = name_notes(solution.game)
+    # Small float strategies were checked in fractions, and keep their figures if those held.
+    if bounds.fractions is None or all(strategy.exact for strategy in solution.strategies):
+        run = run.with_bounds(bounds)
     if faults:
         warnings.append(f"The file is wrong: {'; '.join(faults)}. These are the referee's figures.")
-        status: Status = "stopped" if bounds.gap > (run.gap or 0) else run.status
+        status: Status = "stopped" if bounds.gap > (solution.gap or 0) else run.status
         reason = run.reason if status == run.status else "short of what its file states"
         run = replace(run.with_bounds(bounds), status=status, reason=reason, refine=None, curve=())
     elif run.refine and (confirmed := _is_refined_as_stated(solution)) is None:

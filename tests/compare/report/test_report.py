@@ -66,7 +66,7 @@ def test_a_verdict_owns_up_to_what_was_not_cross_checked():
     survey = document(results).blocks[0].text
     assert survey.startswith("No claim failed. Each game had one solver")
     assert "1 proved as exact fractions; 1 solved to the target by one backend; 1 bounded" in survey
-    assert document([*results, made("h", "b")]).blocks[0].text.startswith("Inconclusive")
+    assert document([*results, made("h", "b")]).blocks[0].text.startswith("Proved, cross-")
 
 
 def test_an_unfinished_study_says_so():
