@@ -77,7 +77,7 @@ def _character(character: str) -> str:
     if greek and "\u0391" <= character <= "\u03c9":
         name = greek[1].lower() if greek[1] else greek[2].title()
         return f"$\\{name.replace('amda', 'ambda')}$"
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     is_letter = base in _LETTERS or (base.isalpha() and base.isascii())
     if is_letter and all(mark in _ACCENTS or mark == _OGONEK for mark in marks):
         text = _LETTERS.get(base, base)

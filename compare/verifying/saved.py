@@ -4,6 +4,7 @@ import copy
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 
 from nashcheck.games.catalog import is_misnamed
 from nashcheck.games.formats.openspiel import PREFIX
@@ -31,8 +32,10 @@ def measure_closely(profile: Profile) -> Bounds:
 
 def _faults(solution: Solution) -> tuple[Bounds, list[str]]:
     run, profile = solution.run, solution.strategies
-    in_fractions = run.exact is not None or run.refine == "quasi-perfect"
-    bounds = measure(profile, exact=True) if in_fractions else measure_closely(profile)
+    bounds = measure_closely(profile)
+    # Floats refute most false proofs, and far sooner.
+    if run.exact is not None and not bounds.fractions and bounds.gap <= 4 * bounds.rounding:
+        bounds = measure(profile, exact=True)
     faults = [*_false_proof(run, bounds)] or [*_false_figures(run, bounds, profile)]
     if run.refine == "quasi-perfect" and bounds.exact is None:
         faults.append(f"it calls strategies with a gap of {gap_text(bounds.gap)} quasi-perfect")
@@ -114,13 +117,13 @@ def verify_saved(solution: Solution) -> Verification:
 
 
 def _false_proof(run: Run, bounds: Bounds) -> Iterator[str]:
-    if run.exact is None or bounds.fractions is None or run.exact == bounds.exact:
+    if run.exact is None or run.exact == bounds.exact:
         return
     stated = f"it states the exact value {short_fraction(run.exact)}"
     if bounds.exact is not None:
         yield f"{stated}, but its strategies prove {short_fraction(bounds.exact)}"
         return
-    lower, upper = bounds.fractions
+    lower, upper = bounds.fractions or (Fraction(bounds.lower), Fraction(bounds.upper))
     shortfalls = [
         f"player {player}'s strategy falls short of it by {gap_text(max(float(miss), 5e-324))}"
         for player, miss in ((1, run.exact - lower), (2, upper - run.exact))
