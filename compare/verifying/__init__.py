@@ -3,13 +3,16 @@
 from os import PathLike
 from typing import Any
 
-from nashcheck.games import InputError, load_game
+from nashcheck.games import InputError
 from nashcheck.games.game import MAX_NODES
 from nashcheck.solvers import Solution, load_solution
+from nashcheck.solvers.loading import load_within
 from nashcheck.solvers.run.settings import SOLVE_GAP, Settings
 from nashcheck.solvers.stored.solution_file import is_solution_file
 
+from ..match.match_file import is_match_file
 from ..workers.pool import OnProgress
+from .match import verify_match
 from .policy import verify_policy
 from .reference import Reference
 from .result import Verification
@@ -50,6 +53,8 @@ def verification(
 ) -> Verification:
     if value is not None and policy is not None:
         raise InputError("give a value or a policy to judge, not both")
+    if isinstance(subject, str | PathLike) and is_match_file(subject):
+        return verify_match(subject, value, policy, settings)
     claim = None if value is None else Claim.of(value)
     subject, policy = _opened(subject), _opened(policy)
     if isinstance(subject, Solution):
@@ -57,7 +62,7 @@ def verification(
             return verify_saved(subject)
         game, known = subject.game, subject.profile
     else:
-        game, known = load_game(subject, max_nodes=settings.max_nodes), None
+        game, known = load_within(subject, settings), None
     with Reference(game, solver, settings, on_progress) as reference:
         if claim is not None:
             return verify_value(claim, reference, known)

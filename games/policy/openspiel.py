@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import PolicyError
+from ..formats.openspiel import native_game
 from ..game import Game
 from ..strategy import Strategy
 from ..support.numbers import checked_number
@@ -111,14 +112,11 @@ def _mix(policy: Any, table: Any, state: Any, player: int) -> dict[int, float]:
 
 
 def _in_openspiel(game: Game) -> tuple[Any, list[dict[str, Any]]]:
-    if not game.openspiel:
+    if (native := native_game(game)) is None:
         raise PolicyError(
             f"OpenSpiel's policies go with its own games, such as openspiel:kuhn_poker, "
             f"and {game.name} is not one"
         )
-    import pyspiel
-
-    native = pyspiel.load_game(game.openspiel)
     return native, states_of_infosets(native, game.flattened())
 
 
