@@ -20,6 +20,7 @@ from nashcheck.solvers.run.settings import Settings
 from ..exit_codes import HOLDS, INCONCLUSIVE
 from ..options import (
     SECONDS,
+    command_line,
     exact_option,
     json_option,
     report_option,
@@ -102,7 +103,7 @@ def command(
                 from nashcheck.compare.match.page import match_document
 
                 show("writing the report")
-                write_document(match_document(saved), report)
+                write_document(match_document(saved, command_line()), report)
     verdict = "solved" if is_solved(match, settings) else "stopped"
     if as_json:
         print_json({"game": match.name, "status": verdict, **match.to_json()})

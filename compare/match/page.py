@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from nashcheck.games.public.strategy import by_hand
 
 from ..document.cells import value_cell
-from ..document.model import Block, Document, Entry, Heading, Paragraph, Picture, Table
+from ..document.model import Block, Code, Document, Entry, Heading, Paragraph, Picture, Table
 from ..document.style import new_figure
 from ..report.heat_map import heat_map
 from .bounds import Match
@@ -20,7 +20,7 @@ _MOST_HANDS_FIRST, _MOST_HANDS_LATER = 252, 21
 _MOST_PICTURES, _MOST_BIDS_LISTED = 12, 5
 
 
-def match_document(saved: MatchFile) -> Document:
+def match_document(saved: MatchFile, command: str) -> Document:
     match = saved.match
     blocks: list[Block] = [
         Paragraph(f"T{match.sentence[1:]}"),
@@ -44,6 +44,7 @@ def match_document(saved: MatchFile) -> Document:
     for dice in drawn[:_MOST_PICTURES]:
         name = f"opening of {dice_text(dice)}"
         blocks.append(Picture(partial(_opening_figure, saved, dice), name, f"The {name}."))
+    blocks += [Heading("How this was made"), Code(command)]
     return Document(f"The match from {match.name}", blocks)
 
 

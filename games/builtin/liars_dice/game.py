@@ -115,10 +115,12 @@ class LiarsDice(PublicGame):
         )
         return " ".join(" ".join(sentences).split())
 
+    def overrides(self, method: str) -> bool:
+        return getattr(getattr(self, method), "__func__", None) is not getattr(LiarsDice, method)
+
     def _told(self, hook: str) -> str:
-        own = getattr(type(self), hook)
-        deciding = getattr(self._base_rule, hook) if own is getattr(LiarsDice, hook) else own
-        return deciding.__doc__ or _UNTOLD[hook]
+        deciding = self if self.overrides(hook) else self._base_rule
+        return getattr(deciding, hook).__doc__ or _UNTOLD[hook]
 
     def hand_of(self, roll: Hand) -> Hand:
         """The hand that dice make, given in the order in which they were rolled."""

@@ -30,7 +30,7 @@ class _HouseRule(Struct):
 
 def house_rule_as_data(game: LiarsDice) -> dict[str, Any] | None:
     """None if the rule changes more than the hooks, which the data could not tell."""
-    if _overrides(game, "public_node", "hand_of", "hand_name"):
+    if any(map(game.overrides, ("public_node", "hand_of", "hand_name"))):
         return None
     bids = [(int(count), int(face)) for count, face in game.bids()]
     data = {"dice": game.dice, "sides": game.sides, "rule": game.rule, "bids": bids}
@@ -39,7 +39,7 @@ def house_rule_as_data(game: LiarsDice) -> dict[str, Any] | None:
         for face in sorted({face for _, face in bids})
     }
     data["openings"] = game.opening_bids
-    if _overrides(game, "call_pays", "next_opener"):
+    if game.overrides("call_pays") or game.overrides("next_opener"):
         data["calls"] = {
             bid_label(bid): {
                 fraction_text(w): (int(game.call_pays(bid, w)), game.next_opener(bid, w))
@@ -51,10 +51,6 @@ def house_rule_as_data(game: LiarsDice) -> dict[str, Any] | None:
         return data if StoredHouseRule(data).fingerprint == game.fingerprint else None
     except InputError:  # worths in floats need not add up as their fractions do
         return None
-
-
-def _overrides(game: LiarsDice, *methods: str) -> bool:
-    return any(getattr(type(game), name) is not getattr(LiarsDice, name) for name in methods)
 
 
 def _worth_text(game: LiarsDice, hand: Hand, face: int) -> str:
