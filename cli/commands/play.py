@@ -6,6 +6,7 @@ import secrets
 import click
 
 from nashcheck.compare.cached import UNSET_TIME_LIMIT
+from nashcheck.compare.document.digits import interval_text
 from nashcheck.compare.match.checking import check_guarantees
 from nashcheck.compare.match.match_file import MatchFile, is_match_file
 from nashcheck.compare.match.rounds import dice_text
@@ -19,7 +20,7 @@ from ..output import say
 from ..progress import load_source, status
 from ..views.match_sitting import MatchSitting
 from ..views.runs import figures_text
-from ..views.sitting import Sitting
+from ..views.sitting import Sitting, is_near_equilibrium
 
 # Checking a larger match would keep the player waiting.
 _MOST_BYTES_CHECKED = 20 * 2**20
@@ -66,7 +67,13 @@ def command(
 
 
 def _sitting(solution: Solution, seed: int) -> Sitting:
-    say(f"{solution.game.name}: {figures_text(solution)}", "bold")
+    figures, run = figures_text(solution), solution.run
+    if not is_near_equilibrium(solution.game, run):
+        figures = (
+            f"these strategies are no equilibrium. Player 1 gets {run.value:z.3g} when they meet, "
+            f"and the game's value lies in {interval_text(run.lower or 0, run.upper or 0)}"
+        )
+    say(f"{solution.game.name}: {figures}", "bold")
     if solution.game.rules:
         say(solution.game.rules)
     say(f"The program plays {_STRATEGIES.get(solution.run.refine, _STRATEGIES[None])}.")

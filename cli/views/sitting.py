@@ -28,8 +28,13 @@ _MOST_HINTED = 14
 _MOST_IDLE_ROUNDS = 25
 # Before this many rounds, a standard error says little.
 _ROUNDS_FOR_ERROR = 5
-# Within this gap, as a share of the payoffs' span, the strategies' payoff is called the value.
-_NEAR_EQUILIBRIUM = 1e-5
+_NEAR_EQUILIBRIUM = 1e-5  # a gap, as a share of the payoffs' span
+
+
+def is_near_equilibrium(game: Game, run: Run) -> bool:
+    """Whether the strategies' own payoff may be called the game's value."""
+    least, greatest = game.payoff_range
+    return (run.gap or 0) <= _NEAR_EQUILIBRIUM * (greatest - least)
 
 
 class Sitting:
@@ -138,14 +143,14 @@ class Sitting:
         )
 
     def _yardstick(self) -> str:
-        """What the human's seats are worth. The strategies' own payoff is that only at no gap."""
-        run, (least, greatest) = self._run, self._game.payoff_range
+        """What the human's seats are worth."""
+        run = self._run
         played, *bounds = (
             [float(own_payoff(self._game, seat, figure or 0)) for seat, _ in self._results]
             for figure in (run.value, run.lower, run.upper)
         )
         payoff = f"{round(statistics.fmean(played), 9):+z.3g}"
-        if (run.gap or 0) <= _NEAR_EQUILIBRIUM * (greatest - least):
+        if is_near_equilibrium(self._game, run):
             return f"The game's value to you is {payoff}."
         lower, upper = (statistics.fmean(map(pick, *bounds)) for pick in (min, max))
         return (

@@ -10,10 +10,11 @@ from nashcheck.games.builtin.liars_dice.rules import RULES
 from nashcheck.games.game import count_text
 from nashcheck.games.support.numbers import fraction_text
 
-from ..document.cells import is_long, value_cell, word_cell
+from ..document.cells import is_long, value_cell
 from ..document.model import Block, Cell, Entry, Heading, Paragraph, Picture, Table
 from ..results.findings import Findings, GameResults, grouped
 from .heat_map import MAX_HANDS, heat_map
+from .verdicts import standing_cell
 
 _LIARS_DICE = re.compile(r"liars-dice:([0-9]+v[0-9]+),sides=([0-9]+),rule=([a-z-]+)")
 _MOST_OPENINGS = 12
@@ -45,7 +46,9 @@ def values_blocks(findings: Findings) -> list[Block]:
     if others := [game for game in findings.games if game.name not in pivoted]:
         blocks.append(_flat(others, "Other games" if pivots else "The value of each game"))
     if pivots:
-        blocks.append(_flat(findings.games, "Every game, with its size and verdict", folded=True))
+        blocks.append(
+            _flat(findings.games, "Every game, with its size and what is known", folded=True)
+        )
     if long := [game for game in findings.games if is_long(game.judgement.exact)]:
         rows = [[game.name, fraction_text(game.judgement.exact)] for game in long]
         caption = "The proved fractions marked ≈, in full"
@@ -93,10 +96,10 @@ def _pivot(
 
 def _flat(games: Sequence[GameResults], caption: str, folded: bool = False) -> Table:
     rows: list[list[Entry]] = [
-        [game.name, game_value(game), word_cell(game.judgement.verdict), _count(game.nodes)]
+        [game.name, game_value(game), standing_cell(game.judgement), _count(game.nodes)]
         for game in games
     ]
-    return Table(["game", "value", "verdict", "nodes"], rows, caption, folded)
+    return Table(["game", "value", "known as", "nodes"], rows, caption, folded)
 
 
 def _count(count: float) -> Cell:

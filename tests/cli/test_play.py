@@ -6,7 +6,7 @@ import pytest
 
 from nashcheck.games import Decision, Terminal, load_game
 from nashcheck.games.analysis import playing
-from nashcheck.solvers import solve
+from nashcheck.solvers import Answer, solve
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +70,18 @@ def test_a_seed_repeats_a_sitting(play, dice):
     assert first == again
     assert re.findall("You hold.*", first) != re.findall("You hold.*", other)
     assert "value to you is +0.111" in first
+
+
+def test_the_payoff_of_a_profile_that_is_no_equilibrium_is_not_called_the_value(play, tmp_path):
+    def rock_against_paper(problem, **options):
+        (first,), (second,) = (each.names for each in problem.tree.infosets)
+        return Answer(({first: {"rock": 1}}, {second: {"paper": 1}}))
+
+    solve("rps", rock_against_paper).save(tmp_path / "poor.solution")
+    out = play("rock\n", tmp_path / "poor.solution")
+    assert "no equilibrium. Player 1 gets -1 when they meet" in out
+    assert "value to you lies in [-1.0, 1.0]" in out
+    assert "value to you is" not in out
 
 
 def test_the_program_is_told_only_its_own_hand(play, dice, monkeypatch):
