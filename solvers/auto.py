@@ -3,19 +3,30 @@
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 
+from nashcheck.games.game import Game
 from nashcheck.games.public.game import PublicGame
+from nashcheck.games.public.nodes import Showdown
 
 from . import grow
 from .cfr.run import CfrRun
 from .interface import Answer, Problem
-from .lp import glop, highs
-from .lp.program import MAX_ROWS, LpError, solve_form
+from .lp.program import (
+    MAX_ROWS,
+    LpError,
+    Optimum,
+    Program,
+    program_solver,
+    solve_form,
+    solve_game,
+)
 from .lp.support import SupportLp
+from .run.clock import Clock
 
 # Up to this size, the whole LP is solved in less time than numba takes to load.
 _SMALL_ROWS, _SMALL_TERMINALS = 5_000, 50_000
 # Past this many rows, the trees of `grow` are far smaller than a public game's whole tree.
 _GROW_ROWS = 200_000
+_MOST_SWEPT_HISTORIES = 1_000_000
 # CFR reaches a gap of this share of the largest payoff sooner than any LP would end.
 _CFR_ALONE = 1e-4
 # CFR hands over to the LP at this gap, as such a share, or after this many iterations.
@@ -24,32 +35,76 @@ _ROUGH, _MOST_ROUGH_ITERATIONS = 5e-4, 5_000
 _FIRST_THRESHOLD = 3e-3
 # A support that holds more of the sequences than this saves too little to solve two LPs.
 _MOST_SUPPORT = 0.5
+# With many hands, each pair of them is an entry of the LP. Past this many, CFR works alone.
+_MOST_ENTRIES = 2_000_000
+_LP_ORDER = ("glop", "highs", "cbc")
 
 
 def solve(
     problem: Problem, *, gap: float, time_limit: float, threads: int | None = None
 ) -> Iterator[Answer]:
     """The LP for small games, grow for large Liar's Dice, else CFR and the LP on its support."""
-    game = problem.game
-    rows = max(game.size.lp_rows, game.size.lp_columns)
-    if rows <= _SMALL_ROWS and game.size.terminals <= _SMALL_TERMINALS:
+    try:
+        yield from _first_choice(problem, gap, time_limit, threads)
+    except ImportError:
         try:
-            yield from _by("glop", [glop.solve(problem, gap=gap, time_limit=time_limit)])
-        except (LpError, ImportError):
-            yield from _by("highs", [highs.solve(problem, gap=gap, time_limit=time_limit)])
-    elif isinstance(game, PublicGame) and rows > _GROW_ROWS:
+            yield from _whole_lp(problem)
+        except ImportError:
+            with CfrRun(problem, threads=threads) as cfr:
+                yield from _by("cfr", cfr.answers(gap))
+
+
+def _first_choice(
+    problem: Problem, gap: float, time_limit: float, threads: int | None
+) -> Iterator[Answer]:
+    game = problem.game
+    rows, entries = max(game.size.lp_rows, game.size.lp_columns), game.size.terminals
+    if rows <= _SMALL_ROWS and entries <= _SMALL_TERMINALS:
+        yield from _whole_lp(problem)
+    elif rows > _GROW_ROWS and _suits_grow(game):
         yield from _by("grow", grow.solve(problem, gap=gap, time_limit=time_limit))
     else:
+        many_hands = isinstance(game, PublicGame) and entries > _MOST_ENTRIES
         with CfrRun(problem, threads=threads) as cfr:
-            if gap >= _CFR_ALONE * game.payoff_scale:
+            if many_hands or gap >= _CFR_ALONE * game.payoff_scale:
                 yield from _by("cfr", cfr.answers(gap))
             else:
                 yield from _cfr_then_lp(problem, cfr, gap)
 
 
+def _suits_grow(game: Game) -> bool:
+    """Cards and showdowns cost `grow` a table of hand against hand, and `cfr` only a sweep."""
+    if not isinstance(game, PublicGame):
+        return False
+    graph = game.graph
+    swept = graph.deal.has_cards or any(isinstance(node, Showdown) for node in graph.nodes)
+    return not swept or sum(graph.history_count) > _MOST_SWEPT_HISTORIES
+
+
+class _AnyLp:
+    """Hands an LP to the first library that is installed and solves it. `name` is that backend."""
+
+    name = _LP_ORDER[0]
+
+    def __call__(self, program: Program, clock: Clock) -> Optimum:
+        failures: list[Exception] = []
+        for name in _LP_ORDER:
+            try:
+                self.name = name
+                return program_solver(name)(program, clock)
+            except (LpError, ImportError) as failure:
+                failures.append(failure)
+        raise next((each for each in failures if isinstance(each, LpError)), failures[0])
+
+
+def _whole_lp(problem: Problem) -> Iterator[Answer]:
+    answer = solve_game(problem, lp := _AnyLp(), MAX_ROWS)
+    yield from _by(lp.name, [answer])
+
+
 def _cfr_then_lp(problem: Problem, cfr: CfrRun, gap: float) -> Iterator[Answer]:
-    form = problem.sequence_form
-    support_lp, threshold = SupportLp(form, glop.solve_program, problem.clock), _FIRST_THRESHOLD
+    form, lp = problem.sequence_form, _AnyLp()
+    support_lp, threshold = SupportLp(form, lp, problem.clock), _FIRST_THRESHOLD
     first_target = _ROUGH * problem.game.payoff_scale
     rough = yield from _by("cfr", cfr.answers(first_target, _MOST_ROUGH_ITERATIONS))
     while True:
@@ -58,14 +113,15 @@ def _cfr_then_lp(problem: Problem, cfr: CfrRun, gap: float) -> Iterator[Answer]:
         if kept > _MOST_SUPPORT * sum(form.shape) or kept > MAX_ROWS or threshold < 1e-12:
             break
         answer = replace(support_lp.solve(supports), iterations=cfr.iterations)
-        yield from _by("cfr, then glop on its support", [answer])
+        yield from _by(f"cfr, then {lp.name} on its support", [answer])
         if answer.optimal:
             return
         closer = max(gap, (rough.exploitability or 0) / 2)
         rough = yield from _by("cfr", cfr.answers(closer, until=2 * cfr.iterations))
         threshold /= 5
     if max(problem.game.size.lp_rows, problem.game.size.lp_columns) <= MAX_ROWS:
-        yield from _by("glop", [solve_form(form, glop.solve_program, problem.clock)])
+        answer = solve_form(form, lp, problem.clock)
+        yield from _by(lp.name, [answer])
     else:
         yield from _by("cfr", cfr.answers(gap))
 

@@ -1,6 +1,7 @@
 """`nashcheck show`"""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -10,6 +11,7 @@ from nashcheck.compare.cached import UNSET_TIME_LIMIT
 from nashcheck.games import InputError
 from nashcheck.games.analysis.overview import Overview
 from nashcheck.games.analysis.strategy_tree import StrategyTree
+from nashcheck.games.analysis.summary import Summary
 from nashcheck.games.definition import Number
 from nashcheck.games.game import Game
 from nashcheck.games.support.numbers import fraction_text
@@ -32,12 +34,16 @@ from ..output import print_json, say, say_written, warn
 from ..progress import load_source, status
 from ..views.runs import figures_text
 from ..views.strategy import print_move_table, print_strategy_tree
+from ..views.summary import print_hands, print_summary
 
 _EXAMPLES = """\b
 How to open with two dice against two, holding 3 and 5:
   nashcheck show liars-dice:2v2 --hand 3,5
 Every hand's reply to "two fives", as a picture:
   nashcheck show liars-dice:2v2 --after 2x5 --picture reply.svg
+A river's 13 x 13 grid after a bet, and the combos of one cell:
+  nashcheck show holdem:river.toml --after bet50
+  nashcheck show holdem:river.toml --after bet50 --hand AKs
 """
 _FIGURES = ("value", "lower", "upper", "gap", "exploitability", "exact", "refine")
 
@@ -45,7 +51,7 @@ _FIGURES = ("value", "lower", "upper", "gap", "exploitability", "exact", "refine
 @click.command("show", epilog=_EXAMPLES)
 @click.argument("name", metavar="GAME|SAVED")
 @click.option("--player", type=click.IntRange(1, 2), help="Only this player's strategy.")
-@click.option("--hand", help="Only this hand, as in 3,5 or K; in other games, part of an infoset.")
+@click.option("--hand", help="Only this hand, as in 3,5, K or AKs; or part of an infoset.")
 @click.option("--after", metavar="MOVES", default="", help="Start here, as in '1x2 1x5'.")
 @click.option("--depth", type=click.IntRange(min=1), help="Own moves deep.  [default: a screenful]")
 @click.option(
@@ -54,7 +60,7 @@ _FIGURES = ("value", "lower", "upper", "gap", "exploitability", "exact", "refine
     default=0.0005,
     help="Leave out rarer moves; 0 shows all.  [default: 0.0005]",
 )
-@click.option("--picture", metavar="FILE", help="Draw the table of hands by moves: .svg or .png.")
+@click.option("--picture", metavar="FILE", help="Draw the table or the grid: .svg or .png.")
 @click.option("--ranges", is_flag=True, help="Each first move's range over all equilibria.")
 @solver_option
 @exact_option
@@ -79,6 +85,7 @@ def command(
     """Print the strategies of GAME, or of a SAVED solution.
 
     Liar's Dice gets a heat map of hands by bids, and trees with --hand, --player or --depth.
+    Hold'em gets a 13 x 13 grid, and any other game of many hands a summary.
     A game is solved for up to a minute, or --time-limit, and kept in your cache folder.
     """
     if math.isnan(min_prob):
@@ -92,6 +99,7 @@ def command(
     overview = Overview(game, after, player - 1 if player else None, hand)
     if ranges:
         return _show_ranges(game, *next(iter(overview.hands.items())), settings, as_json)
+    overview.summarised()  # refuses a history at which nobody moves, before any solving
     if picture:
         from nashcheck.compare.document.picture_file import check_picture_path, write_picture
 
@@ -101,21 +109,31 @@ def command(
         return INCONCLUSIVE
     detailed = any(map(was_given, ("player", "hand", "depth", "min_prob")))
     table, trees = overview.parts(solution.strategies, depth, min_prob, detailed, as_json)
+    summaries = overview.summaries(solution.strategies)
     if picture:
         from nashcheck.compare.report.heat_map import heat_map
 
         write_picture(heat_map(solution.strategies, overview.history, overview.table_hand), picture)
     if as_json:
-        print_json(_as_json(solution, trees))
+        rows = [_summary_json(each, overview.listed.get(each.player)) for each in summaries]
+        print_json(_as_json(solution, trees) | ({"summaries": rows} if rows else {}))
     else:
         refined = f", refined: {solution.run.refine}" if solution.run.refine else ""
         say(f"{game.name}: {figures_text(solution)}{refined}")
+        for summary in summaries:
+            say()
+            if summary.player in overview.listed:
+                print_hands(summary, overview.listed[summary.player])
+            else:
+                print_summary(summary)
         if table:
             say()
             print_move_table(table)
         for seat, each in trees.items():
             _print_tree(game, seat, overview.history, each)
-        if not trees:
+        if summaries and hand is None:
+            say("Add --after for a later decision, or --hand for single hands.", "dim")
+        elif table and not trees:
             say("Add --hand for one hand's whole plan, or --after for the reply to bids.", "dim")
         say_written(picture)
     return INCONCLUSIVE if source.fell_short else HOLDS
@@ -149,6 +167,31 @@ def _as_json(solution: Solution, trees: dict[int, StrategyTree]) -> dict[str, An
     complete = all(each.complete for each in trees.values())
     figures = {key: run[key] for key in _FIGURES}
     return {"game": solution.game.name, **figures, "infosets": infosets, "complete": complete}
+
+
+def _summary_json(summary: Summary, hands: list[int] | None) -> dict[str, Any]:
+    def known(value: float) -> float | None:
+        return None if math.isnan(value) else float(value)
+
+    def by_move(numbers: Iterable[float]) -> dict[str, float | None]:
+        return dict(zip(summary.moves, map(known, numbers), strict=True))
+
+    return {
+        "player": summary.player,
+        "history": summary.history,
+        "frequencies": by_move(summary.frequencies),
+        "value": known(summary.value),
+        "hands": {
+            name: {
+                "chance": summary.chances[hand],
+                "mix": by_move(summary.mixes[:, hand]),
+                "value": known(summary.values[hand]),
+                "worths": by_move(summary.worths[:, hand]),
+            }
+            for hand, name in enumerate(summary.game.names_of_hands(summary.player))
+            if summary.held[hand] and (hands is None or hand in hands)
+        },
+    }
 
 
 def _show_ranges(

@@ -22,7 +22,7 @@ def write(document: Document, path: Path) -> None:
 def page(document: Document) -> str:
     scripts = ["sort.js"]
     if any(isinstance(block, Explorer) for block in document.blocks):
-        scripts.append("explorer.js")
+        scripts += ["summary.js", "explorer.js"]
     script = "".join(_asset(name) for name in scripts)
     return (
         _templates()

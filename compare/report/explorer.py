@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from nashcheck.games.analysis.summary import has_summary
 from nashcheck.games.definition import CHANCE, TERMINAL
 from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.nodes import AnyEnding, PublicChance
@@ -14,6 +15,8 @@ from nashcheck.games.public.strategy import PublicStrategy, by_hand
 from nashcheck.games.strategy import Profile
 from nashcheck.games.support.numbers import fraction_text, is_exact
 from nashcheck.games.tree.tree import Tree
+
+from .summary.data import summary_data
 
 # These keep the page to a few megabytes. What they leave out is marked as such.
 MOST_NUMBERS = 600_000
@@ -28,6 +31,8 @@ _TREMBLE = 0.05
 
 
 def explorer_data(profile: Profile) -> dict[str, Any]:
+    if has_summary(profile[0].game):
+        return summary_data(profile)
     if strategies := by_hand(profile):
         return _public_states(strategies[0].game) | {"histories": _histories(strategies)}
     return _tree(profile[0].game.flattened(), profile)

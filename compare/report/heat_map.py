@@ -10,11 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyBboxPatch, Rectangle
 
 from nashcheck.games.analysis.move_table import VISIBLE, MoveTable, move_table, percent
+from nashcheck.games.analysis.summary import Summaries, has_summary
 from nashcheck.games.builtin.liars_dice.game import CALL, LiarsDice
-from nashcheck.games.errors import TooLargeError
 from nashcheck.games.strategy import Profile
 
 from ..document.style import GREY, label
+from .summary.figure import summary_figure
 
 MAX_HANDS = 500
 
@@ -32,9 +33,9 @@ _PIPS = {
 
 def heat_map(profile: Profile, history: Sequence[str] = (), hand: int | None = None) -> Figure:
     """The mixes of whoever moves after `history` in a public game: by default, the opening."""
+    if has_summary(game := profile[0].game) and game.mover_after(history) is not None:
+        return summary_figure(Summaries(profile).at(history))
     table = move_table(profile, history, hand)
-    if len(table.hands) > MAX_HANDS:
-        raise TooLargeError(f"a picture holds {MAX_HANDS} hands, not {len(table.hands):,}")
     game = table.game
     dice = game.dice[table.player] if isinstance(game, LiarsDice) else 2
     notes = ["Each hand's chance of each move, in percent."]

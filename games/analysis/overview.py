@@ -1,13 +1,18 @@
-"""Which table and which trees show a profile, from one history on."""
+"""Which summaries, table and trees show a profile, from one history on."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
+from ..builtin.holdem.game import Holdem
+from ..builtin.holdem.ranges import read_range
 from ..builtin.liars_dice.game import LiarsDice
 from ..errors import InputError
 from ..game import Game
+from ..public.game import PublicGame
 from ..strategy import Profile
 from .move_table import MoveTable, move_table
 from .strategy_tree import StrategyTree, strategy_tree
+from .summary import Summaries, Summary, has_summary
 
 
 class Overview:
@@ -18,8 +23,38 @@ class Overview:
         self.history = game.read_history(after)
         seats = [0, 1] if player is None else [player]
         self.hands: Mapping[int, int | str | None]
-        self.hands = dict.fromkeys(seats) if hand is None else game.find_hands(seats, hand)
+        # For each player, the positions of the hands that were asked for. Hold'em takes a range.
+        self.listed: dict[int, list[int]] = {}
+        if hand is None:
+            self.hands = dict.fromkeys(seats)
+        elif isinstance(game, Holdem):
+            self.listed = _combos(game, seats, hand)
+            self.hands = {p: None if each[1:] else each[0] for p, each in self.listed.items()}
+        else:
+            self.hands = game.find_hands(seats, hand)
+            self.listed = {p: [h] for p, h in self.hands.items() if isinstance(h, int)}
         self.mover = game.mover_after(self.history)
+
+    def summarised(self) -> list[list[str]]:
+        """The history if a player who was asked for moves there, else that player's next turns."""
+        if not (isinstance(game := self._game, PublicGame) and has_summary(game)):
+            return []
+        labels = game.graph.labels[game.graph.follow(self.history)[1]]
+        if self.mover is None:
+            place = f"after {' '.join(self.history)!r}" if self.history else "at the start"
+            if labels:
+                raise InputError(
+                    f"chance moves {place}: add its outcome to --after, as {labels[0]}"
+                )
+            raise InputError(f"the game is over {place}")
+        following = [[*self.history, label] for label in labels]
+        turns = [self.history] if self.mover in self.hands else following
+        if not (turns := [each for each in turns if game.mover_after(each) in self.hands]):
+            raise InputError(f"player {self.mover + 1} moves here, and the other does not follow")
+        return turns
+
+    def summaries(self, profile: Profile) -> list[Summary]:
+        return list(map(Summaries(profile).at, self.summarised()))
 
     @property
     def table_hand(self) -> int | None:
@@ -30,15 +65,26 @@ class Overview:
     def parts(
         self, profile: Profile, depth: int | None, least: float, detailed: bool, only_trees: bool
     ) -> tuple[MoveTable | None, dict[int, StrategyTree]]:
-        """Liar's Dice gets the mover's table, and their tree if `detailed`. Others get trees."""
+        """Liar's Dice gets the mover's table, and their tree if `detailed`. Others get trees.
+
+        Beside a summary, there is a tree only for one hand, or where a depth is given.
+        """
         table, hands = None, self.hands
-        if isinstance(self._game, LiarsDice) and self.mover in hands and not only_trees:
+        if has_summary(self._game) and not only_trees:
+            seat = self._game.mover_after(self.summarised()[0]) or 0
+            if depth is None and hands[seat] is None:
+                return None, {}
+            hands = {seat: hands[seat]}
+        elif isinstance(self._game, LiarsDice) and self.mover in hands and not only_trees:
             table = move_table(profile, self.history, self.table_hand)
             hands = {table.player: hands[table.player]} if detailed else {}
         trees = {
             seat: strategy_tree(profile[seat], self.history, hand, depth, least)
             for seat, hand in hands.items()
         }
+        for seat in trees.keys() & self.listed.keys():
+            kept = [each for each in trees[seat].choices if each.hand in self.listed[seat]]
+            trees[seat] = replace(trees[seat], choices=kept)
         if self._hand_text is not None and not any(each.choices for each in trees.values()):
             raise InputError(f"no decision here fits --hand {self._hand_text!r}")
         return table, trees
@@ -51,3 +97,12 @@ class Overview:
             raise InputError(
                 f"--picture draws whoever is to move, and {whose} moves here; see --after"
             )
+
+
+def _combos(game: Holdem, seats: list[int], text: str) -> dict[int, list[int]]:
+    wanted = read_range(game.hand_name(text))
+    found = {p: [i for i, c in enumerate(game.names_of_hands(p)) if c in wanted] for p in seats}
+    if not any(found.values()):
+        whose = "either player's" if seats[1:] else f"player {seats[0] + 1}'s"
+        raise InputError(f"no combo of {text!r} is in {whose} range on this board")
+    return {p: combos for p, combos in found.items() if combos}

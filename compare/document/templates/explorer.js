@@ -134,7 +134,7 @@ function treeGame(data, show) {
 
 for (const section of document.querySelectorAll(".explorer")) {
   const data = JSON.parse(section.querySelector("script").textContent);
-  const game = (data.states ? publicGame : treeGame)(data, show);
+  const game = (data.cells ? summaryGame : data.states ? publicGame : treeGame)(data, show);
   const trail = element("nav", { className: "trail", ariaLabel: "Moves so far" });
   const status = element("p", { className: "status", role: "status", tabIndex: -1 });
   const moves = element("div", { className: "moves" });
@@ -152,23 +152,25 @@ for (const section of document.querySelectorAll(".explorer")) {
 
   function show(target = path) {
     path = target;
-    const { steps, message, labels = [], mix } = game.follow(path);
+    const { steps, message, labels = [], mix, colours } = game.follow(path);
     trail.replaceChildren(...["Start", ...steps].map((step, n) => link({}, path.slice(0, n), step)));
     status.textContent = message;
     moves.replaceChildren();
     unplayed.replaceChildren();
     labels.forEach((label, move) => {
+      if (!mix) return moves.append(link({}, [...path, move], label));
       const share = valueOf(mix[move]);
-      if (!share) return unplayed.append(link({}, [...path, move], label));
+      if (!share && !colours) return unplayed.append(link({}, [...path, move], label));
       const parts = [label, percent(mix[move])].map((text) => element("span", {}, text));
       const button = link({}, [...path, move], ...parts);
       button.style.setProperty("--share", `${100 * share}%`);
+      if (colours) button.style.setProperty("--colour", colours[move]);
       moves.append(button);
     });
     if (unplayed.children.length) unplayed.prepend("Never here:");
   }
 
   const controls = element("div", { className: "hands" }, ...game.controls);
-  section.append(controls, trail, status, moves, unplayed);
+  section.append(controls, trail, status, moves, unplayed, game.panel ?? "");
   show();
 }

@@ -10,6 +10,12 @@ RANKS, SUITS = "AKQJT98765432", "shdc"
 DECK = tuple(rank + suit for rank in RANKS for suit in SUITS)
 # A combo's name has the higher card first, or in a pair the earlier suit.
 COMBOS = tuple(first + second for first, second in combinations(DECK, 2))
+# Row by row, with the pairs on the diagonal and the suited hands above it.
+GRID = tuple(
+    row + column + "s" * (i < j) if i <= j else column + row + "o"
+    for i, row in enumerate(RANKS)
+    for j, column in enumerate(RANKS)
+)
 
 _PLAIN = str.maketrans("♠♥♦♣♤♡♢♧", "shdcshdc", "\ufe0e\ufe0f")
 

@@ -1,7 +1,7 @@
 """Heads-up no-limit hold'em from the turn or the river, with given ranges and bet sizes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from .spot import Spot, entries_of, located, read_spot_file
 # Of the cards that are not on the board, the two hands hold four.
 _RIVER_CHANCE = Fraction(1, RIVERS - 4)
 _MOVES = {"x": "check", "c": "call", "f": "fold", "b": "bet", "r": "raise", "a": "allin"}
+_SHORT_MOVE = re.compile(r"\b[xcfbra](?=\d*(?:[\s,:>/-]|$))")
 _NEXT_OPTION = re.compile(r",(?=\s*[\w-]+\s*=)")
 
 
@@ -76,6 +77,9 @@ class Holdem(PublicGame):
             )
         return self._strengths[river]
 
+    def board_after(self, history: Sequence[str]) -> list[str]:
+        return [*self.spot.board, *(label for label in history if label in DECK)]
+
     def hand_name(self, text: str) -> str:
         try:
             cards = read_cards(text)
@@ -85,8 +89,8 @@ class Holdem(PublicGame):
 
     def read_history(self, text: str) -> list[str]:
         """It also takes `bet 50`, `all-in`, `x b50 c` and cards in any case."""
-        tidy = re.sub(r"(?<=bet)\s+|(?<=raise)\s+(to\s+)?|(?<=all)[- ]", "", text.lower())
-        tidy = re.sub(r"\b[xcfbra](?=\d*(?:[\s,:>/-]|$))", lambda short: _MOVES[short[0]], tidy)
+        tidy = _SHORT_MOVE.sub(lambda short: _MOVES[short[0]], text.lower())
+        tidy = re.sub(r"(?<=bet)\s+|(?<=raise)\s+(to\s+)?|(?<=all)[- ]", "", tidy)
         words = re.split(r"[\s,:>/-]+", tidy)
         return super().read_history(" ".join(plain(w) if plain(w) in DECK else w for w in words))
 

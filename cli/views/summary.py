@@ -1,0 +1,118 @@
+"""A strategy over many hands as the terminal shows it: the 13 x 13 grid, bands, and combos."""
+
+import string
+
+import numpy as np
+from rich.text import Text
+
+from nashcheck.compare.document.colours import move_colours
+from nashcheck.games.analysis.move_table import VISIBLE, percent
+from nashcheck.games.analysis.summary import Cell, Summary
+from nashcheck.games.builtin.holdem.cards import RANKS
+
+from ..output import console, print_table, printable, say
+from .strategy import probability_text
+
+_BAR = 30
+_NARROWEST, _WIDEST = 5, 8
+
+
+def print_summary(summary: Summary) -> None:
+    terminal, paint = console(), _Painter(summary)
+    _print_title(summary)
+    rows = [
+        (paint.bar(np.eye(len(summary.moves))[i], " ", 1), move, probability_text(frequency))
+        for i, (move, frequency) in enumerate(zip(summary.moves, summary.frequencies, strict=True))
+        if frequency > 0 or summary.is_grid
+    ]
+    print_table(None, [*rows, ("", "value", summary.value_text(summary.value))], right=[2])
+    say()
+    cells = summary.cells()
+    if not summary.is_grid:
+        bands = [
+            (c.name, f"{percent(c.fill)}%", paint.bar(c.mix, "", _BAR), summary.value_text(c.value))
+            for c in cells
+            if c.fill
+        ]
+        return print_table(("hands", "held", "moves", "value"), bands, right=(1, 3))
+    room = (terminal.width - 1) // len(RANKS) - 1 if terminal.is_terminal else 0
+    width = min(max(room, _NARROWEST), _WIDEST)
+    lines = [Text("  " + " ".join(rank.center(width) for rank in RANKS), "bold")]
+    for row, rank in enumerate(RANKS):
+        halves = [paint.cell(c, width) for c in cells[row * len(RANKS) :][: len(RANKS)]]
+        lines.append(Text.assemble((rank, "bold"), " ", *(upper for upper, _ in halves)))
+        lines.append(Text.assemble("  ", *(lower for _, lower in halves)))
+    for line in lines:
+        line.rstrip()
+    terminal.print(Text("\n").join(lines), soft_wrap=True)
+    if paint.coloured:
+        say("Each hand's mix and value. A half cell is less than half held here.", "dim")
+    else:
+        say("Each hand's mix in letters, over its value. Suited hands lie above the diagonal.")
+        say("A starred hand is less than half held here.")
+
+
+def print_hands(summary: Summary, hands: list[int]) -> None:
+    """A row for each hand: how much of it is left, its value, and each move's chance and worth."""
+    _print_title(summary)
+    names, text = summary.game.names_of_hands(summary.player), summary.value_text
+    rows = [
+        (
+            names[hand],
+            f"{percent(summary.held[hand])}%",
+            text(summary.values[hand]),
+            *(
+                f"{percent(p) + '%' if p >= VISIBLE else '.'} {f'({text(worth)})':>8}"
+                for p, worth in zip(summary.mixes[:, hand], summary.worths[:, hand], strict=True)
+            ),
+        )
+        for hand in hands
+        if not any(card in names[hand] for card in summary.board)
+    ]
+    header = ("hand", "held", "value", *summary.moves)
+    print_table(header, rows, right=range(1, len(header)))
+    say("Each move's chance, and in brackets its worth with best play afterwards.", "dim")
+
+
+def _print_title(summary: Summary) -> None:
+    say(printable(summary.title), "bold")
+    for remark in summary.remarks:
+        say(remark, "yellow")
+
+
+class _Painter:
+    """Draws a mix as a bar of colours or, where there are none, of a letter for each move."""
+
+    def __init__(self, summary: Summary) -> None:
+        terminal, self._summary = console(), summary
+        self.coloured = terminal.color_system in ("256", "truecolor") and not terminal.no_color
+        self._styles = [f"color(16) on {colour}" for colour in move_colours(summary.moves)]
+        self._letters: list[str] = []
+        for move in summary.moves:
+            first = "x" if move == "check" else move[0].lower()
+            choices = [first, first.upper(), *string.ascii_lowercase[::-1]]
+            free = (c for c in choices if c.isalpha() and c not in self._letters)
+            self._letters.append(next(free, "?"))
+
+    def bar(self, mix: np.ndarray, text: str, width: int) -> Text:
+        # Each place goes to the move that is furthest short of its share.
+        counts = np.zeros(len(mix), dtype=int)
+        for _ in range(width):
+            counts[np.argmax(mix * width - counts)] += 1
+        moves = np.repeat(np.arange(len(mix)), counts)
+        if not self.coloured:
+            return Text("".join(self._letters[move] for move in moves))
+        styles = [self._styles[move] for move in moves]
+        return Text.assemble(*zip(text.ljust(width), styles, strict=True))
+
+    def cell(self, cell: Cell, width: int) -> tuple[Text, Text]:
+        """Its two lines, each with the gap that follows."""
+        if not cell.fill:
+            name = cell.name.ljust(width) if self.coloured else ".".center(width)
+            return Text(f"{name} ", "dim"), Text(" " * (width + 1))
+        value, thin = self._summary.value_text(cell.value, width).rjust(width), cell.fill < 0.5
+        upper = self.bar(cell.mix, cell.name, width)
+        if not self.coloured:
+            return upper + ("*" if thin else " "), Text(f"{value} ")
+        lower = self.bar(cell.mix, value, width)
+        return (Text(cell.name.ljust(width)) if thin else upper) + " ", lower + " "

@@ -1,0 +1,84 @@
+"""A strategy over many hands as the data that `templates/summary.js` walks."""
+
+import base64
+import heapq
+import itertools
+import zlib
+from typing import Any
+
+import numpy as np
+
+from nashcheck.games.analysis.summary import Summaries, Summary, cells_of
+from nashcheck.games.builtin.holdem.game import Holdem
+from nashcheck.games.definition import CHANCE, TERMINAL
+from nashcheck.games.public.strategy import by_hand
+from nashcheck.games.strategy import Profile
+
+from ...document.colours import move_colours
+
+# The likeliest histories are kept, up to about this size.
+MOST_BYTES = 10_000_000
+
+_ENDED, _LEFT_OUT, _UNKNOWN = -2, -1, -(2**15)
+_TREMBLE = 0.05
+
+
+def summary_data(profile: Profile) -> dict[str, Any]:
+    game, summaries = by_hand(profile)[0].game, Summaries(profile)
+    graph, order, size = game.graph, itertools.count(), 0
+    histories: list[dict[str, Any]] = []
+    pending: list[Any] = [(-1.0, next(order), [0], 0, 0, ())]
+    while pending and size < MOST_BYTES:
+        rank, _, links, last_move, state, history = heapq.heappop(pending)
+        links[last_move], labels = len(histories), graph.labels[state]
+        if graph.kind[state] == CHANCE:
+            entry: dict[str, Any] = {"message": "Chance moves."}
+            mix = np.full(len(labels), 1 / len(labels))
+        else:
+            entry = _entry(summary := summaries.at(history))
+            mix = summary.frequencies
+        entry |= {"labels": labels, "next": [_ENDED] * len(labels)}
+        histories.append(entry)
+        size += len(str(entry))
+        for move, after in enumerate(graph.successors(state).tolist()):
+            if graph.kind[after] != TERMINAL:
+                entry["next"][move] = _LEFT_OUT
+                likely = rank * (mix[move] + _TREMBLE / len(labels))
+                place = (entry["next"], move, after, (*history, labels[move]))
+                heapq.heappush(pending, (likely, next(order), *place))
+    names, grid = [tuple(each.names) for each in graph.hands], isinstance(game, Holdem)
+    cells = [cells_of(each, grid) for each in names]
+    return {
+        "grid": grid,
+        "hands": names,
+        "cells": [titles for titles, _ in cells],
+        "cellOf": [cell.tolist() for _, cell in cells],
+        "histories": histories,
+    }
+
+
+def _entry(summary: Summary) -> dict[str, Any]:
+    """`packed` is a table of 16-bit numbers, deflated, with a column for each cell and each hand.
+
+    Its rows are how much is held, in thousandths; the value, in `unit`s; and the mix, in percent.
+    """
+    cells, shown = summary.cells(), summary.held >= 0.0005
+    values = np.append([cell.value for cell in cells], summary.values * shown)
+    unit = 10 ** np.ceil(np.log10(np.nan_to_num(abs(values)).max() or 1) - np.log10(3e4))
+    unit = max(unit, 10.0**-summary.places)
+    table = np.vstack(
+        (
+            np.append([cell.fill for cell in cells], summary.held) * 1000,
+            np.nan_to_num(values / unit, nan=_UNKNOWN),
+            np.hstack((np.transpose([cell.mix for cell in cells]), summary.mixes * shown)) * 100,
+        )
+    )
+    value = f"Value {summary.value_text(summary.value)}."
+    return {
+        "message": " ".join([f"{summary.title}.", *(summary.remarks or [value])]),
+        "player": summary.player,
+        "mix": summary.frequencies.round(5).tolist(),
+        "colours": move_colours(summary.moves),
+        "unit": unit,
+        "packed": base64.b64encode(zlib.compress(table.round().astype("<i2").tobytes())).decode(),
+    }

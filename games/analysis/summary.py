@@ -1,0 +1,168 @@
+"""A strategy over many hands at one history: each move's frequency, and the hands in cells."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..builtin.holdem.cards import COMBOS, GRID, cell_of
+from ..builtin.holdem.game import Holdem
+from ..builtin.liars_dice.game import LiarsDice
+from ..game import Game
+from ..public.game import PublicGame
+from ..public.nodes import PublicChance
+from ..public.strategy import by_hand
+from ..strategy import Profile
+from .action_values_public import PublicActionValues
+
+# Up to this many hands are listed one by one. The rows of a table of dice are easier to scan.
+_MOST_LISTED, _MOST_LISTED_DICE = 40, 300
+_BANDS = 20
+# A cell that is less full than this is shown as empty.
+_EMPTY = 0.005
+
+
+def has_summary(game: Game) -> bool:
+    most = _MOST_LISTED_DICE if isinstance(game, LiarsDice) else _MOST_LISTED
+    return isinstance(game, Holdem) or any(len(game.names_of_hands(p)) > most for p in (0, 1))
+
+
+@cache
+def cells_of(names: tuple[str, ...], grid: bool) -> tuple[list[str], np.ndarray]:
+    """The cells' names, and each hand's cell: the 13 x 13 grid, or runs of neighbouring hands."""
+    if grid:
+        return list(GRID), np.array([GRID.index(cell_of(name)) for name in names])
+    bands = np.array_split(np.arange(len(names)), min(_BANDS, len(names)))
+    titles = [" to ".join(dict.fromkeys((names[band[0]], names[band[-1]]))) for band in bands]
+    return titles, np.repeat(np.arange(len(bands)), list(map(len, bands)))
+
+
+class Cell(NamedTuple):
+    name: str
+    fill: float  # the mean of its hands' `held`; 0 for an empty cell
+    mix: np.ndarray
+    value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """Arrays run over the mover's hands. A value is NaN where the opponent never plays to here."""
+
+    game: PublicGame
+    player: int
+    history: tuple[str, ...]
+    moves: tuple[str, ...]
+    mixes: np.ndarray  # move by hand
+    worths: np.ndarray  # move by hand: the mover's own payoff, with best play afterwards
+    # A hand's weight times its reach, as a share of the greatest.
+    held: np.ndarray
+    # The chance that the mover has each hand here, after card removal.
+    chances: np.ndarray
+    # False where the mover's own moves never lead here. The hands then count as they were dealt.
+    reached: bool
+
+    @property
+    def is_grid(self) -> bool:
+        return isinstance(self.game, Holdem)
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        return (self.mixes * self.worths).sum(axis=0)
+
+    @property
+    def frequencies(self) -> np.ndarray:
+        return self.mixes @ self.chances
+
+    @property
+    def value(self) -> float:
+        return float(self.values[self.chances > 0] @ self.chances[self.chances > 0])
+
+    @property
+    def board(self) -> list[str]:
+        return self.game.board_after(self.history) if isinstance(self.game, Holdem) else []
+
+    @property
+    def title(self) -> str:
+        after = f"after {' '.join(self.history)}" if self.history else "first to act"
+        if not isinstance(self.game, Holdem):
+            return f"Player {self.player + 1}, {after}"
+        who = f"Player {self.player + 1} ({('oop', 'ip')[self.player]})"
+        return f"{who}, {after}, on {' '.join(self.board)}"
+
+    @property
+    def remarks(self) -> list[str]:
+        never = [] if self.reached else ["The player's own moves never lead here."]
+        return never + ["The opponent never plays to here."] * bool(np.isnan(self.value))
+
+    def cells(self) -> list[Cell]:
+        titles, cell = cells_of(tuple(self.game.names_of_hands(self.player)), self.is_grid)
+        members = cell == np.arange(len(titles))[:, None]
+        sizes, board = members.sum(axis=1), set(self.board)
+        if self.is_grid:
+            left = tuple(c for c in COMBOS if c[:2] not in board and c[2:] not in board)
+            sizes = np.bincount(cells_of(left, True)[1], minlength=len(titles))
+        cells = []
+        for title, inside, size in zip(titles, members, sizes, strict=True):
+            hands = np.flatnonzero(inside & (self.chances > 0))
+            shares = self.chances[hands] / self.chances[hands].sum()
+            fill = float(self.held[hands].sum() / max(size, 1))
+            mix, value = self.mixes[:, hands] @ shares, float(self.values[hands] @ shares)
+            cells.append(Cell(title, fill if fill >= _EMPTY else 0, mix, value))
+        return cells
+
+    @property
+    def places(self) -> int:
+        """The decimals that give a value to a thousandth of the pot, or of the largest payoff."""
+        scale = self.game.pot if isinstance(self.game, Holdem) else self.game.payoff_scale
+        return max(0, 3 - int(np.floor(np.log10(scale))))
+
+    def value_text(self, value: float, width: int = 12) -> str:
+        texts = [f"{value:z.{places}f}" for places in range(self.places, -1, -1)]
+        texts += [f"{value / 1e3:.0f}k", f"{value / 1e6:.0f}M", f"{value:.0e}"]
+        return "?" if np.isnan(value) else next((t for t in texts if len(t) <= width), texts[-1])
+
+
+class _Worths(PublicActionValues):
+    def after(self, moves: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+        """Each move's worth with each hand, and the opponent's reach that the hand can meet."""
+        graph, state, chance = self.graph, 0, 1.0
+        node = row = np.array([0])
+        for move in moves:
+            node, row, played = self._step(state, node, row, move)
+            chance *= bool(played[0])
+            if isinstance(public := graph.nodes[state], PublicChance):
+                chance *= float(public.outcomes[move].probability)
+            state = int(graph.successors(state)[move])
+        reach = chance * self._reach[row[0]] * graph.possible(self.player, state)
+        met = graph.deal.unblocked(self._advised, reach)
+        # Card removal subtracts, so what is left of a hand that meets nothing is rounding.
+        met[met < 1e-10 * reach.sum()] = 0
+        dealt = met * self._weights / float(graph.deal.mass)
+        worths = self._move_values(state, node, row)[:, 0] / np.where(dealt > 0, dealt, np.nan)
+        worths = np.clip(worths, *self._game.payoff_range)
+        return float(self._game.constant_sum) - worths if self._advised else worths, met
+
+
+class Summaries:
+    """The summaries of one profile. A player's first costs a best response."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._strategies = by_hand(profile)
+        self._worths = cache(lambda player: _Worths(self._strategies[1 - player]))
+
+    def at(self, history: Sequence[str]) -> Summary:
+        """A player must be to move after `history`."""
+        game = self._strategies[0].game
+        moves, state = game.graph.follow(history)
+        strategy = self._strategies[player := int(game.graph.kind[state])]
+        mixes = strategy.table(strategy.tree.find(moves), state).astype(np.float64)
+        worths, met = self._worths(player).after(moves)
+        dealt = game.graph.weights[player] * game.graph.possible(player, state)
+        held = dealt * strategy.reach_after(moves)
+        if not (reached := bool(held.any())):
+            held = dealt if dealt.any() else game.graph.weights[player]
+        chances = held * met if (held * met).any() else held
+        figures = (mixes, worths, held / held.max(), chances / chances.sum())
+        return Summary(game, player, tuple(history), game.graph.labels[state], *figures, reached)
