@@ -1,12 +1,13 @@
 """The flags that `dice` and `rank` share."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, get_args
 
 import click
 
 from nashcheck.compare.pairwise.cycles import CYCLES, MAX_CYCLES
-from nashcheck.games.tables.sheet import DecimalMark
+from nashcheck.games.tables.sheet import DecimalMark, Labels, TableOptions
 
 from .options import json_option, report_option
 
@@ -24,12 +25,28 @@ _OPTIONS = (
         type=click.Choice(get_args(DecimalMark)),
         help="A file's decimal mark, where 1,234 leaves it open.",
     ),
+    click.option("--cells", metavar="RANGE", help="Where the table is, such as B4:E7."),
+    click.option(
+        "--columns", metavar="LIST", help="The columns to read, by title or number: 1,2,4."
+    ),
+    click.option(
+        "--labels",
+        type=click.Choice(get_args(Labels)),
+        help="Which have names, where a table leaves it open.",
+    ),
     report_option,
     json_option,
 )
 
 
 def pairwise_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The command gets the flags on how to read a file as one argument, `options`."""
+
+    @functools.wraps(function)
+    def command(**arguments: Any) -> Any:
+        told = [arguments.pop(name) for name in ("sheet", "decimal", "cells", "columns", "labels")]
+        return function(options=TableOptions(*told), **arguments)
+
     for option in reversed(_OPTIONS):
-        function = option(function)
-    return function
+        command = option(command)
+    return command

@@ -9,7 +9,7 @@ from nashcheck.compare.pairwise.dice.document import dice_document, search_parag
 from nashcheck.compare.pairwise.dice.search import SEARCH_TIME_LIMIT, search_dice
 from nashcheck.games.dice.odds import parse_rolls
 from nashcheck.games.dice.sources import dice_of_arguments
-from nashcheck.games.tables.sheet import DecimalMark
+from nashcheck.games.tables.sheet import TableOptions
 
 from ..exit_codes import HOLDS, INCONCLUSIVE
 from ..options import SECONDS
@@ -48,8 +48,7 @@ def command(
     time_limit: float,
     seed: int,
     cycles: int,
-    sheet: str | None,
-    decimal: DecimalMark | None,
+    options: TableOptions,
     report: str | None,
     as_json: bool,
 ) -> int:
@@ -64,7 +63,7 @@ def command(
         found = None
         if search:
             found = search_dice(count, faces, time_limit=time_limit, seed=seed, on_progress=show)
-        dice = found.dice if found else dice_of_arguments(words, sheet, decimal)
+        dice = found.dice if found else dice_of_arguments(words, options)
         analysis = analyse_dice(dice, rolls, cycles=cycles, on_progress=show) if dice else None
     code = (
         INCONCLUSIVE

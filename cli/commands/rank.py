@@ -5,13 +5,13 @@ from typing import get_args
 import click
 
 from nashcheck.compare.document.model import check_report_path
-from nashcheck.compare.pairwise.ranking.contest import Kind
 from nashcheck.compare.pairwise.ranking.cross_check import SOLVERS
 from nashcheck.compare.pairwise.ranking.document import ranking_document
 from nashcheck.compare.pairwise.ranking.ranking import rank_contest
-from nashcheck.compare.pairwise.ranking.sources import load_contest
 from nashcheck.compare.pairwise.ranking.stability import RESAMPLES
-from nashcheck.games.tables.sheet import DecimalMark
+from nashcheck.compare.pairwise.results.contest import Kind
+from nashcheck.compare.pairwise.results.sources import load_contest
+from nashcheck.games.tables.sheet import TableOptions
 from nashcheck.solvers.run.settings import Settings
 
 from ..exit_codes import OF_VERDICT
@@ -27,6 +27,7 @@ from ..views.document import print_document
 @click.option(
     "--kind", type=click.Choice(get_args(Kind)), help="What FILE holds, if it is misjudged."
 )
+@click.option("--average", is_flag=True, help="Each pair was measured from both seats.")
 @click.option(
     "--resamples", default=RESAMPLES, show_default=True, help="Of counted results; 0 for none."
 )
@@ -43,24 +44,25 @@ from ..views.document import print_document
 def command(
     file: str,
     kind: Kind | None,
+    average: bool,
     resamples: int,
     solvers: tuple[str, ...],
     settings: Settings,
     cycles: int,
-    sheet: str | None,
-    decimal: DecimalMark | None,
+    options: TableOptions,
     report: str | None,
     as_json: bool,
 ) -> int:
     """Rank anything compared in pairs, cycles and all.
 
-    FILE is a CSV or .xlsx file: a table of win rates, margins or wins, a list of match results,
-    or ranked ballots. The games rps and dice:SET work too. The exit code is the cross-check's.
+    FILE is a crosstable of win rates, margins, wins or scores, a list of match results, ranked
+    ballots, or a PGN or PrefLib file. The games rps and dice:SET work too. The exit code is the
+    cross-check's.
     """
     if report:
         check_report_path(report)
     with status("reading") as show:
-        contest = load_contest(file, None, kind, sheet, decimal)
+        contest = load_contest(file, None, kind, options, average)
         ranking = rank_contest(contest, cycles, resamples, solvers, settings, show)
     assert ranking.check is not None
     for note in contest.notes:

@@ -8,21 +8,17 @@ from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat
-from scipy.linalg import null_space
-from scipy.optimize import minimize
-from scipy.special import xlogy
 
 from nashcheck.games.errors import NumberError
 from nashcheck.games.support.numbers import fraction_text
 from nashcheck.solvers.interface import GaveUp
 
 from .cycles import Margins, signs
+from .entropy import greatest_entropy
 from .widest import EXACT_SECONDS, exact_widest_lottery, smith_set, widest_lottery
 
 # A fraction where it is proved, else a float.
 Weight = Fraction | float
-
-_SIMPLE = 10_000
 
 
 @dataclass(frozen=True)
@@ -34,6 +30,8 @@ class Lotteries:
     ratings: list[Weight]
     # Whether no other lottery is maximal, apart from how it shares among copies.
     unique: bool
+    # No maximal lottery has this much more entropy, with copies merged.
+    entropy_gap: float
 
 
 def lotteries(
@@ -47,7 +45,7 @@ def lotteries(
         by_row.setdefault(tuple(m.as_integer_ratio() for m in row), []).append(entry)
     copies = {group[0]: group for group in by_row.values()}
     game, left = _Game(margins), np.array(list(copies))
-    solved: list[tuple[dict[int, Weight], bool]] = []
+    solved: list[tuple[dict[int, Weight], bool, float]] = []
     while len(left) and len(solved) != most_tiers:
         on_tier(len(left))
         solved.append(game.lottery(left[smith_set(game.signs[np.ix_(left, left)])]))
@@ -58,22 +56,23 @@ def lotteries(
             for entry, weight in tier.items()
             for copy in copies[entry]
         }
-        for tier, _ in solved
+        for tier, *_ in solved
     ]
-    top, unique = solved[0]
+    top, unique, gap = solved[0]
     ratings: list[Any] = [
         Fraction(0) if entry in tiers[0] else min(sum(row[e] * p for e, p in top.items()), 0)
         for entry, row in enumerate(margins)
     ]
-    return Lotteries(tiers, [Fraction(0) if r == 0 else r for r in ratings], unique)
+    return Lotteries(tiers, [Fraction(0) if r == 0 else r for r in ratings], unique, gap)
 
 
-def lottery_json(lottery: dict[str, Weight], unique: bool) -> dict[str, Any]:
+def lottery_json(lottery: dict[str, Weight], unique: bool, entropy_gap: float) -> dict[str, Any]:
     exact = all(isinstance(p, Fraction) for p in lottery.values())
     return {
         "lottery": {name: float(p) for name, p in lottery.items()},
         "exact_lottery": {name: fraction_text(p) for name, p in lottery.items()} if exact else None,
         "unique": unique,
+        "entropy_gap": entropy_gap,
     }
 
 
@@ -99,10 +98,11 @@ class _Game:
         self.floats = np.array(margins, dtype=float)
         self.exact = [[fmpq(*margin.as_integer_ratio()) for margin in row] for row in margins]
 
-    def lottery(self, entries: np.ndarray) -> tuple[dict[int, Weight], bool]:
+    def lottery(self, entries: np.ndarray) -> tuple[dict[int, Weight], bool, float]:
+        """The weights, whether they are the only maximal ones, and their entropy's gap."""
         if not self.signs[np.ix_(entries, entries)].any():
             even = dict.fromkeys(entries.tolist(), Fraction(1, len(entries)))
-            return dict(even), len(entries) == 1
+            return dict(even), len(entries) == 1, 0.0
         guess = widest_lottery(self.floats[np.ix_(entries, entries)])
         proved = None if guess is None else self._proved(entries, [*map(Fraction, guess)])
         if proved is None:
@@ -116,8 +116,11 @@ class _Game:
             )
         inside, freedom = proved
         if not freedom:
-            return dict(inside), True
-        return self._greatest_entropy(entries, inside), False
+            return dict(inside), True, 0.0
+        threats = self._block([entry for entry in entries if entry not in inside], inside)
+        spread = greatest_entropy(self._block(inside, inside), threats, list(inside.values()))
+        weights = spread.weights if spread.simple else map(float, spread.weights)
+        return dict(zip(inside, weights, strict=True)), False, spread.gap
 
     def _proved(
         self, entries: np.ndarray, guess: Sequence[Fraction]
@@ -142,50 +145,8 @@ class _Game:
             return None
         return lottery, len(free) - 1
 
-    def _greatest_entropy(
-        self, entries: np.ndarray, inside: dict[int, Fraction]
-    ) -> dict[int, Weight]:
-        support, start = list(inside), np.array(list(inside.values()), dtype=float)
-        outside = np.setdiff1d(entries, support)
-        even = np.vstack((self._block_of_floats(support, support), np.ones(len(support))))
-        moves, threats = null_space(even, rcond=1e-12), self._block_of_floats(outside, support)
-        limits = np.vstack((np.eye(len(support)), -threats))
-
-        def negative_entropy(step: np.ndarray) -> tuple[float, np.ndarray]:
-            p = np.maximum(start + moves @ step, 1e-300)
-            return xlogy(p, p).sum(), moves.T @ np.log(p)
-
-        within = {
-            "type": "ineq",
-            "fun": lambda step: limits @ (start + moves @ step),
-            "jac": lambda step: limits @ moves,
-        }
-        step = minimize(
-            negative_entropy,
-            np.zeros(moves.shape[1]),
-            jac=True,
-            method="SLSQP",
-            constraints=within,
-            options={"ftol": 1e-16, "maxiter": 1000},
-        ).x
-        best = np.maximum(start + moves @ step, 0)
-        best /= best.sum()
-        simple = {
-            e: Fraction(p).limit_denominator(_SIMPLE) for e, p in zip(support, best, strict=True)
-        }
-        near = np.abs(np.array(list(simple.values()), dtype=float) - best).max() < 1e-8
-        if near and sum(simple.values()) == 1 and max(self._against(entries, simple)) <= 0:
-            return dict(simple)
-        return dict(zip(support, best.tolist(), strict=True))
-
     def _block(self, rows: Any, columns: Any) -> fmpq_mat:
         return fmpq_mat(len(rows), len(columns), [self.exact[r][c] for r in rows for c in columns])
-
-    def _block_of_floats(self, rows: Any, columns: Any) -> np.ndarray:
-        """Each row is scaled to a greatest size of 1."""
-        block = self.floats[np.ix_(rows, columns)]
-        sizes = np.abs(block).max(axis=1, keepdims=True)
-        return block / np.where(sizes > 0, sizes, 1)
 
     def _against(self, rows: Any, lottery: dict[int, Fraction]) -> list[fmpq]:
         column = fmpq_mat([[fmpq(*p.as_integer_ratio())] for p in lottery.values()])

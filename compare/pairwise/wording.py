@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from ..document.model import Cell
 from .cycles import Cycle
+from .entropy import TOLERANCE
 from .lottery import Weight
 
 KINDS = {
@@ -28,12 +29,14 @@ def number_cell(number: Weight) -> Cell:
     return Cell(str(number) if short else f"{float(number):.4g}", float(number))
 
 
-def lottery_text(lottery: Mapping[str, Weight], unique: bool) -> str:
+def lottery_text(lottery: Mapping[str, Weight], unique: bool, entropy_gap: float) -> str:
     played = sorted((each for each in lottery.items() if each[1]), key=lambda each: -each[1])
     if len(played) <= 12:
         played = [each for each in lottery.items() if each[1]]
     mix = some([f"{name} {number_cell(weight).text}" for name, weight in played])
-    return f"{mix}." + ("" if unique else " Others are optimal too; this has the greatest entropy.")
+    near = f"an entropy within {entropy_gap:.2g} of the greatest"
+    entropy = "the greatest entropy" if entropy_gap <= TOLERANCE else near
+    return f"{mix}." + ("" if unique else f" Others are optimal too; this has {entropy}.")
 
 
 def some(names: Sequence[str], most: int = 12) -> str:

@@ -1,34 +1,40 @@
-"""Dice from a CSV or `.xlsx` file: a die in each row, in each column, or a face in each row."""
+"""Dice from a table: a die in each row, a die in each column, or a face in each row."""
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-from ..errors import FormatError, NumberError
+from ..errors import NumberError
 from ..support.files import PathLike
 from ..support.text import quoted
-from ..tables.numerals import Exact, is_number, parse_number
-from ..tables.records import heading, record_rows
-from ..tables.sheet import DecimalMark, Sheet, read_sheet
+from ..tables.labels import find_labels
+from ..tables.layout import Layout, counts_up, find_table, heading
+from ..tables.numerals import Exact, holds_number, is_number, parse_number
+from ..tables.sheet import Sheet, TableOptions, read_sheet
 from .dice_set import MAX_DICE, MAX_FACES, DiceSet, GivenDie, too_many_faces
-
-# A row and a column of the sheet.
-Spot = tuple[int, int]
 
 _DIE = re.compile(r"(die|dice)( name)?|names?|label|colou?r")
 _FACE = re.compile(r"((faces?|sides?|values?|pips|f|s|v) ?)\d*|\d+( ?(st|nd|rd|th))?( face| side)?")
-_COUNT = re.compile(r"counts?|times|copies|weight|frequency|n")
-_CHANCE = re.compile(r"prob(ability)?|chance|p")
+_WEIGHT = re.compile(r"counts?|times|copies|weight|frequency|n|(?P<chance>prob(ability)?|chance|p)")
 _INDEX = re.compile(r"|#|no|nr|id|index|unnamed 0|(face|side)s?( no| number| #)?")
 _SUMMARY = re.compile(r"(grand )?total|sum|mean|average|avg|median|notes?|comments?|remarks?")
-_NAMED = re.compile(r"([^=:]+)[=:](.*)", re.S)
-_HINT = "Say which with the option decimal=point or decimal=comma (--decimal in `nashcheck dice`)."
+_TYPED = re.compile(r"([^=:]+)[=:]\W*?([-+\u2212.]?\d.*)", re.S)
 
 
-def read_dice(path: PathLike, sheet: str | None, decimal: DecimalMark | None) -> DiceSet:
-    cells = read_sheet(path, sheet=sheet, decimal=decimal, max_cells=MAX_DICE * MAX_FACES)
-    layout = _Layout(cells)
-    return DiceSet.checked(str(path), layout.dice(), layout.notes)
+def read_dice(path: PathLike, options: TableOptions) -> DiceSet:
+    sheet = read_sheet(path, replace(options, keys="rows", max_cells=MAX_DICE * MAX_FACES))
+    layout = find_table(sheet, _holds_faces, lambda row: _is_header(sheet.unindented(row)))
+    layout.drop_total()
+    if _mostly(_TYPED.fullmatch, layout.column(layout.columns[0])):
+        dice, form = [_typed(layout, row) for row in layout.rows], "a die in each row"
+    else:
+        find_labels(layout, _holds_faces, wary=False)
+        dice, form = _tabled(layout)
+    sizes = " to ".join(map(str, {f(len(d.faces) for d in dice): 0 for f in (min, max) if dice}))
+    names = "named" if any(die.name for die in dice) else "unnamed"
+    what = f"{len(dice)} {names} dice of {sizes} faces, with {form}"
+    return DiceSet.checked(str(path), dice, layout.summary(what) if dice else ())
 
 
 def split_faces(text: str) -> list[str]:
@@ -38,176 +44,127 @@ def split_faces(text: str) -> list[str]:
     return [face.strip() for face in bare.split(mark)]
 
 
-def _is_list(text: str) -> bool:
-    faces = split_faces(text)
-    return len(faces) > 1 and not is_number(text) and 2 * sum(map(is_number, faces)) > len(faces)
-
-
-def _is_typed(text: str) -> bool:
-    """Whether a cell is a name and the start of its faces, as in `A=1`."""
-    named = _NAMED.fullmatch(text)
-    return bool(named and is_number((split_faces(named[2]) or [""])[0].split(" ")[0]))
-
-
-def _is_weight(title: str) -> bool:
-    return bool(_COUNT.fullmatch(title) or _CHANCE.fullmatch(title))
-
-
-def _mostly(flags: Sequence[bool]) -> bool:
+def _mostly(fits: Callable[[str], object], texts: Iterable[str]) -> bool:
+    flags = [bool(fits(text)) for text in texts if text]
     return 2 * sum(flags) > len(flags)
 
 
-class _Layout:
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        self.notes: list[str] = []
-        rows = record_rows(sheet, lambda c: is_number(c) or _is_list(c) or _is_typed(c), self.notes)
-        above = rows[0] - 1
-        if above >= 0 and self._is_empty_die(above, rows):
-            rows.insert(0, above)
-        columns = [c for c in range(len(sheet.rows[0])) if any(sheet.rows[r][c] for r in rows)]
-        if len(columns) > 2 and _DIE.fullmatch(heading(sheet.rows[rows[0]][columns[-1]])):
-            last_holds_names = not any(is_number(sheet.rows[r][columns[-1]]) for r in rows)
-            if last_holds_names and is_number(sheet.rows[rows[-1]][columns[0]] or "0"):
-                columns.insert(0, columns.pop())
-        self.grid = [[(r, c) for c in columns] for r in rows]
+def _is_list(text: str) -> bool:
+    return len(faces := split_faces(text)) > 1 and not is_number(text) and _mostly(is_number, faces)
 
-    def _is_empty_die(self, row: int, rows: list[int]) -> bool:
-        """Whether a lone cell above the dice is no title, but a name just like theirs."""
-        cells, lines = self.sheet.rows, self.sheet.row_numbers
-        alike = all(len(cells[r][0]) == len(cells[row][0]) > 0 for r in rows)
-        return alike and lines[rows[0]] - lines[row] == 1
 
-    def text(self, spot: Spot) -> str:
-        return self.sheet.rows[spot[0]][spot[1]]
+def _holds_faces(text: str) -> bool:
+    return holds_number(text) or _is_list(text) or bool(_TYPED.fullmatch(text))
 
-    def dice(self) -> list[GivenDie]:
-        if _mostly([_is_typed(self.text(line[0])) for line in self.grid]):
-            return [self._typed(line) for line in self.grid]
-        self._drop_index()
-        grid = self.grid
-        titles = [heading(self.text(spot)) for spot in grid[0]]
-        if self._has_a_face_a_row(titles):
-            return self._gathered(titles)
-        top = self._are_names(grid[0][1:])
-        side = self._are_names([line[0] for line in grid[1:] or grid])
-        down = [heading(self.text(line[0])) for line in grid[1:]]
-        counts_faces = _mostly([bool(_FACE.fullmatch(word)) for word in down])
-        lists = any(_is_list(self.text(spot)) for line in grid for spot in line)
-        faces_across = _mostly([bool(_FACE.fullmatch(title)) for title in titles[1:]])
-        in_rows = lists or faces_across or _DIE.fullmatch(titles[0]) or (side and not counts_faces)
-        if top and not in_rows:
-            return self._lines([list(line) for line in zip(*grid, strict=True)], True)
-        return self._lines(grid, side or bool(_DIE.fullmatch(titles[0])) or not titles[0])
 
-    def _are_names(self, spots: Sequence[Spot]) -> bool:
-        texts = [text for text in map(self.text, spots) if text]
-        return _mostly([not is_number(text) and not _is_list(text) for text in texts])
+def _is_header(cells: list[str]) -> bool:
+    corner, *titles = map(heading, cells)
+    numbers = [title for title in titles if title and not _SUMMARY.fullmatch(title)]
+    if _DIE.fullmatch(corner) or (numbers and counts_up(numbers) and _INDEX.fullmatch(corner)):
+        return True
+    return any(_FACE.fullmatch(t) and t[1:] for t in titles) and not any(map(_holds_faces, cells))
 
-    def _drop_index(self) -> None:
-        """Leave out a first column that only numbers the rows, beside a column of names."""
-        head, *body = self.grid
-        if len(head) > 2 and _INDEX.fullmatch(heading(self.text(head[0]))):
-            numbered = all(self.text(line[0]).isdigit() for line in body)
-            if numbered and self._are_names([line[1] for line in body]):
-                self.grid = [line[1:] for line in self.grid]
 
-    def _lines(self, lines: list[list[Spot]], named: bool) -> list[GivenDie]:
-        """A die in each line, perhaps under a line that counts the faces."""
-        titles = [heading(self.text(spot)) for spot in lines[0]]
-        used = list(range(named, len(titles)))
-        if self._is_header(lines[0], titles, named):
-            faces = [i for i in used if _FACE.fullmatch(titles[i])]
-            # Beside numbered faces, a column such as "sides" tells how many there are.
-            faces = [i for i in faces if re.search("[0-9]", titles[i])] or faces
-            for i in list(used):
-                if _SUMMARY.fullmatch(titles[i]) or (faces and titles[i] and i not in faces):
-                    self._leave_out(lines[0][i])
-                    used.remove(i)
-            lines = lines[1:]
-        elif not named:
-            self.notes.append("The dice have no names: each row is read as a die, from A on.")
-        dice = []
-        for line in lines:
-            name = self.text(line[0]).rstrip(":=") if named else ""
-            if _SUMMARY.fullmatch(heading(name)):
-                self._leave_out(line[0])
-            else:
-                spots = [line[i] for i in used]
-                listed = len(used) == 1 and any(_is_list(self.text(x[used[0]])) for x in lines)
-                faces_given = self._listed(spots[0], self.text(spots[0])) if listed else None
-                place = self.sheet.place(*line[0])
-                dice.append(GivenDie(name, faces_given or self._faces(spots), place))
-        return dice
+def _tabled(layout: Layout) -> tuple[list[GivenDie], str]:
+    sheet, told, header = layout.sheet, layout.sheet.options, layout.header
+    title, side = heading(layout.title(layout.columns[0])), layout.column(layout.columns[0])
+    # A header may say that a column of numbers names the dice, or counts the faces.
+    said = _DIE.fullmatch(title) or (title and _INDEX.fullmatch(title) and counts_up(side))
+    if said and layout.labels is None and layout.columns[1:] and not told.labels:
+        layout.labels = layout.columns.pop(0)
+    titles = {column: heading(layout.title(column)) for column in layout.columns}
+    names = {r: "" if layout.labels is None else sheet.rows[r][layout.labels] for r in layout.rows}
+    lists = [column for column in titles if any(map(_is_list, layout.column(column)))]
+    first, *rest = titles.values()
+    weight = len(rest) == 1 and _FACE.fullmatch(first) and _WEIGHT.fullmatch(rest[0])
+    numbered = rest in (["value"], ["pips"]) and bool(_INDEX.fullmatch(first))
+    repeated = layout.labels is not None and len({*names.values()}) < len(names) and not lists
+    if weight or (repeated and (numbered or len(rest) <= bool(told.columns))):
+        layout.keep(layout.columns[numbered:])
+        return _gathered(layout, names, bool(weight and weight["chance"])), "a face in each row"
+    for row in [row for row in names if _SUMMARY.fullmatch(heading(names[row]))]:
+        layout.drop_row(row, "names no faces")
+    faces = [column for column in titles if not _SUMMARY.fullmatch(titles[column])]
+    if header is not None and not lists and _is_by_column(layout, [*titles.values()]):
+        layout.keep(faces)
+        dice = [_die(sheet, (header, c), [(r, c) for r in layout.rows]) for c in faces]
+        return dice, "a die in each column"
+    # A column is no face if it counts them, or stands beside a numbered series or a list of them.
+    series = [c for c in faces if _FACE.fullmatch(titles[c]) and re.search("[0-9]", titles[c])]
+    if all(titles.values()) and rest and not told.columns:
+        unlisted = [c for c in faces if titles[c] not in ("sides", "faces") or c != faces[0]]
+        faces = series if series[1:] else lists if len(lists) == 1 else unlisted
+    layout.keep(faces)
+    listed = len(faces) == 1 and bool(lists)
+    lines = {(r, layout.labels): [(r, c) for c in faces] for r in _rows_of_dice(layout)}
+    return [_die(sheet, *line, listed) for line in lines.items()], "a die in each row"
 
-    def _is_header(self, line: list[Spot], titles: list[str], named: bool) -> bool:
-        if _DIE.fullmatch(titles[0]):
-            return True
-        if self._are_names(line[named:]):
-            return not titles[0] or any(map(_FACE.fullmatch, titles[named:])) or len(titles[0]) > 1
-        numbers = [title for title in titles[1:] if title and not _SUMMARY.fullmatch(title)]
-        counting = any(numbers == [str(i + k) for i in range(len(numbers))] for k in (0, 1))
-        return named and counting and bool(_INDEX.fullmatch(titles[0]))
 
-    def _has_a_face_a_row(self, titles: list[str]) -> bool:
-        names = [self.text(line[0]) for line in self.grid]
-        if len(titles) == 3 and _FACE.fullmatch(titles[1]) and _is_weight(titles[2]):
-            return True
-        if len(set(names)) == len(names) or not self._are_names([line[0] for line in self.grid]):
-            return False
-        if len(titles) == 3:
-            return bool(_INDEX.fullmatch(titles[1])) and titles[2] in ("value", "pips")
-        return len(titles) == 2 and not any(_is_list(self.text(line[1])) for line in self.grid)
+def _is_by_column(layout: Layout, titles: list[str]) -> bool:
+    def counts_faces(line: list[str]) -> bool:
+        return _mostly(_FACE.fullmatch, line) or line[:2] in (["i", "ii"], ["first", "second"])
 
-    def _gathered(self, titles: list[str]) -> list[GivenDie]:
-        counted = len(titles) == 3 and _is_weight(titles[2])
-        lines = self.grid[not is_number(self.text(self.grid[0][1])) :]
-        sides = self._fewest_sides(lines) if counted and _CHANCE.fullmatch(titles[2]) else {}
-        dice: dict[str, GivenDie] = {}
-        for line in lines:
-            name, place = self.text(line[0]), self.sheet.place(*line[0])
-            if not name:
-                raise FormatError(f"{place}: the die's name is missing")
-            copies = self.sheet.number(*line[2], _HINT) * sides.get(name, 1) if counted else 1
-            if copies.denominator != 1 or copies < 0:
-                raise NumberError(f"{self.sheet.place(*line[2])}: a count must be a whole number")
-            faces = dice.setdefault(name, GivenDie(name, [], place)).faces
-            if len(faces) + copies > MAX_FACES:
-                raise too_many_faces(place)
-            faces += [self.sheet.number(*line[1 if counted else -1], _HINT)] * int(copies)
-        return list(dice.values())
+    if (told := layout.sheet.options.labels) in ("rows", "columns") or layout.labels is None:
+        return told == "columns" or (told != "rows" and not counts_faces(titles))
+    corner, *names = map(heading, [layout.title(layout.labels), *layout.column(layout.labels)])
+    if _DIE.fullmatch(corner) or counts_faces(titles):
+        return False
+    if not (by_column := counts_faces(names) or bool(_FACE.fullmatch(corner))):
+        ways = layout.sheet.option("labels", "rows", "columns")
+        layout.note(f"the dice are read as rows, and may be columns. Say which with {ways}.")
+    return by_column
 
-    def _fewest_sides(self, lines: list[list[Spot]]) -> dict[str, int]:
-        """For each die, how many equally likely faces give the chances in the third column."""
-        chances: dict[str, list[Exact]] = {}
-        for line in lines:
-            chances.setdefault(self.text(line[0]), []).append(self.sheet.number(*line[2], _HINT))
-        for line in {self.text(line[0]): line for line in lines}.values():
-            own = chances[self.text(line[0])]
-            if sum(own) != 1 or min(own) < 0:
-                raise NumberError(
-                    f"{self.sheet.place(*line[2])}: the chances of {quoted(self.text(line[0]))} "
-                    "must be 0 or more and add to exactly 1. Write them as fractions, such as 1/6."
-                )
-        return {name: math.lcm(*(p.denominator for p in own)) for name, own in chances.items()}
 
-    def _typed(self, line: list[Spot]) -> GivenDie:
-        name, _, first = self.text(line[0]).replace(":", "=").partition("=")
-        faces = self._listed(line[0], first) + self._faces(line[1:])
-        return GivenDie(name, faces, self.sheet.place(line[0][0]))
+def _rows_of_dice(layout: Layout) -> list[int]:
+    """The row above the faces is a die without any, if it starts with a name just like theirs."""
+    cells, above, side = layout.sheet.rows, layout.rows[0] - 1, layout.labels or 0
+    alike = {len(cells[row][side]) for row in (above, *layout.rows)} == {1} and above >= 0
+    return [above] * (alike and cells[above][side].isupper()) + layout.rows
 
-    def _listed(self, spot: Spot, text: str) -> list[Exact]:
-        try:
-            return [parse_number(face) for face in split_faces(text)]
-        except NumberError as error:
-            raise NumberError(f"{self.sheet.place(*spot)}: {error}") from None
 
-    def _faces(self, spots: list[Spot]) -> list[Exact]:
-        """A shorter die ends early, but a hole among the faces is a fault."""
-        while spots and self.text(spots[-1]).lower() in ("", "-", "na", "nan", "n/a"):
-            spots = spots[:-1]
-        return [self.sheet.number(*spot, _HINT) for spot in spots]
+def _die(
+    sheet: Sheet, label: tuple[int, int | None], spots: list[tuple[int, int]], listed: bool = False
+) -> GivenDie:
+    """A shorter die ends early, but a hole among the faces is a fault."""
+    name = "" if label[1] is None else sheet.rows[label[0]][label[1]].rstrip(":=")
+    while spots and sheet.rows[spots[-1][0]][spots[-1][1]].lower() in ("", "-", "na", "nan", "n/a"):
+        spots.pop()
+    faces = _listed(sheet, *spots[0]) if listed and spots else [sheet.number(*s) for s in spots]
+    return GivenDie(name, faces, sheet.place(*label))
 
-    def _leave_out(self, spot: Spot) -> None:
-        place, title = self.sheet.place(*spot), quoted(self.text(spot))
-        self.notes.append(f"{place}: {title} holds no faces: left out.")
+
+def _typed(layout: Layout, row: int) -> GivenDie:
+    sheet, (first, *rest) = layout.sheet, layout.columns
+    name, _, sheet.rows[row][first] = sheet.rows[row][first].replace(":", "=").partition("=")
+    die = _die(sheet, (row, None), [(row, column) for column in rest])
+    return GivenDie(name, _listed(sheet, row, first) + die.faces, die.place)
+
+
+def _listed(sheet: Sheet, row: int, column: int) -> list[Exact]:
+    try:
+        return [parse_number(face) for face in split_faces(sheet.rows[row][column])]
+    except NumberError as error:
+        raise NumberError(f"{sheet.place(row, column)}: {error}") from None
+
+
+def _gathered(layout: Layout, names: dict[int, str], chances: bool) -> list[GivenDie]:
+    """Each row is a face, perhaps with its count or its chance."""
+    sheet, (face, *weight), dice = layout.sheet, layout.columns, []
+    rows_of: dict[str, list[int]] = {}
+    for row, name in names.items():
+        rows_of.setdefault(name, []).append(row)
+    for name, rows in rows_of.items():
+        counts = [sheet.number(row, *weight) if weight else 1 for row in rows]
+        sides = math.lcm(*(count.denominator for count in counts))
+        if not name:
+            raise sheet.fault("the die's name is missing", rows[0])
+        if min(counts) < 0 or (sum(counts) if chances else sides) != 1:
+            rule = "add to exactly 1: write fractions, such as 1/6" if chances else "be whole"
+            fault = f"the weights of {quoted(name)} must be 0 or more and {rule}."
+            raise sheet.fault(fault, rows[-1], *weight)
+        if sum(counts) * sides > MAX_FACES:
+            raise too_many_faces(sheet.place(rows[0]))
+        copies = zip(rows, (int(count * sides) for count in counts), strict=True)
+        faces = [each for row, count in copies for each in [sheet.number(row, face)] * count]
+        dice.append(GivenDie(name, faces, sheet.place(rows[0], layout.labels)))
+    return dice

@@ -12,7 +12,7 @@ from ..support.numbers import checked_number, simple_fraction
 from ..support.options import unknown
 from ..support.text import quoted
 from ..tables.numerals import Exact, parse_number
-from ..tables.sheet import DecimalMark
+from ..tables.sheet import TableOptions
 from .dice_file import read_dice, split_faces
 from .dice_set import DiceSet, GivenDie
 
@@ -27,7 +27,7 @@ SETS = {
 }
 
 
-def load_dice(source: Any, sheet: str | None = None, decimal: DecimalMark | None = None) -> DiceSet:
+def load_dice(source: Any, options: TableOptions | None = None) -> DiceSet:
     """`source` is a built-in set's name, `"A=1,4 B=2,3"`, a file, or `{name: faces}`."""
     if isinstance(source, DiceSet):
         return source
@@ -48,16 +48,14 @@ def load_dice(source: Any, sheet: str | None = None, decimal: DecimalMark | None
             raise InputError(
                 f"{unknown('set of dice', text, SETS)} Or name a file, or type A=1,4,4 B=3,3,3."
             )
-    return read_dice(source, sheet, decimal)
+    return read_dice(source, options or TableOptions())
 
 
-def dice_of_arguments(
-    words: Sequence[str], sheet: str | None, decimal: DecimalMark | None
-) -> DiceSet:
+def dice_of_arguments(words: Sequence[str], options: TableOptions) -> DiceSet:
     """A shell's quotes keep a name with spaces in one word, and its lack of them parts a die."""
     if len(words) > 1 and all(word.count("=") == 1 and word[0] != "=" for word in words):
         return _typed_dice(words)
-    return load_dice(" ".join(words) or "classic", sheet, decimal)
+    return load_dice(" ".join(words) or "classic", options)
 
 
 def _typed_dice(words: Iterable[str]) -> DiceSet:

@@ -15,7 +15,7 @@ from .gambit.efg import read_efg
 from .gambit.nfg import read_nfg
 from .matrix_file import read_matrix
 
-_SHEETS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls")
+_TABLES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".md", ".json", ".m", ".xlsx", ".xlsm", ".xls")
 _GAMBIT = (".efg", ".nfg")
 _BYTES_PER_NODE = 100
 
@@ -24,7 +24,7 @@ def read_game_file(path: str, options: str, name: str, max_nodes: int) -> Tree:
     """`options` is the text after the file's name, such as `labels=both`."""
     suffix, head = Path(path).suffix.lower(), _head(path)
     gambit = re.match(rb"\W*([EN])FG\s+\d", head.replace(b"\0", b""), re.I)
-    if suffix not in _GAMBIT and not gambit and (suffix in _SHEETS or suffix in (".txt", ".dat")):
+    if suffix not in _GAMBIT and not gambit and suffix in _TABLES:
         allowed = options_of(read_matrix, reserved=("max_nodes",))
         given = typed_options(path, split_options(options)[1], allowed)
         return read_matrix(path, **given, max_nodes=max_nodes).game(name, max_nodes)
@@ -34,8 +34,8 @@ def read_game_file(path: str, options: str, name: str, max_nodes: int) -> Tree:
         return matrix_of_array(_array(path)).game(name, max_nodes)
     if suffix not in _GAMBIT and not gambit and head:
         raise FormatError(
-            f"{path} is not a game file. Those end in .efg, .nfg, .csv, .tsv, .xlsx or .npy, "
-            "and a Python game is named as in file.py:Name."
+            f"{path} is not a game file. Those end in .efg, .nfg, .csv, .tsv, .txt, .md, .json, "
+            ".xlsx or .npy, and a Python game is named as in file.py:Name."
         )
     text = read_text(path, max(MAX_FILE_BYTES, _BYTES_PER_NODE * max_nodes), RAISE_THE_LIMIT)
     strategic = re.match(r"\s*NFG", text, re.I) or (suffix == ".nfg" and not gambit)

@@ -1,24 +1,36 @@
-"""A payoff matrix from a CSV, TSV or `.xlsx` file."""
+"""A payoff matrix from a table: as a grid, or as a list of row, column and payoff."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
-from functools import cache
+from dataclasses import replace
+from fractions import Fraction
+from unicodedata import normalize
+
+import numpy as np
 
 from ..errors import FormatError
 from ..game import MAX_NODES
 from ..support.files import PathLike
 from ..support.text import quoted
-from ..tables.numerals import Exact, is_number, values_of
-from ..tables.sheet import DecimalMark, Sheet, read_sheet
+from ..tables.decimals import plain_decimals
+from ..tables.labels import find_labels
+from ..tables.layout import Layout, counts_up, find_table, titled
+from ..tables.numerals import Exact, holds_number, is_number, values_of
+from ..tables.sheet import AFTER_THE_NAME, DecimalMark, Labels, TableOptions, read_sheet
 from ..tree.builder import RAISE_THE_LIMIT
 from ..tree.matrix import Matrix, unequal_sums
-from .matrix_layout import Labels, Layout
 
 _ROOM_FOR_LABELS = 10_000
 _PAIR = re.compile(r"[(\[]?([^,;()\[\]]+)[,;]([^,;()\[\]]+)[)\]]?")
 _SUMMARY = re.compile(r"((row|col|column|grand)\W*)?(total|sum|min|max)(imum|ima|s)?\W*", re.I)
 _COMBINE: dict[str, Callable] = {"total": sum, "sum": sum, "min": min, "max": max}
+_SEAT, _MOVE = "(p|player|var|action|move|strategy)", "( (action|move|strategy|player|index))?"
+_LIST = {
+    "row": f"(row|i|{_SEAT} 1|level 0){_MOVE}",
+    "column": f"(col|column|j|{_SEAT} 2|level 1){_MOVE}",
+    "payoff": "((row|p 1|player 1) )?(payoff|value|utility|u|reward|freq|0)( 1)?",
+    "other's payoff": "(col|column|p 2|player 2) (payoff|utility)|(payoff|utility|u|reward) 2",
+}
 
 
 def read_matrix(
@@ -26,70 +38,130 @@ def read_matrix(
     labels: Labels | None = None,
     decimal: DecimalMark | None = None,
     sheet: str | None = None,
+    cells: str | None = None,
+    columns: str | None = None,
+    average: bool = False,
     *,
     max_nodes: int = MAX_NODES,
 ) -> Matrix:
     """The options settle what the file leaves open."""
+    told = TableOptions(sheet, decimal, cells, columns, labels, AFTER_THE_NAME)
     most = max_nodes + _ROOM_FOR_LABELS
-    cells = read_sheet(path, sheet=sheet, decimal=decimal, max_cells=most, hint=RAISE_THE_LIMIT)
-    layout = Layout(cells, labels, cache(lambda text: is_number(text) or bool(_pair(text))))
-    row_labels, column_labels = (
-        each and [unicodedata.normalize("NFC", label) for label in each]
-        for each in (layout.row_labels(), layout.column_labels())
-    )
-    rows, columns, notes = layout.rows, layout.columns, layout.notes
-    if (
-        row_labels
-        and column_labels
-        and all(_SUMMARY.fullmatch(each[-1]) for each in (row_labels, column_labels))
-    ):
+    grid = read_sheet(path, replace(told, max_cells=most, hint=RAISE_THE_LIMIT))
+    layout = find_table(grid, _is_payoff, lambda row: _list_columns(grid.rows[row]))
+    listed = _is_list(layout)
+    matrix = _listed(layout, average) if listed else _gridded(layout, quick=not average)
+    matrix = _averaged(matrix, grid.name) if average else matrix
+    sides = (("rows", matrix.row_labels), ("columns", matrix.column_labels))
+    named = " and ".join(side for side, names in sides if names) or "neither rows nor columns"
+    kind = "a list of row, column and payoff" if listed else "a payoff matrix"
+    what = "{}, {} by {}, with labels for {}".format(kind, *matrix.shape, named)
+    return replace(matrix, notes=layout.summary(what + ", averaged over both seats" * average))
+
+
+def _is_payoff(text: str) -> bool:
+    return holds_number(text) or bool(_pair(text))
+
+
+def _list_columns(titles: list[str]) -> list[int]:
+    found = titled(titles, _LIST)
+    return [found[role][0] for role in _LIST if role in found] * (found.keys() >= {*[*_LIST][:3]})
+
+
+def _is_list(layout: Layout) -> bool:
+    """Whether the table has a pair of moves in each row."""
+    sheet, told, columns = layout.sheet, layout.sheet.options, layout.columns
+    if not layout.rows or told.labels:
+        return False
+    if layout.header is not None and (known := _list_columns(sheet.rows[layout.header])):
+        layout.keep(columns if told.columns else known)
+    if layout.columns is not columns or told.columns or len(columns) not in (3, 4):
+        return len(layout.columns) in (3, 4)
+    first, second = sides = [layout.column(column) for column in columns[:2]]
+    moves, pairs = [[*dict.fromkeys(side)] for side in sides], set(zip(*sides, strict=True))
+    if "" in first + second or not all(1 < len(each) < len(first) for each in moves):
+        return False
+    whole = len(moves[0]) * len(moves[1]) == len(first) == len(pairs)
+    worded = sum(not any(map(_is_payoff, side)) for side in moves)
+    if len(columns) == 3 and worded + whole > 1:
+        return True
+    as_list = sheet.option("columns", ",".join(str(sheet.column_numbers[c]) for c in columns))
+    as_grid = sheet.option("labels", "none" if layout.header is None else "columns")
+    doubt = f"this may be a list of row, column and payoff ({as_list}) or a matrix ({as_grid})."
+    if whole and (worded or all(map(counts_up, moves))):
+        raise sheet.fault(doubt, layout.rows[0])
+    if whole:
+        layout.note(f"{doubt} It is read as a matrix.")
+    return False
+
+
+def _listed(layout: Layout, average: bool) -> Matrix:
+    layout.drop_total()
+    sheet, (first, second, *paid) = layout.sheet, layout.columns
+    given: dict[tuple[str, str], int] = {}
+    for at, row in enumerate(layout.rows):
+        cells = sheet.rows[row]
+        if given.setdefault(pair := (cells[first], cells[second]), at) != at or not all(pair):
+            raise sheet.fault("each row needs a pair of moves that no other has", row)
+        if paid[1:]:
+            cells[paid[0]] = "({}, {})".format(*(sheet.number(row, column) for column in paid))
+    rows, columns = ([*dict.fromkeys(moves)] for moves in zip(*given, strict=True))
+    for a, b in ((a, b) for a in rows for b in columns if not (average and a == b)):
+        if (a, b) not in given:
+            raise FormatError(f"{sheet.name} has no payoff for {quoted(a)} against {quoted(b)}")
+    values, constant_sum = _payoffs(layout, paid[:1])
+    payoffs = [[values[given[a, b]][0] if (a, b) in given else 0 for b in columns] for a in rows]
+    return Matrix(payoffs, rows, columns, constant_sum=constant_sum)
+
+
+def _gridded(layout: Layout, quick: bool) -> Matrix:
+    find_labels(layout, _is_payoff, wary=True)
+    sheet, rows, columns, cells = layout.sheet, layout.rows, layout.columns, layout.sheet.rows
+    side = [normalize("NFC", cells[r][layout.labels]) for r in rows if layout.labels is not None]
+    top = [normalize("NFC", layout.title(c)) for c in columns if layout.header is not None]
+    again = [r for r in range(rows[0], rows[-1]) if top and cells[r] == cells[layout.header or 0]]
+    if again and len(set(side)) < len(side):
+        raise sheet.fault("a second matrix starts here", again[0])
+    if side[1:] and side[-1] not in top and not any(cells[rows[-1]][c] for c in columns):
+        layout.drop_row(rows.pop(), "has no payoffs")
+        side.pop()
+    summed = [bool(labels and _SUMMARY.fullmatch(labels[-1])) for labels in (side, top)]
+    pointed = sheet.delimiter not in (";", None) and sheet.options.decimal != "comma"
+    if quick and pointed and not any(summed):
+        texts = [line[c] for line in map(cells.__getitem__, rows) for c in columns]
+        if decimals := plain_decimals(texts, len(rows)):
+            return Matrix(decimals, side or None, top or None)
+    if all(summed):
         # Row minima and column maxima leave their common corner empty.
-        cells.rows[rows[-1]][columns[-1]] = cells.rows[rows[-1]][columns[-1]] or "0"
-    payoffs, constant_sum = _payoffs(cells, rows, columns)
-    summing_row = _summarises(row_labels, payoffs, column_labels)
-    if _summarises(column_labels, list(zip(*payoffs, strict=True)), row_labels) and column_labels:
-        notes.append(f"The column {quoted(column_labels.pop())} sums up the others: left out.")
+        cells[rows[-1]][columns[-1]] = cells[rows[-1]][columns[-1]] or "0"
+    payoffs, constant_sum = _payoffs(layout, columns)
+    summing_row = _summarises(side, payoffs, summed[1])
+    if _summarises(top, list(zip(*payoffs, strict=True)), summed[0]):
+        layout.notes.append(f"The column {quoted(top.pop())} sums up the others: left out.")
         payoffs = [row[:-1] for row in payoffs]
-    if summing_row and row_labels:
-        notes.append(f"The row {quoted(row_labels.pop())} sums up the others: left out.")
+    if summing_row:
+        layout.notes.append(f"The row {quoted(side.pop())} sums up the others: left out.")
         payoffs.pop()
-    return Matrix(payoffs, row_labels, column_labels, tuple(notes), constant_sum)
+    return Matrix(payoffs, side or None, top or None, constant_sum=constant_sum)
 
 
-def _payoffs(sheet: Sheet, rows: list[int], columns: list[int]) -> tuple[list[list[Exact]], Exact]:
+def _payoffs(layout: Layout, columns: list[int]) -> tuple[list[list[Exact]], Exact]:
     """The row player's payoffs, and what both players' add to."""
-    name, cells = sheet.name, sheet.rows
-    texts = {cells[r][c] for r in rows for c in columns}
-    if sheet.decimal != "comma" and all(map(_pair, texts)):
-        if not all(map(is_number, texts)) or all(text[0] == "(" for text in texts):
-            return _paired_payoffs(sheet, rows, columns)
-        decimals = any(re.search(r"^\D0,|,0\d", text) for text in texts)
-        if not decimals and len(texts) > 1 and len({sum(_pair(text)) for text in texts}) == 1:
-            raise FormatError(
-                f"{sheet.place(rows[0], columns[0])}: each cell may be one number or both players' "
-                f"payoffs. Write {name},decimal=comma for numbers, or put each pair in brackets, "
-                "as in (3, 1)."
-            )
-    hint = f"Write {name},decimal=point or {name},decimal=comma to say which."
-    known: dict[str, Exact] = {}
-
-    def number(row: int, column: int) -> Exact:
-        if (text := cells[row][column]) not in known:
-            known[text] = sheet.number(row, column, hint)
-        return known[text]
-
-    return [[number(r, c) for c in columns] for r in rows], 0
-
-
-def _paired_payoffs(
-    sheet: Sheet, rows: list[int], columns: list[int]
-) -> tuple[list[list[Exact]], Exact]:
-    pairs = {(r, c): _pair(sheet.rows[r][c]) for r in rows for c in columns}
-    first = (rows[0], columns[0])
-    for cell, pair in pairs.items():
-        if sum(pair) != sum(pairs[first]):
-            raise unequal_sums(sheet.name, *((sheet.place(*at), pairs[at]) for at in (first, cell)))
-    return [[pairs[r, c][0] for c in columns] for r in rows], sum(pairs[first])
+    sheet, cells = layout.sheet, layout.sheet.rows
+    spots: dict[str, tuple[int, int]] = {}
+    for r, c in ((r, c) for r in layout.rows for c in columns):
+        spots.setdefault(cells[r][c], (r, c))
+    first, paired = next(iter(spots)), sheet.options.decimal != "comma" and all(map(_pair, spots))
+    if paired and all(map(is_number, spots)) and not all(text[0] == "(" for text in spots):
+        paired, decimals = False, any(re.search(r"^\D0,|,0\d", text) for text in spots)
+        if not decimals and len(spots) > 1 and len({sum(_pair(text)) for text in spots}) == 1:
+            way = f"Write {sheet.option('decimal', 'comma')}, or put pairs in brackets: (3, 1)."
+            raise sheet.fault(f"each cell may be one number or two payoffs. {way}", *spots[first])
+    values = {text: _pair(text) if paired else [sheet.number(*at)] for text, at in spots.items()}
+    total = sum(values[first]) * paired
+    if odd := paired and next((text for text in spots if sum(values[text]) != total), None):
+        raise unequal_sums(sheet.name, *((sheet.place(*spots[t]), values[t]) for t in (first, odd)))
+    return [[values[cells[r][c]][0] for c in columns] for r in layout.rows], total
 
 
 def _pair(text: str) -> list[Exact]:
@@ -98,13 +170,20 @@ def _pair(text: str) -> list[Exact]:
     return (parts and values_of(parts.groups())) or []
 
 
-def _summarises(
-    labels: list[str] | None, lines: Sequence[Sequence[Exact]], crossing: list[str] | None
-) -> bool:
+def _summarises(labels: list[str], lines: Sequence[Sequence[Exact]], crossed: bool) -> bool:
     """Whether the last line is what its label says: the total, least or most of those before."""
-    if len(lines) < 3 or not labels or not (word := _SUMMARY.fullmatch(labels[-1])):
+    if len(labels) < 3 or not (word := _SUMMARY.fullmatch(labels[-1])):
         return False
     entries = list(zip(*lines, strict=True))
-    if crossing and len(crossing) > 1 and _SUMMARY.fullmatch(crossing[-1]):
-        entries.pop()
+    entries = entries[:-1] if crossed and entries[1:] else entries
     return all(_COMBINE[word[3].lower()](each[:-1]) == each[-1] for each in entries)
+
+
+def _averaged(matrix: Matrix, name: str) -> Matrix:
+    """The game in which a coin picks the seats: half of each payoff less its mirror's."""
+    (size, width), rows, columns = matrix.shape, matrix.row_labels, matrix.column_labels
+    if size != width or (rows and columns and sorted(rows) != sorted(columns)):
+        raise FormatError(f"{name}: an average over both seats needs the same moves for both")
+    order = [columns.index(label) for label in rows] if rows and columns else slice(None)
+    paid = np.array(matrix.payoffs, dtype=object)[:, order]
+    return Matrix((paid - paid.T) * Fraction(1, 2), rows or columns, rows or columns)

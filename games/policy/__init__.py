@@ -7,7 +7,7 @@ from typing import Any
 from ..errors import PolicyError, TooLargeError
 from ..game import MAX_NODES, Game
 from ..support.text import decode, read_bytes
-from ..tables.sheet import MAX_CELLS, read_sheet, sheet_of_text
+from ..tables.sheet import MAX_CELLS, TableOptions, sheet_of_source
 from ..tables.workbook import is_workbook
 from .fitting import Policy, fit
 from .json_policy import listing_of_data, listing_of_json, write_json
@@ -42,10 +42,11 @@ def _listing_of_file(path: str | PathLike, game: Game) -> Listing:
     name, data = str(path), read_bytes(path)
     most = _SMALL_POLICY + _CELLS_PER_SEQUENCE * sum(game.size.sequences)
     hint = f"That is far more than a policy of {game.name} needs." * (most < MAX_CELLS)
+    options = TableOptions(spelling="", max_cells=min(most, MAX_CELLS), hint=hint)
     if is_workbook(data):
-        return listing_of_sheet(read_sheet(path, max_cells=min(most, MAX_CELLS), hint=hint))
+        return listing_of_sheet(sheet_of_source(data, name, options))
     if not _is_json(name, text := decode(data, name)):
-        return listing_of_sheet(sheet_of_text(text, name, None, min(most, MAX_CELLS), hint))
+        return listing_of_sheet(sheet_of_source(text, name, options))
     if text.count(",") > most:
         raise TooLargeError(f"{name} has more than the limit of {most:,} entries. {hint}".strip())
     return listing_of_json(text, name)

@@ -1,21 +1,17 @@
 """Text files, however they were saved."""
 
-import codecs
+import math
 import stat
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from ..errors import FormatError, InputError, TooLargeError
 from .files import PathLike
 
 MAX_FILE_BYTES = 500_000_000
 
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]
 _CHUNK = 1 << 20
 _MOST_QUOTED = 40
 
@@ -47,15 +43,11 @@ def read_text(path: PathLike, max_bytes: int = MAX_FILE_BYTES, hint: str = "") -
 
 def decode(data: bytes, name: str) -> str:
     """UTF-8, UTF-16, UTF-32 or Latin-1 as text with no byte-order mark and only `\\n` line ends."""
-    if wide := _wide_encoding(data):
-        try:
-            text = data.decode(wide)
-        except UnicodeDecodeError as error:
-            raise FormatError(f"{name} is not text: byte {error.start} is not {wide}") from None
-    else:
-        text = _narrow_text(data.removeprefix(codecs.BOM_UTF8))
-    text = text.lstrip("\ufeff").rstrip("\x1a\0")
-    if "\0" in text:
+    # A table is no prose. By its likeness to prose alone, valid UTF-8 often loses to Latin-1.
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    ordered = sorted(found, key=lambda each: (each.encoding != "utf_8", each.encoding != "cp1252"))
+    texts = (str(match).lstrip("\ufeff").rstrip("\x1a\0") for match in ordered)
+    if (text := next((text for text in texts if "\0" not in text), None)) is None:
         raise FormatError(f"{name} is not a text file")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
@@ -63,24 +55,3 @@ def decode(data: bytes, name: str) -> str:
 def quoted(text: str) -> str:
     """A user's text for a message: short, and with no control character."""
     return repr(text if len(text) <= _MOST_QUOTED else text[:_MOST_QUOTED] + "...")
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:400]
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) // 4 and min(even, odd) <= len(head) // 40:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-def _narrow_text(data: bytes) -> str:
-    # What Windows calls Latin-1 is cp1252, which also has the en dash and curly quotes.
-    for encoding in ("utf-8", "cp1252"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return data.decode("latin-1")

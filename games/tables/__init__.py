@@ -1,1 +1,2 @@
-"""People's tables, from text files and workbooks, as grids of cells and exact numbers."""
+"""People's tables. `sheet` reads any source as a grid of cells, `layout` finds the table in the
+grid, and `labels` tells its labels from its numbers."""

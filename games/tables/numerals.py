@@ -37,6 +37,14 @@ _GROUPED = re.compile(r"([1-9][0-9]{0,2}([., '])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2
 _UNGROUPED = re.compile(r"[0-9]*(?:[.,][0-9]*)?")
 _TWO_READINGS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity|∞)|n/?a|null|#(n/a|[a-z/0]+[!?])", re.I)
+# What clings to a damaged number: a stray mark, or a sign that was read in the wrong encoding.
+_DEBRIS = (
+    r"""(?:[-+\s\[\](){}?*"'`;&\\†\ufffd]|(?:[ÂÃâï]|[^\0-\x7f]?[^\w\0-\x7f])[^\0-\x7f]{0,3})"""
+)
+_DAMAGED = re.compile(
+    rf"(?>{_DEBRIS}{{0,6}})[.,]?[0-9][0-9.,/]*(?:e[-+]?[0-9]+)?%?{_DEBRIS}{{0,6}}"
+)
+_NUMBERED_LABEL = re.compile(r"\[,?\d+,?\]|\{\d+\}|\d+[)+°º♠♣♥♦]|[≤≥№][\d.]+|\d+(,\d+){2,}")
 
 
 class AmbiguousNumberError(NumberError):
@@ -93,6 +101,11 @@ def is_number(text: str) -> bool:
     except NumberError as error:
         return not isinstance(error, _NoNumberError)
     return True
+
+
+def holds_number(text: str) -> bool:
+    """Whether `text` is a number or a damaged one, such as `[3` or `3*`, and so is no label."""
+    return is_number(text) or bool(_DAMAGED.fullmatch(text) and not _NUMBERED_LABEL.fullmatch(text))
 
 
 def values_of(texts: Iterable[str]) -> list[Exact] | None:

@@ -2,12 +2,13 @@
 
 import io
 import math
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import FormatError, InputError, TooLargeError
 from ..support.numbers import simple_fraction
@@ -20,19 +21,7 @@ _LAST_ROW = 1 << 20
 _ROWS_SAMPLED = 200
 _CHUNK = 1 << 20
 # Cells that are empty, but formatted or left of one that is, cost time too.
-_CELLS_PER_VALUE = 3
-
-
-class Limits(NamedTuple):
-    bytes: int  # once unpacked
-    values: int
-    hint: str  # on how to raise them
-
-    def refusal(self, name: str) -> TooLargeError:
-        limits = f"{self.values:,} cells or {self.bytes:,} bytes"
-        return TooLargeError(
-            f"{name} unpacks to more than the limit of {limits}. {self.hint}".strip()
-        )
+_CELLS_PER_VALUE, _BYTES_PER_CELL = 3, 80
 
 
 class StoredNumber(str):
@@ -43,52 +32,52 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_EXCEL))
 
 
-def column_letters(number: int) -> str:
-    from openpyxl.utils import get_column_letter
-
-    return get_column_letter(number)
-
-
 def workbook_rows(
-    data: bytes, name: str, sheet: str | None, limits: Limits
+    data: bytes, name: str, sheet: str | None, max_cells: int, hint: str
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row with its number. A formula gives the result that was saved with it."""
     if data.startswith(_OLD_EXCEL):
         raise FormatError(f"{name} is an old or locked Excel file: save it as .xlsx or CSV")
     import openpyxl
 
+    too_large = TooLargeError(f"{name} unpacks to more than a limit of {max_cells:,} cells. {hint}")
     try:
-        _check_size(data, name, limits)
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if _is_too_large(archive, max_cells):
+                raise too_large
+            settings = b"".join(archive.read(n) for n in archive.namelist() if "workbook.xml" in n)
+        if b"purl.oclc.org/ooxml" in settings:
+            raise FormatError(f"{name} is Strict Open XML: save it as an ordinary .xlsx workbook")
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            chosen = _chosen(book.worksheets, name, sheet)
-            empty, cells = False, 0
+            chosen, empty, cells = _chosen(book.worksheets, name, sheet), False, 0
             for number, row in enumerate(_rows(chosen), start=1):
                 empty = empty or "" in row or not row
-                if (cells := cells + len(row)) > _CELLS_PER_VALUE * limits.values:
-                    raise limits.refusal(name)
+                if (cells := cells + len(row)) > _CELLS_PER_VALUE * (max_cells + _CHUNK):
+                    raise too_large
                 yield number, row
-            if empty:
+            # A program that cannot calculate stores 0 for each formula, and asks for it to be done.
+            if (stale := bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings))) or empty:
                 formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True)
-                _check_formulas(chosen, formulas[chosen.title], name)
+                _check_formulas(chosen, formulas[chosen.title], name, stale)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # openpyxl lets through whatever its XML and zip readers raise
         raise FormatError(f"{name} is not a readable .xlsx workbook: {error}") from None
 
 
-def _check_size(data: bytes, name: str, limits: Limits) -> None:
+def _is_too_large(archive: zipfile.ZipFile, max_cells: int) -> bool:
     """Counting tags is far faster than parsing them, and takes no memory."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > limits.bytes:
-            raise limits.refusal(name)
-        for member in (each for each in archive.namelist() if "worksheets/" in each):
-            values = tags = 0
-            with archive.open(member) as file:
-                while chunk := file.read(_CHUNK):
-                    values, tags = values + chunk.count(b"<v>"), tags + chunk.count(b"<c")
-                    if values > limits.values or tags > _CELLS_PER_VALUE * limits.values:
-                        raise limits.refusal(name)
+    if sum(m.file_size for m in archive.infolist()) > 2 * _CHUNK + _BYTES_PER_CELL * max_cells:
+        return True
+    for member in (each for each in archive.namelist() if "worksheets/" in each):
+        values = tags = 0
+        with archive.open(member) as file:
+            while chunk := file.read(_CHUNK):
+                values, tags = values + chunk.count(b"<v>"), tags + chunk.count(b"<c")
+                if max(values, tags // _CELLS_PER_VALUE) > max_cells + _CHUNK:
+                    return True
+    return False
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:
@@ -97,16 +86,19 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
         yield [_text(value) for value in row]
 
 
-def _check_formulas(results: Any, formulas: Any, name: str) -> None:
-    """A column of formulas that were never calculated would otherwise vanish as an empty one."""
+def _check_formulas(results: Any, formulas: Any, name: str, stale: bool) -> None:
+    """Formulas that were never calculated would otherwise pass for empty cells, or for zeros."""
     formulas.reset_dimensions()
-    for saved, written in islice(zip(results.rows, formulas.rows, strict=False), _LAST_ROW):
-        for result, cell in zip(saved, written, strict=False):
-            if cell.data_type == "f" and result.value is None and result.data_type == "n":
-                raise FormatError(
-                    f"{name}, cell {cell.coordinate}: the formula has no saved result. "
-                    "Open the workbook in a spreadsheet program and save it."
-                )
+    rows = islice(zip(results.rows, formulas.rows, strict=False), _LAST_ROW)
+    cells = (pair for row in rows for pair in zip(*row, strict=False))
+    saved = {cell.coordinate: result for result, cell in cells if cell.data_type == "f"}
+    zeros = stale and not any(result.value for result in saved.values())
+    for place, result in saved.items():
+        if zeros or (result.value is None and result.data_type == "n"):
+            raise FormatError(
+                f"{name}, cell {place}: the formula has no saved result, since it was never "
+                "calculated. Open the workbook in a spreadsheet program, recalculate and save it."
+            )
 
 
 def _chosen(sheets: list[Any], name: str, wanted: str | None) -> Any:
@@ -127,7 +119,7 @@ def _chosen(sheets: list[Any], name: str, wanted: str | None) -> Any:
     if len(filled) > 1:
         raise FormatError(
             f"{name} has numbers on several sheets: {', '.join(repr(s.title) for s in filled)}. "
-            f"Keep one, or name it, as in {name},sheet={titles.index(filled[0].title) + 1}"
+            f"Name one, as in {name},sheet={titles.index(filled[0].title) + 1} or with --sheet."
         )
     return (filled or visible)[0]
 

@@ -19,15 +19,21 @@ from .tree import Infosets, Tree
 class Matrix:
     """What the row player wins. A side that came without labels has None for them."""
 
-    payoffs: Sequence[Sequence[Number]] | np.ndarray
+    # As `Numbers`, the codes have the matrix's shape, and the values start with 0.
+    payoffs: Sequence[Sequence[Number]] | np.ndarray | Numbers
     row_labels: Sequence[str] | None = None
     column_labels: Sequence[str] | None = None
     notes: tuple[str, ...] = ()
     constant_sum: Number = 0
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        rows = self.payoffs.codes if isinstance(self.payoffs, Numbers) else self.payoffs
+        return len(rows), len(rows[0])
+
     def game(self, name: str, max_nodes: int = MAX_NODES) -> Tree:
         """Player 1 picks a row, and player 2 a column. Each has the one infoset `""`."""
-        height, width = len(self.payoffs), len(self.payoffs[0])
+        height, width = self.shape
         inner, count = 1 + height, 1 + height + height * width
         if count > max_nodes:
             raise too_many_nodes(name, max_nodes)
@@ -100,8 +106,10 @@ def matrix_of_array(source: Any) -> Matrix:
     return Matrix(source, labels[0], labels[1])
 
 
-def _coded(payoffs: Any, name: str) -> tuple[np.ndarray, list[Number]]:
+def _coded(payoffs: Any, name: str) -> tuple[np.ndarray, Sequence[Number]]:
     """Each entry's position in a table of checked values that starts with 0."""
+    if isinstance(payoffs, Numbers):
+        return payoffs.codes.ravel(), payoffs.values
     table = ValueTable(0)
     width = len(payoffs[0])
 

@@ -3,7 +3,7 @@ from fractions import Fraction as F
 import openpyxl
 import pytest
 
-from nashcheck.compare.pairwise.ranking.sources import load_contest
+from nashcheck.compare.pairwise.results.sources import load_contest
 from nashcheck.games import InputError
 
 # In each of these A beats B by 1/2, B beats C by 1/2, and C beats A by 1.

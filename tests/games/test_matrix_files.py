@@ -258,9 +258,10 @@ def test_no_silent_misread(tmp_path_factory, matrix, marks, corner, title, switc
     path = tmp_path_factory.getbasetemp() / "drawn.csv"
     path.write_text(title + text.getvalue(), encoding="utf-8")
     labels = [["none", "rows"], ["columns", "both"]][top][side]
-    assert read_matrix(path, labels, "comma" if mark == "," else "point").payoffs == matrix
+    told = f"{path},labels={labels},decimal={'comma' if mark == ',' else 'point'}"
+    assert payoffs_of(load_game(told)) == matrix
     try:
-        found = read_matrix(path).payoffs
+        found = payoffs_of(load_game(path))
     except FormatError as error:
         found = str(error)
     assert found == matrix or ("may be" in found and not (top and side and mark != ","))

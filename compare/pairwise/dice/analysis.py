@@ -17,7 +17,7 @@ from nashcheck.games.support.files import PathLike
 from nashcheck.games.support.numbers import fraction_text
 from nashcheck.games.support.options import unknown
 from nashcheck.games.tables.numerals import Exact
-from nashcheck.games.tables.sheet import DecimalMark
+from nashcheck.games.tables.sheet import Columns, DecimalMark, Labels, TableOptions
 
 from ...comparison import JSON_FORMAT
 from ..cycles import CYCLES, Cycle, check_cycle_limit, layers, strongest_cycles
@@ -119,11 +119,15 @@ class Round:
     def unique(self) -> bool:
         return self._lottery[1]
 
+    @property
+    def entropy_gap(self) -> float:
+        return self._lottery[2]
+
     @cached_property
-    def _lottery(self) -> tuple[dict[str, Weight], bool]:
+    def _lottery(self) -> tuple[dict[str, Weight], bool, float]:
         found = lotteries(self._margins, most_tiers=1)
         mix = {name: found.tiers[0].get(die, Fraction(0)) for die, name in enumerate(self.names)}
-        return mix, found.unique
+        return mix, found.unique, found.entropy_gap
 
     @cached_property
     def _margins(self) -> list[list[Fraction]]:
@@ -145,7 +149,7 @@ class Round:
             "more_cycles": self.more_cycles,
             "ranking": self.ranking,
             "best_replies": self.best_replies,
-            **lottery_json(self.lottery, self.unique),
+            **lottery_json(self.lottery, self.unique, self.entropy_gap),
         }
 
 
@@ -257,6 +261,9 @@ def analyse_dice(
     cycles: int = CYCLES,
     sheet: str | None = None,
     decimal: DecimalMark | None = None,
+    cells: str | None = None,
+    columns: Columns | None = None,
+    labels: Labels | None = None,
     on_progress: Callable[[str], None] = lambda text: None,
 ) -> DiceAnalysis:
     """`dice` is a built-in set's name, `"A=1,4 B=2,3"`, a file, or `{name: faces}`.
@@ -264,7 +271,8 @@ def analyse_dice(
     `rolls` is a number, several, or a range such as `"1-50"`. Ctrl-C returns the rounds so far.
     """
     check_cycle_limit(cycles)
-    loaded, wanted = load_dice(dice, sheet, decimal), parse_rolls(rolls)
+    options = TableOptions(sheet, decimal, cells, columns, labels)
+    loaded, wanted = load_dice(dice, options), parse_rolls(rolls)
     counts = sorted({1, *wanted})
     rounds: dict[int, Round] = {}
     try:

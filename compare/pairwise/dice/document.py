@@ -106,7 +106,8 @@ def _round(analysis: DiceAnalysis, each: Round) -> Iterator[Block]:
         remark = "" if leader == replies[0] else " (still loses)" if leader else " (only even)"
         rows.append([name, _replies(each, name, replies) + remark, _win(each, replies[0], name)])
     yield Table(["against", "best reply", "win"], rows)
-    yield Paragraph(f"Best mix when both choose blind: {lottery_text(each.lottery, each.unique)}")
+    mix = lottery_text(each.lottery, each.unique, each.entropy_gap)
+    yield Paragraph(f"Best mix when both choose blind: {mix}")
 
 
 def _win(each: Round, a: str, b: str) -> Cell:

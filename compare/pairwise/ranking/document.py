@@ -51,7 +51,8 @@ def _findings(ranking: Ranking) -> Iterator[Block]:
         yield Paragraph(cycles_sentence(ranking.cycles, ranking.more_cycles))
     else:
         yield Paragraph("There is no cycle, so no win goes against the order below.")
-    yield Paragraph(f"Maximal lottery: {lottery_text(ranking.lottery, ranking.unique)}")
+    lottery = lottery_text(ranking.lottery, ranking.unique, ranking.entropy_gap)
+    yield Paragraph(f"Maximal lottery: {lottery}")
     caveat = "" if ranking.cycles or not ranking.cyclic_share else " That alone is no cycle."
     share = percent(ranking.cyclic_share)
     yield Paragraph(f"Cyclic share: {share} of the squared margins fits no ratings.{caveat}")
@@ -75,7 +76,7 @@ def _entries(ranking: Ranking) -> Table:
             rows.append([tier, name, number_cell(weight), number_cell(ranking.ratings[name])])
             rows[-1] += [sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)]
             if steady:
-                rows[-1] += [_share(steady.top_tier[name]), _share(steady.beats_next.get(name))]
+                rows[-1] += [_share(steady.top_tier.get(name)), _share(steady.beats_next.get(name))]
     columns = ["tier", "entry", "weight in tier", "Nash rating", "beats", "loses to"]
     return Table(columns + ["in tier 1", "beats next"] * bool(steady), rows, "The order")
 

@@ -10,16 +10,16 @@ import numpy as np
 from nashcheck.games.errors import InputError
 from nashcheck.games.support.files import PathLike
 from nashcheck.games.support.numbers import fraction_text
-from nashcheck.games.tables.sheet import DecimalMark
+from nashcheck.games.tables.sheet import Columns, DecimalMark, Labels, TableOptions
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import Settings
 
 from ...comparison import JSON_FORMAT
 from ..cycles import CYCLES, Cycle, check_cycle_limit, layers, signs, strongest_cycles
 from ..lottery import Weight, cyclic_share, lotteries, lottery_json
-from .contest import Contest, Kind
+from ..results.contest import Contest, Kind
+from ..results.sources import load_contest
 from .cross_check import SOLVERS, CrossCheck, cross_check
-from .sources import load_contest
 from .stability import MAX_RESAMPLES, RESAMPLES, Stability, stability
 
 
@@ -36,6 +36,7 @@ class Ranking:
     groups: list[list[str]]
     lottery: dict[str, Weight]
     unique: bool
+    entropy_gap: float
     tiers: list[dict[str, Weight]]
     ratings: dict[str, Weight]
     cyclic_share: float
@@ -71,7 +72,7 @@ class Ranking:
             "cycles": [cycle.to_json() for cycle in self.cycles],
             "more_cycles": self.more_cycles,
             "groups": self.groups,
-            **lottery_json(self.lottery, self.unique),
+            **lottery_json(self.lottery, self.unique, self.entropy_gap),
             "tiers": [list(tier) for tier in self.tiers],
             "ratings": {name: float(rating) for name, rating in self.ratings.items()},
             "cyclic_share": self.cyclic_share,
@@ -96,13 +97,18 @@ def rank(
     solvers: Sequence[Any] = SOLVERS,
     sheet: str | None = None,
     decimal: DecimalMark | None = None,
+    cells: str | None = None,
+    columns: Columns | None = None,
+    labels: Labels | None = None,
+    average: bool = False,
 ) -> Ranking:
     """Rank entries that were compared in pairs.
 
     `source` is a file, a square table with its `names`, a list of `(winner, loser)`, or ballots
     such as `{"A > B > C": 3}`. With no `solvers` the lottery is not cross-checked.
     """
-    contest = load_contest(source, names, kind, sheet, decimal)
+    options = TableOptions(sheet, decimal, cells, columns, labels)
+    contest = load_contest(source, names, kind, options, average)
     return rank_contest(contest, cycles, resamples, solvers, Settings(seed=seed))
 
 
@@ -144,6 +150,7 @@ def rank_contest(
         groups=[[names[e] for e in g] for layer in layers(beats) for g in layer if len(g) > 1],
         lottery=dict(zip(names, weights, strict=True)),
         unique=found.unique,
+        entropy_gap=found.entropy_gap,
         tiers=[{names[entry]: weight for entry, weight in tier} for tier in tiers],
         ratings=dict(zip(names, found.ratings, strict=True)),
         cyclic_share=cyclic_share(floats, contest.met),

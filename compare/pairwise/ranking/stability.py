@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from ..cycles import Cycle, signs, unbeaten_in_turn
+from ..results.contest import Contest
 from ..widest import smith_set, widest_lottery
-from .contest import Contest
 
 RESAMPLES = 1000
 MAX_RESAMPLES = 1_000_000
@@ -64,7 +64,8 @@ def stability(
             on_progress(f"resampling: {done:,} of {resamples:,}")
             count = min(resamples - done, max(4, min(100, _CELLS_AT_ONCE // size**2)))
             margins = contest.counted.resampled(random, count)
-            tops += [_top_tier(table) for table in margins[: max(0, most_lotteries - done)]]
+            for table in margins[: max(0, most_lotteries - done)]:
+                tops += _top_tier(table)
             beats = margins > 0
             kept = beats[:, decided].sum(axis=1)
             held = {
@@ -89,17 +90,20 @@ def stability(
         cycles=share["cycles"] if rings else [],
         winner=dict(zip(names, share["winner"], strict=True)),
         beats_next={names[entry]: p for entry, p in zip(order[:-1], share["next"], strict=True)},
-        top_tier=dict(zip(names, np.mean(tops, axis=0).tolist(), strict=True)),
+        top_tier=dict(zip(names, np.mean(tops, axis=0).tolist(), strict=True)) if tops else {},
         top_tier_resamples=len(tops),
     )
 
 
-def _top_tier(margins: np.ndarray) -> np.ndarray:
+def _top_tier(margins: np.ndarray) -> list[np.ndarray]:
+    """Nothing, if the LP solver gives up: that resample is then not counted."""
     played = np.zeros(len(margins), dtype=bool)
     top = smith_set(np.sign(margins))
-    lottery = widest_lottery(margins[np.ix_(top, top)]) if len(top) > 1 else None
-    played[top] = True if lottery is None else lottery > 0
-    return played
+    lottery = widest_lottery(margins[np.ix_(top, top)]) if len(top) > 1 else np.ones(1)
+    if lottery is None:
+        return []
+    played[top] = lottery > 0
+    return [played]
 
 
 def _has_cycle(beats: np.ndarray) -> bool:

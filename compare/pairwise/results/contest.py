@@ -4,18 +4,19 @@ import math
 import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
 import numpy as np
 
-from nashcheck.games.errors import InputError, TooLargeError
+from nashcheck.games.errors import FormatError, InputError, TooLargeError
 
 from ..cycles import Margins
 
-Kind = Literal["rates", "margins", "counts", "matches", "ballots"]
+# The last two are matches, and say what a result such as 2 means.
+Kind = Literal["rates", "margins", "counts", "matches", "ballots", "points", "winners"]
 # From first choice to last. The entries of one group are ranked equal.
 Ballot = tuple[tuple[str, ...], ...]
 
@@ -70,6 +71,11 @@ class Names:
                 self.notes.append(f"{tidy!r} is taken to be {self.listed[position]!r}.")
             self._spellings[name] = position
         return self._spellings[name]
+
+    def pair(self, place: str, first: str, second: str) -> tuple[int, int]:
+        if not first or not second:
+            raise FormatError(f"{place}: a pair needs two names")
+        return self.position(first), self.position(second)
 
 
 def name_key(name: str) -> str:
@@ -140,9 +146,14 @@ def contest_of_counts(
 
 
 def contest_of_ballots(
-    name: str, ballots: Sequence[tuple[str, Ballot, int | Fraction]], notes: Iterable[str] = ()
+    name: str,
+    ballots: Sequence[tuple[str, Ballot, int | Fraction]],
+    summary: Callable[[str], Sequence[str]],
 ) -> Contest:
-    """Each ballot comes as its place, its ranking, and its number or its share of the voters."""
+    """Each ballot comes as its place, its ranking, and its number or its share of the voters.
+
+    `summary` gives the reader's notes, and last its line on what was read.
+    """
     scale = math.lcm(*{voters.denominator for _, _, voters in ballots})
     names = Names(name)
     counts: Counter[tuple[tuple[int, int], ...]] = Counter()
@@ -162,7 +173,8 @@ def contest_of_ballots(
     table = np.full((len(counts), size), size, dtype=np.int16)
     for row, ranked in zip(table, counts, strict=True):
         row[[entry for entry, _ in ranked]] = [place for _, place in ranked]
-    notes = [*notes, *names.notes]
+    *notes, read = summary(f"ballots on {size} entries")
+    notes += names.notes
     if any(len(ranked) < size for ranked in counts):
         notes.append("An entry that a ballot leaves out counts as below all that it ranks.")
     voters_of = np.array(list(counts.values()))
@@ -174,7 +186,7 @@ def contest_of_ballots(
     if scale > 1:
         notes.append("Shares do not tell how many voted, so stability is not measured.")
     resampled = counted if scale == 1 else None
-    return Contest(name, "ballots", names.listed, margins, met, True, resampled, tuple(notes))
+    return Contest(name, "ballots", names.listed, margins, met, True, resampled, (*notes, read))
 
 
 def _check_total(name: str, total: int | Fraction) -> None:

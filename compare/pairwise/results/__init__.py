@@ -1,0 +1,1 @@
+"""Results of any form, read as a contest: crosstables, lists of pairs and matches, and ballots."""

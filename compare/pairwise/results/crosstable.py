@@ -1,0 +1,142 @@
+"""Which entry each row and column of a square table stands for."""
+
+import re
+from collections.abc import Sequence
+
+from nashcheck.games.support.text import quoted
+from nashcheck.games.tables.layout import Layout, counts_up, heading
+from nashcheck.games.tables.numerals import is_number
+from nashcheck.games.tables.sheet import Sheet
+
+from .cells import BLANK, GAMES, is_result
+from .contest import MAX_ENTRIES, name_key
+from .pair_table import Square
+
+_SUMMARY = re.compile(
+    r"((grand|win) )?(total|sum|mean|average|avg|overall|score|points|pts|rank|place|pos|wins|"
+    r"losses|draws|games|played|elo|rating|rtg|sb|tb \d|perf|tier|rate|#|no|w|d|l|gf|ga|gd)"
+)
+_EVEN = re.compile(r"(0|0?[.,]5|5|50|½|1/2)([.,]0*)?0* ?%?|(\d+) ?[-:\u2013] ?\3")
+# The columns in which names, numbers or codes are looked for.
+_LABEL_COLUMNS = 5
+
+
+def heads_crosstable(sheet: Sheet, row: int) -> bool:
+    """Whether a row names or numbers the rows below it."""
+    titles, below = sheet.rows[row], range(row + 1, len(sheet.rows))
+    columns = _in_order(dict(enumerate(titles)))
+    # Under a row of names, these are a ballot's ranks.
+    ranks = row and all(sheet.rows[row - 1][column] for column in columns)
+    numbered = 1 < len(columns) <= len(below) and not sheet.unindented(row)[0].isdecimal()
+    named = _key_column(sheet, row, below) is not None
+    return named or bool(numbered and not ranks and _are_results(sheet, below, columns))
+
+
+def _in_order(titles: dict[int, str]) -> list[int]:
+    """The columns that numbers head, by number, if those are 1, 2, 3 and so on."""
+    columns = sorted((c for c in titles if titles[c].isdecimal()), key=lambda c: float(titles[c]))
+    return columns if counts_up([titles[column] for column in columns]) else []
+
+
+def _key_column(sheet: Sheet, header: int, rows: Sequence[int]) -> int | None:
+    """The column whose cells the header repeats, with results below the header."""
+    titles, best, most = [*map(name_key, sheet.rows[header])], None, 1
+    for side in (c for c, title in enumerate(titles[:_LABEL_COLUMNS]) if not is_number(title)):
+        names = {name_key(sheet.rows[row][side]) for row in rows[: MAX_ENTRIES + 2]} - {""}
+        columns = [c for c, title in enumerate(titles) if title in names and c > side]
+        square = len(columns) > most and 3 * len(columns) >= len(rows) <= 2 * len(names) + 4
+        if square and 2 * len(columns) >= len(names) - 2 and _are_results(sheet, rows, columns):
+            best, most = side, len(columns)
+    return best
+
+
+def _are_results(sheet: Sheet, rows: Sequence[int], columns: list[int]) -> bool:
+    texts = (sheet.rows[row][column] for row in rows[:20] for column in columns[:50])
+    fit = [is_result(t) or bool(GAMES.fullmatch(t)) for t in texts if not BLANK.fullmatch(t)]
+    return 3 * sum(fit) > 2 * len(fit)
+
+
+def find_crosstable(layout: Layout, forced: bool) -> Square | None:
+    sheet, header, rows, columns = layout.sheet, layout.header, layout.rows, layout.columns
+    if not 2 <= len(rows) <= 2 * len(columns) + 2:
+        return None
+    named = [c for c in columns[:_LABEL_COLUMNS] if _are_names(layout.column(c))]
+    if header is not None and ((key := _key_column(sheet, header, rows)) is not None or named):
+        # Numbers along the top may stand for names.
+        numbered = key is None or all(map(str.isdigit, filter(None, layout.column(key))))
+        layout.labels = named[0] if named and numbered else key
+        return _labelled(layout, header, key)
+    right = columns[named[:1] == columns[:1] :]
+    if len(rows) != len(right) or not _are_results(sheet, rows, right):
+        return None
+    if header is not None:
+        # Ballots as ranks under names can be square too, but their diagonal is never even.
+        own, *others = {sheet.rows[r][c] for r, c in zip(rows, right, strict=True)}
+        if not forced and (others or not (_EVEN.fullmatch(own) or BLANK.fullmatch(own))):
+            return None
+        return _square(_distinct(sheet, [(header, c) for c in right]), rows, right, "along the top")
+    if right != columns:
+        return _square(_distinct(sheet, [(r, columns[0]) for r in rows]), rows, right, "at left")
+    return _square([str(entry + 1) for entry in range(len(rows))], rows, right, "left out")
+
+
+def _labelled(layout: Layout, header: int, key: int | None) -> Square | None:
+    sheet, cells, side = layout.sheet, layout.sheet.rows, layout.labels or 0
+    row_of = {name_key(cells[r][side if key is None else key]): r for r in layout.rows}
+    titles = {c: name_key(layout.title(c)) for c in layout.columns if c > side and c != key}
+    own = {c: row_of[t] for c, t in titles.items() if t in row_of and t not in ("", "total")}
+    rows = [r for r in layout.rows if r in own.values() or not _is_summary(cells[r][side])]
+    right = [c for c in titles if c in own or _are_results(sheet, layout.rows, [c])]
+    if len(numbered := _in_order(titles)) == len(rows):
+        right = numbered
+    elif len(right) > len(rows):
+        right = [c for c in right if c in own or not _is_summary(titles[c])]
+    # A column whose title is short for a name shows whose it is where the entry meets itself.
+    for column in set(right) - own.keys():
+        blank = [r for r in rows if BLANK.fullmatch(cells[r][column])]
+        even = [r for r in rows if r in blank or _EVEN.fullmatch(cells[r][column])]
+        found = [r for r in even if _abbreviates(titles[column], name_key(cells[r][side]))]
+        found = blank if len(found) != 1 and key is None else found
+        own |= {column: found[0]} if len(found) == 1 else {}
+    if key is None and len({*own.values()}) < len(rows) and right == numbered:
+        own = dict(zip(right, rows, strict=False))
+    if key is None and not len(rows) == len(right) == len(own):
+        return None
+    names, column_of = _distinct(sheet, [(r, side) for r in rows]), {r: c for c, r in own.items()}
+    for column in (c for c in right if c not in column_of.values()):
+        fault = "is repeated" if column in own else "has no row"
+        raise sheet.fault(f"the column {quoted(layout.title(column))} {fault}", header, column)
+    for row in (r for r in rows if r not in column_of):
+        raise sheet.fault(f"the row {quoted(cells[row][side])} has no column", row, side)
+    for row in sorted(set(layout.rows).difference(rows)):
+        layout.drop_row(row, "is no entry")
+    layout.keep(right if key is None else [key, *right])
+    return _square(names, rows, [column_of[row] for row in rows], "on both sides")
+
+
+def _abbreviates(title: str, name: str) -> bool:
+    letters = iter(name)
+    return bool(title) and all(letter in letters for letter in title if letter.isalnum())
+
+
+def _is_summary(label: str) -> bool:
+    return bool(_SUMMARY.fullmatch(heading(label)))
+
+
+def _are_names(texts: list[str]) -> bool:
+    worded = not any(is_result(text) or ">" in text for text in texts)
+    return worded and len(set(texts) - {""}) == len(texts) and not all(map(GAMES.fullmatch, texts))
+
+
+def _square(names: list[str], rows: list[int], columns: list[int], where: str) -> Square:
+    spots = {(a, b): (r, c) for a, r in enumerate(rows) for b, c in enumerate(columns)}
+    return Square(names, spots, f"in a square table with names {where}")
+
+
+def _distinct(sheet: Sheet, labels: list[tuple[int, int]]) -> list[str]:
+    names, seen = [" ".join(sheet.rows[r][c].split()) for r, c in labels], {"": labels[0]}
+    for name, spot in zip(names, labels, strict=True):
+        if not name or (first := seen.setdefault(name_key(name), spot)) != spot:
+            fault = f"{quoted(name)} is repeated from {sheet.place(*first)}" if name else "no name"
+            raise sheet.fault(fault, *spot)
+    return names

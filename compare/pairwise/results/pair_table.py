@@ -1,0 +1,171 @@
+"""A cell for each ordered pair, square or listed: win rates, margins, counts or scores."""
+
+import re
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from nashcheck.games.errors import FormatError
+from nashcheck.games.tables.layout import Layout
+from nashcheck.games.tables.numerals import Exact
+
+from .cells import BLANK, GAMES, score_in
+from .contest import Contest, Kind, check_size, contest_of_counts
+
+Pair = tuple[int, int]
+
+_POINTS: dict[str, Exact] = {"1": 1, "w": 1, "0": 0, "l": 0} | dict.fromkeys("½=dt", Fraction(1, 2))
+_FLOAT_NOISE = Fraction(1, 10**6)
+_BOTH_SEATS = "If they were measured from both seats, say --average."
+
+
+class Square(NamedTuple):
+    names: list[str]
+    # For two entries, the row and the column of the first's result against the second.
+    spots: dict[Pair, Pair]
+    form: str
+
+
+class PairTable:
+    def __init__(self, layout: Layout, square: Square, average: bool) -> None:
+        self.layout, self.sheet, self.square, self.average = layout, layout.sheet, square, average
+        check_size(self.sheet.name, len(square.names))
+        cells, is_blank = self.sheet.rows, cache(BLANK.fullmatch)
+        texts = {p: cells[r][c] for p, (r, c) in square.spots.items() if not is_blank(cells[r][c])}
+        spots = {texts[pair]: square.spots[pair] for pair in reversed(texts)}
+        games = all(map(GAMES.fullmatch, spots)) and any(re.match("[0½=].|. ", t) for t in spots)
+        read = {text: self._numbers(text, spots[text], games) for text in reversed(spots)}
+        self.diagonal = {a: read[text][0] for (a, b), text in texts.items() if a == b}
+        self.values = {(a, b): read[text][0] for (a, b), text in texts.items() if a != b}
+        if not self.values:
+            raise FormatError(f"{self.sheet.name} has names and no results")
+        # The second number of a cell such as 3-1, and the pairs whose mirror does not tell of it.
+        self.lost = {pair: read[texts[pair]][1] for pair in self.values if read[texts[pair]][1:]}
+        differing = (p for p, n in self.lost.items() if self.values.get(p[::-1], n) != n)
+        self.differing = sorted({min(pair, pair[::-1]) for pair in differing})
+        mirrored = (p for p in self.values if p[0] < p[1] and p[::-1] in self.values)
+        self.sums = {pair: self.values[pair] + self.values[pair[::-1]] for pair in mirrored}
+        self.largest = max(max(n, -n) for n in {*self.values.values(), *self.lost.values()})
+        self.denominators = {value.denominator for value in self.values.values()}
+        # Rates are shares of this.
+        self.whole = 1 if self.largest <= 2 else 10 if self.largest <= 10 else 100
+
+    def _numbers(self, text: str, spot: Pair, games: bool) -> list[Exact]:
+        if GAMES.fullmatch(text) and (text.isalpha() or (text == "=" and not games)):
+            return [_POINTS[text[0].lower()]]
+        if points := games and [_POINTS[game] for game in text.replace(" ", "")]:
+            return [sum(points), len(points) - sum(points)]
+        return score_in(text) or [self.sheet.number(*spot)]
+
+    def contest(self, told: Kind | None) -> Contest:
+        name, names = self.sheet.name, self.square.names
+        told = "matches" if told in ("points", "winners") else told
+        kind = told or (self._kind_of_scores() if self.lost else self._kind_of_numbers())
+        for a, value in self.diagonal.items():
+            if value and (kind != "rates" or 2 * value != self.whole) and not self.average:
+                fault = f"{names[a]} cannot have this against itself, in a table of {kind}."
+                raise self._fault((a, a), f"{fault} Give --kind. {_BOTH_SEATS}")
+        what = {"rates": f"win rates out of {self.whole}", "counts": "wins"}.get(kind, kind)
+        what += f" among {len(names)} entries, {self.square.form}{', averaged' * self.average}"
+        if kind in ("counts", "matches"):
+            wins, draws = (self._counts(), {}) if kind == "counts" else self._matches()
+            return contest_of_counts(name, kind, names, wins, draws, self.layout.summary(what))
+        margins = self._margins() if kind == "margins" else self._rates(draws=told is not None)
+        grid, met = [[Fraction(0)] * len(names) for _ in names], np.zeros([len(names)] * 2, bool)
+        for (a, b), margin in margins.items():
+            grid[a][b], grid[b][a], met[a, b], met[b, a] = margin, -margin, True, True
+        chances = kind == "rates" or self.largest <= 1
+        return Contest(name, kind, names, grid, met, chances, None, self.layout.summary(what))
+
+    def _kind_of_scores(self) -> Kind:
+        """Cells such as 6-4 are a chart out of ten, a record of wins, or one match at home."""
+        totals = {self.values[pair] + lost for pair, lost in self.lost.items()}
+        if totals == {self.whole} != {1}:
+            return "rates" if self.denominators != {1} or any(self.diagonal.values()) else "counts"
+        goals = self.largest < 10 and (len(totals) > 1 or totals == {1})
+        at_home = re.search("home|away", self.layout.title(self.layout.labels or 0), re.I)
+        most = goals and 2 * len(self.differing) > max(2, len(self.sums))
+        if not most and not (at_home and self.differing):
+            return "counts"
+        self.layout.note(
+            "mirrored cells differ, so each is read as one match's score, with the row at home. "
+            "If they count wins and losses from both seats, say --kind counts --average."
+        )
+        return "matches"
+
+    def _kind_of_numbers(self) -> Kind:
+        near, whole = Fraction(self.whole, 5 if self.average else 50), self.whole
+        adding_up = sum(-near <= total - whole <= near for total in self.sums.values())
+        halves = 2 * sum(2 * own == whole for own in self.diagonal.values()) > len(self.diagonal)
+        # Whole numbers up to ten are more often counts, which give the same margins.
+        small = self.largest == 2 or (whole == 10 and self.denominators == {1} and not self.average)
+        if halves or (adding_up and 2 * adding_up >= len(self.sums) and not small):
+            return "rates"
+        if min(self.values.values()) < 0 or not self.largest:
+            return "margins"
+        if self.sums:
+            return "counts" if max(self.denominators) <= 1 + (self.largest > 1) else "rates"
+        doubt = "each pair is given once, so these may be --kind rates or --kind margins."
+        if self.largest > 1 or self.diagonal:
+            raise self._fault(next(iter(self.values)), doubt)
+        self.layout.note(f"{doubt} They are read as rates.")
+        return "rates"
+
+    def _rates(self, draws: bool) -> dict[Pair, Fraction]:
+        whole, values, sums = self.whole, self.values, {} if self.average else self.sums
+        # How far rounding can take the sum of two cells from what it should be.
+        scales = (10**places for places in range({1: 2, 10: 1, 100: 0}[whole], 6))
+        fitting = (s for s in scales if all(s % d == 0 for d in self.denominators))
+        rounding = next((Fraction(1, scale) for scale in fitting), _FLOAT_NOISE * whole)
+        for pair, value in values.items():
+            if not 0 <= value <= whole or value + self.lost.get(pair, whole - value) != whole:
+                raise self._fault(pair, f"a win rate lies from 0 to {whole}. Else give --kind.")
+        for pair in (pair for pair, total in sums.items() if total > whole + rounding):
+            raise self._contradiction(pair, f"add to more than {whole}.")
+        if short := [pair for pair, total in sums.items() if 0 < total < whole - rounding]:
+            if not draws and 2 * len(short) <= len(sums):
+                fault = f"add to less than {whole}. If the rest are draws, say --kind rates."
+                raise self._contradiction(short[0], fault)
+            self.layout.note(f"where two rates add to less than {whole}, the rest are draws.")
+        mirrors = {pair: values.get(pair[::-1], whole - value) for pair, value in values.items()}
+        return {p: Fraction(v - mirrors[p], whole) for p, v in values.items() if v or mirrors[p]}
+
+    def _margins(self) -> dict[Pair, Fraction]:
+        leads = {pair: value - self.lost.get(pair, 0) for pair, value in self.values.items()}
+        for a, b in () if self.average else self.sums:
+            if abs(Fraction(leads[a, b] + leads[b, a])) > _FLOAT_NOISE * self.largest:
+                raise self._contradiction((a, b), "are margins, and must add to 0.")
+        return {(a, b): Fraction(v - leads.get((b, a), -v), 2) for (a, b), v in leads.items()}
+
+    def _counts(self) -> dict[Pair, Exact]:
+        for pair in (p for p, count in self.values.items() if count < 0 or count.denominator > 2):
+            raise self._fault(pair, "this is no count of wins. For other numbers, give --kind.")
+        if self.differing and not self.average:
+            fault = "tell different results. If each is one match's score, say --kind matches."
+            raise self._contradiction(self.differing[0], fault)
+        won = self.values if self.differing else {}
+        return self.values | {(b, a): n + won.get((b, a), 0) for (a, b), n in self.lost.items()}
+
+    def _matches(self) -> tuple[Counter[Pair], Counter[Pair]]:
+        """Each cell is one match. Where all cells mirror each other, two tell of the same one."""
+        if bare := self.values.keys() - self.lost.keys():
+            raise self._fault(min(bare), "a match needs a score, such as 2-1. Else give --kind.")
+        played = [pair for pair in self.lost if self.differing or pair not in self.sums]
+        leads = {pair: self.values[pair] - self.lost[pair] for pair in played}
+        wins = Counter(pair if lead > 0 else pair[::-1] for pair, lead in leads.items() if lead)
+        return wins, Counter(pair for pair, lead in leads.items() if not lead)
+
+    def _fault(self, pair: Pair, text: str) -> FormatError:
+        return self.sheet.fault(text, *self.square.spots[pair])
+
+    def _contradiction(self, pair: Pair, fault: str) -> FormatError:
+        names, spots, sheet = self.square.names, self.square.spots, self.sheet
+        first, second = (
+            f"{names[a]} against {names[b]} is {sheet.rows[r][c]} ({sheet.place(r, c)})"
+            for (a, b), (r, c) in ((each, spots[each]) for each in (pair, pair[::-1]))
+        )
+        both = f"{first} and {second}, which {fault}"
+        return FormatError(f"the table contradicts itself: {both} {_BOTH_SEATS}")

@@ -1,0 +1,125 @@
+"""What each column of a list of pairs holds: by `--columns`, by its title, or by its cells."""
+
+import re
+
+from nashcheck.games.tables.layout import Layout, heading, titled
+from nashcheck.games.tables.numerals import is_number, values_of
+
+from .cells import score_in
+from .contest import Kind
+
+# The column of each role, such as "a", "b" and "result", in that order.
+Roles = dict[str, int]
+
+COUNT_TITLE = r"counts?|times|n|weight|freq(uency)?|number|votes|voters|ballots|games|matches"
+_WHO = r"(?:(?:player|team|model|bot|agent|entry|name|side|item|p|character|deck|engine) )?"
+_A = rf"(?:{_WHO}(?:a|1|one)|(?:home|white|left|first)(?: team| player)?)"
+_B = rf"(?:{_WHO}(?:b|2|two)|(?:away|black|right|second|visitor)(?: team| player)?)"
+_SCORE, _WINS = "(?:scores?|goals|points|pts)", "(?:wins?|won|winner)"
+_RATE = "(?:win ?)?(?:rate|ratio|pct|percent(?:age)?|prob(?:ability)?|chance)"
+_TITLES = {
+    "a": rf"{_A}|player|team",
+    "b": rf"{_B}|opponent",
+    "winner": r"(winner|winning)( name| team| player)?",
+    "loser": r"(loser|losing)( name| team| player)?",
+    "result": r"result|outcome|ftr?",
+    "score_a": rf"score|{_SCORE} (?:{_A}|for)|(?:{_A}|winner) {_SCORE}|fthg",
+    "score_b": rf"{_SCORE} (?:{_B}|against)|(?:{_B}|loser) {_SCORE}|ftag",
+    "wins": rf"{_WINS} {_A}|{_A} {_WINS}|wins|won|w",
+    "losses": rf"{_WINS} {_B}|{_B} {_WINS}|losses|lost|l",
+    "draws": r"draws?|drawn|ties?|tied|d|winner tie",
+    "count": COUNT_TITLE,
+    "rates": rf"({_A} )?{_RATE}( {_A})?",
+    "rates_b": rf"{_B} {_RATE}|{_RATE} {_B}",
+    "margins": r"margin|advantage|payoff",
+}
+# The ways to give a pair's results. The last role of each may be missing.
+_WAYS = ["wins losses draws", "winner count", "score_a score_b count", "result count"]
+_WAYS += ["wins count draws", "rates rates_b", "margins -"]
+# Without titles: the roles of columns of names (a) and of numbers (9), by the kind if it is told.
+_SHAPES = {"aa": "a b", "aaa": "a b result", "aa9": "a b count", "aa999": "a b wins draws losses"}
+_SHAPES |= {"aa99": "a b score_a score_b", "a9a9": "a score_a b score_b"}
+_SHAPES |= {"a99a": "a score_a score_b b", "aa99 counts": "a b wins losses"}
+_SHAPES |= {"aa9 rates": "a b rates", "aa99 rates": "a b rates rates_b"}
+_SHAPES |= {"aa9 margins": "a b margins", "aa9 points": "a b result", "aa9 winners": "a b result"}
+_WORDS = {
+    0: "draw|drawn|tie|tied|d|t|x|tie bothbad|even",
+    1: f"{_A}|w|win|won|h|true|yes",
+    -1: f"{_B}|l|loss|lose|lost|false|no",
+}
+
+
+def word_sign(text: str) -> int | None:
+    """1, 0 or -1 for the first of two names, from a word such as `win`, `draw` or `model_b`."""
+    return next((s for s in _WORDS if text == "=" or re.fullmatch(_WORDS[s], heading(text))), None)
+
+
+def titled_roles(titles: list[str], kind: Kind | None = None) -> Roles:
+    """Nothing, unless the titles tell both names and their result."""
+    found = titled(titles, _TITLES)
+    # As in team,score,team,score. A score alone is a result.
+    for first, second in (("a", "b"), ("score_a", "score_b")):
+        found[second] = found.get(second) or found.get(first, [])[1:]
+    found.setdefault("result", titled(titles, {"score": "score"}).get("score", []))
+    roles = {role: columns[0] for role, columns in found.items() if columns}
+    if {"winner", "loser"} <= roles.keys():
+        if "wins" in roles and "losses" not in roles:
+            roles["count"] = roles.pop("wins")
+        kept = {role: roles[role] for role in roles if role in ("count", "draws", "wins", "losses")}
+        return {"a": roles["winner"], "b": roles["loser"], **kept}
+    for way in sorted(map(str.split, _WAYS), key=lambda way: way[0] != kind):
+        if {"a", "b", *way[:-1]} <= roles.keys():
+            return {role: roles[role] for role in ("a", "b", *way) if role in roles}
+    return {}
+
+
+def roles_of(layout: Layout, kind: Kind | None) -> Roles:
+    """Nothing, where the table is no list of pairs."""
+    titles, chosen = [*map(layout.title, layout.columns)], layout.sheet.options.columns
+    roles = titled_roles(["a", "b", *titles[2:]] if chosen else titles, kind)
+    if chosen and len(roles) != len(titles):
+        roles = {}
+    if not roles and (chosen or kind or layout.header is None):
+        roles = {role: at for at, role in enumerate(_by_cells(layout, kind).split())}
+    roles = {role: layout.columns[at] for role, at in roles.items()}
+    layout.keep([*roles.values()] or layout.columns)
+    return roles
+
+
+def _by_cells(layout: Layout, kind: Kind | None) -> str:
+    sheet, texts = layout.sheet, [layout.column(column) for column in layout.columns[:6]]
+    shape = "".join("9" if all(map(is_number, set(column) - {""})) else "a" for column in texts)
+    if (told := kind or sheet.options.columns) and shape not in _SHAPES:
+        shape = re.sub("^.." if sheet.options.columns else "^99", "aa", shape)
+    roles = _SHAPES.get(f"{shape} {kind}") or _SHAPES.get(shape, "")
+    head, cells = [column[0] for column in texts], {text for column in texts for text in column}
+    # Names that no other row has may be titles.
+    apart = len(layout.rows) > 2 and all(set(head[:2]).isdisjoint(column[1:]) for column in texts)
+    sides = len(titled(head, {side: _TITLES[side] for side in "ab"})) == 2 and head[0][1:]
+    if not roles or (not told and ((apart and sides) or any(">" in text for text in cells))):
+        return ""
+    if not told and (any(map(score_in, texts[1])) or (shape == "aaa" and not _are_results(texts))):
+        return ""
+    if roles == "a b count" and kind != "counts":
+        if set(values_of(set(texts[2]) - {""}) or [2]) <= {-1, 0, 0.5, 1}:
+            return "a b result"
+        if layout.header is not None or any(re.match(r"\W|0[.,]|.*%", t) for t in set(texts[2])):
+            ways = sheet.option("kind", "rates", "margins", "counts", "points")
+            raise sheet.fault(f"say what the numbers are, with {ways}.", layout.rows[0])
+    if shape == "aa999" and not sheet.options.columns:
+        ways = "Add a header, or give wins, draws and losses in turn, as in --columns 1,2,3,5,4."
+        raise sheet.fault(f"the order of the numbers is not clear. {ways}", layout.rows[0])
+    if apart and sheet.options.columns and layout.header is None and "9" not in shape:
+        if shape == "aa" or not _are_results([[text] for text in head]):
+            layout.drop_row(layout.rows[0], "starts a header", sheet.say_where)
+    elif apart and shape == "aa" and layout.header is None:
+        first = sheet.place(layout.rows[0])
+        layout.notes.append(f"{first} is read as a match. If it is a header, give --columns.")
+    return roles
+
+
+def _are_results(texts: list[list[str]]) -> bool:
+    """Whether the third column tells who of the first two won, and is no third name."""
+    others, rows = {*texts[2]} - {*texts[0], *texts[1]}, [*zip(*texts, strict=True)]
+    words = {t for t in others if t[1:] and (score_in(t) or word_sign(t) is not None)}
+    return 2 * sum(text in (a, b) or text in words for a, b, text in rows) > len(rows)

@@ -1,0 +1,95 @@
+"""The rows of CSV and its kin: tabs, semicolons, aligned text and Markdown."""
+
+import contextlib
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from ..errors import FormatError
+from .numerals import is_number
+
+_SAMPLE_CHARACTERS, _SAMPLE_CELLS, _CHUNK = 20_000, 50, 1_000_000
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
+_RULE = re.compile(r"^(?=.*(--|:-|==|──|^\|?-\|-))[-=+:| ─-╿]+$", re.M)
+_OUTER_BAR = re.compile(r"^ *\||\| *$", re.M)
+_MARKUP = re.compile(r"(?<![^|\n]) *(\*\*|__|[*_`$])([^|*\n]+)\1 *(?![^|\n])|\[([^]|\n]+)\]\(\S+\)")
+_GAP = re.compile(r"(?<=\S) {2,}")
+
+
+def plain_text(text: str) -> tuple[str, str]:
+    """The text without its rules and markup, each line in its place; and its delimiter."""
+    if declared := _DECLARED.match(text):
+        return text[declared.end() - 1 :], declared[1]
+    if rule := _RULE.search(text[:_SAMPLE_CHARACTERS]):
+        text = _RULE.sub("", text).replace("│", "|")
+        if re.search("[|+┼]", rule[0]) and "|" in text:
+            text = _MARKUP.sub(r"\2\3", _OUTER_BAR.sub("", text))
+            return re.sub(r"(?<!\\)\|", "\t", text).replace("\\|", "|"), "\t"
+    delimiter = _delimiter(sample := text[:_SAMPLE_CHARACTERS])
+    if delimiter == " " and _is_aligned(sample):
+        return re.sub(r"(?m)^ +", "", _GAP.sub("\t", text)), "\t"
+    return text.replace("\t", " ") if delimiter == " " else text, delimiter
+
+
+def rough_cell_count(text: str, delimiter: str) -> int:
+    """Found without taking memory. Half the delimiters may stand for no cell, as in padding."""
+    parts = (text[at : at + _CHUNK].split() for at in range(0, len(text), _CHUNK))
+    cells = sum(map(len, parts)) if delimiter == " " else text.count(delimiter) // 2
+    return max(cells, text.count("\n"))
+
+
+def split_rows(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row with the number of the line on which it starts."""
+    try:
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    except ValueError:
+        raise FormatError(f"{name}, line 1: {delimiter!r} cannot part cells") from None
+    line = 1
+    try:
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise FormatError(f"{name}, line {line}: {error}. Is a quote left open?") from None
+    if text.count('"') % 2 and row and "\n" in row[-1]:
+        opened = text.count("\n", 0, text.rfind('"')) + 1
+        raise FormatError(f"{name}, line {opened}: a quote is never closed")
+
+
+def _delimiter(sample: str) -> str:
+    """The delimiter that leaves most digits in cells that are numbers, and splits most rows.
+
+    `csv.Sniffer` goes by counts of characters, and so takes decimal commas for delimiters.
+    """
+    scores = {}
+    for delimiter in "\t;,| ":
+        rows: list[list[str]] = []
+        text = sample.replace("\t", " ") if delimiter == " " else sample
+        with contextlib.suppress(FormatError):  # The sample may end inside a quote.
+            for _, row in islice(split_rows(text, delimiter, ""), 200):
+                rows += [cells] if len(cells := [c.strip() for c in row if c.strip()]) > 1 else []
+        numbers = [[*filter(is_number, row[:_SAMPLE_CELLS])] for row in rows]
+        digits = sum(c.isnumeric() for row in numbers for cell in row for c in cell)
+        # A year in a title or a footnote is no evidence.
+        many = 4 * sum(map(bool, numbers)) >= len(rows)
+        scores[delimiter] = (digits * many, len(rows))
+    # Labels and titles hold spaces too, so spaces must do clearly better than any other mark.
+    most = max(scores[mark][1] for mark in "\t;,|")
+    best = max("\t;,|", key=lambda mark: (2 * scores[mark][1] >= most, scores[mark]))
+    clearly = (
+        numbers == [row[:_SAMPLE_CELLS] for row in rows] or 2 * scores[best][1] < scores[" "][1]
+    )
+    if scores[" "][0] > scores[best][0] and (clearly or " [,1]" in sample or "\n[1,]" in sample):
+        return " "
+    return best if scores[best][1] else next((mark for mark in ";\t" if mark in sample), ",")
+
+
+def _is_aligned(sample: str) -> bool:
+    """Whether wide gaps part the cells, so that a single space may stand inside a name."""
+    rows = [_GAP.split(line.strip()) for line in sample.splitlines()[:200]]
+    spaced = [cell.split() for row in rows[1:-1] or rows for cell in row if " " in cell]
+    worded = all(not is_number(words[0]) and sum(map(is_number, words)) < 2 for words in spaced)
+    widths = [len(row) for row in rows if len(row) > 1]
+    return len(widths) > 1 and len(set(widths[1:])) == 1 and worded and "\t" not in sample

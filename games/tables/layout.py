@@ -1,0 +1,238 @@
+"""The one finder: where a sheet's table is, among titles, legends, comments and footnotes.
+
+Each row becomes the header, a row of the body, or a note that says it was left out. A row between
+two rows of the body is always of the body, so that whoever reads it must use it or refuse it.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from ..errors import FormatError, InputError
+from ..support.options import unknown
+from ..support.text import quoted
+from .sheet import Sheet
+
+_COMMENT = re.compile(r"# (?!\d+$)|//|```")
+_UNIT = re.compile(r"-?|%|\([^0-9]*\)|\[[^0-9]*\]")
+_TOTAL = re.compile(r"(grand )?totals?:?", re.I)
+_SAMPLE, _MOST_NOTED = 100, 20
+
+
+@dataclass
+class Layout:
+    """Positions in the sheet. `labels` is the column that names the rows, once that is sought."""
+
+    sheet: Sheet
+    header: int | None
+    rows: list[int]
+    columns: list[int]
+    labels: int | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def title(self, column: int) -> str:
+        return "" if self.header is None else self.sheet.rows[self.header][column]
+
+    def column(self, column: int) -> list[str]:
+        return [self.sheet.rows[row][column] for row in self.rows]
+
+    def note(self, text: str, row: int | None = None) -> None:
+        self.notes.append(f"{self.sheet.place(self.rows[0] if row is None else row)}: {text}")
+
+    def drop_row(self, row: int, why: str, advice: str = "") -> None:
+        first = quoted(next(filter(None, self.sheet.rows[row])))
+        self.note(f"{first} {why}: left out.{advice}", row)
+        self.rows = [each for each in self.rows if each != row]
+
+    def drop_total(self) -> None:
+        last = [cell for row in self.rows[1:][-1:] for cell in self.sheet.rows[row] if cell]
+        if any(map(_TOTAL.fullmatch, last[:2])):
+            self.drop_row(self.rows[-1], "starts a total")
+
+    def keep(self, columns: list[int]) -> None:
+        """Go on with these columns, in this order, and name the others."""
+        sheet, others = self.sheet, sorted(set(self.columns) - {*columns, self.labels})
+        if names := [quoted(self.title(c) or str(sheet.column_numbers[c])) for c in others]:
+            example = "" if sheet.options.columns else sheet.option("columns", "1,2,4")
+            advice = example and f" To choose the columns, name or number them, as in {example}."
+            self.notes.append(f"Columns left out: {', '.join(names[:_MOST_NOTED])}.{advice}")
+        self.columns = columns
+
+    def summary(self, what: str) -> tuple[str, ...]:
+        """The notes, and last the line that says what was read."""
+        first = self.sheet.place(self.rows[0] if self.header is None else self.header)
+        return (*self.notes, f"Read {first} to {self.sheet.row_numbers[self.rows[-1]]}, as {what}.")
+
+
+def heading(cell: str) -> str:
+    """A column's title, as lower-case words: `HomeTeam` and `home_team` give `home team`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=[0-9])", " ", cell)
+    return " ".join(re.findall(r"[^\W_]+|#", spaced.lower()))
+
+
+def titled(titles: list[str], vocabulary: Mapping[str, str]) -> dict[str, list[int]]:
+    """For each role, the columns whose heading fits its pattern, and no earlier role's."""
+    found: dict[str, list[int]] = {}
+    for column, title in enumerate(map(heading, titles[:_SAMPLE])):
+        for role in [role for role in vocabulary if re.fullmatch(vocabulary[role], title)][:1]:
+            found.setdefault(role, []).append(column)
+    return found
+
+
+def counts_up(line: list[str]) -> bool:
+    """Whether a line is 0, 1, 2, ... or 1, 2, 3, ..."""
+    return any(all(text == str(i) for i, text in enumerate(line, first)) for first in (0, 1))
+
+
+def find_table(
+    sheet: Sheet, is_value: Callable[[str], bool], is_header: Callable[[int], object]
+) -> Layout:
+    """`is_value` knows a cell of data, and `is_header` a row of titles, if they are known ones."""
+    given = sheet.options.columns or ()
+    wanted = [str(name).strip() for name in (given.split(",") if isinstance(given, str) else given)]
+    names = {name.casefold() for name in wanted if not name.isdigit()}
+
+    def is_known(row: int) -> bool:
+        return bool(is_header(row) or (names and names <= {*map(str.casefold, sheet.rows[row])}))
+
+    layout = _Finder(sheet, is_value, is_known).layout()
+    # A number counts from the left of the file, or of the chosen cells.
+    known = {layout.title(c).casefold(): c for c in reversed(layout.columns) if layout.title(c)}
+    known |= {str(n - sheet.options.corners[0] + 1): c for c, n in enumerate(sheet.column_numbers)}
+    if strangers := [name for name in wanted if name.casefold() not in known]:
+        raise InputError(f"{sheet.name}: {unknown('column', strangers[0], sorted(known))}")
+    if len(set(columns := [known[name.casefold()] for name in wanted])) < len(columns):
+        raise InputError(f"{sheet.name}: a column is chosen twice. Give the number of each.")
+    layout.keep(columns or layout.columns)
+    return layout
+
+
+class _Shape(NamedTuple):
+    cells: int
+    values: int  # counted up to 2
+    unlabelled: bool  # whether it starts with a value
+
+
+class _Finder:
+    """Rows are judged by how like the usual row they are. `at` is a position in `self.rows`."""
+
+    def __init__(
+        self, sheet: Sheet, is_value: Callable[[str], bool], is_header: Callable[[int], bool]
+    ) -> None:
+        self.sheet, self.cells, self.shape = sheet, sheet.rows, cache(self._shape)
+        self.is_value, self.is_header = is_value, is_header
+        self.rows = [r for r in range(len(self.cells)) if not self._is_comment(r)]
+        if not self.rows:
+            raise FormatError(f"{sheet.name} holds nothing but comments")
+        sample = sorted({*self.rows[:_SAMPLE], *self.rows[-_SAMPLE:]})
+        shapes = Counter(map(self.shape, sample))
+        self.usual = max(shapes, key=lambda s: shapes[s] * (s.cells + 2 * s.values - 0.75))
+        self.words = Counter(cell for row in sample for cell in set(self.cells[row][:_SAMPLE]))
+        self.spacing = min((b - a for a, b in pairwise(sheet.row_numbers[:_SAMPLE])), default=1)
+
+    def layout(self) -> Layout:
+        cells, (header, first, known) = self.cells, self._top()
+        body = self.rows[first : self._bottom(first) + 1]
+        if header is not None:
+            body = [r for r in body if cells[r] != cells[header] or self.shape(r).values]
+            body = body[1:] if len(body) > 1 and self._is_units(body[0]) else body
+        table = body if header is None else [header, *body]
+        columns = [c for c in range(len(cells[0])) if any(cells[r][c] for r in table)]
+        layout = Layout(self.sheet, header, body, columns)
+        if header is not None and body and self._lacks_corner(layout, known):
+            cells[header].insert(columns[0], cells[header].pop(columns[-1]))
+        for row in sorted(set(range(len(cells))).difference(table))[-_MOST_NOTED:]:
+            # A comment or a title needs no note, unless it holds a value.
+            if (values := self.shape(row).values) or not (row < table[0] or self._is_comment(row)):
+                layout.drop_row(row, "is not in the table", self.sheet.say_where * bool(values))
+        return layout
+
+    def _top(self) -> tuple[int | None, int, bool]:
+        """The header, where the body starts, and whether the titles are known ones."""
+        rows, shape, top = self.rows, self.shape, range(min(len(self.rows), _SAMPLE))
+        valued = [at for at in top if shape(rows[at]).values and self._is_record(rows[at])]
+        # A caption may hold numbers too, if an empty row and then a header follow it.
+        if valued[1:] and not shape(rows[valued[0]]).unlabelled:
+            below = shape(rows[at := valued[0] + 1])
+            valued = valued[not self._is_close(at) and below.cells > 1 > below.values :]
+        for at in top[: valued[0] + 1] if valued else top:
+            if shape(rows[at]).cells >= min(2, self.usual.cells) and self.is_header(rows[at]):
+                return rows[at], at + 1, True
+        if not valued or not self.usual.values:
+            return None, next(at for at, row in enumerate(rows) if self._is_record(row)), False
+        first = valued[0]
+        # A row of numbers with an empty corner is a header.
+        while first and self._is_close(first) and shape(rows[first - 1]).values:
+            if not self.sheet.unindented(rows[first])[0]:
+                break
+            first -= 1
+        worded = (r for r in rows[:first][::-1] if not (shape(r).values or self._is_units(r)))
+        return next((row for row in worded if self._spans(row, first)), None), first, False
+
+    def _bottom(self, first: int) -> int:
+        rows, last, told = self.rows, len(self.rows) - 1, self.sheet.options.cells
+        while last >= first and not told and not self._is_record(rows[last]):
+            last -= 1
+        # What follows closely is a record that lacks some cells, unless it is a remark.
+        while last + 1 < len(rows) and self._is_close(last + 1):
+            shape, start = self.shape(row := rows[last + 1]), self.cells[row][0]
+            name = shape.cells == 1 and not self.usual.unlabelled and re.fullmatch(r"\w+", start)
+            full = shape.cells >= self.usual.cells > 1
+            if not (name or full or shape.values or self._recurs(row)):
+                break
+            last += 1
+        return last
+
+    def _shape(self, row: int) -> _Shape:
+        filled = [*filter(None, self.cells[row])]
+        values = [*islice(filter(self.is_value, filled), 2)]
+        return _Shape(len(filled), len(values), values[:1] == filled[:1])
+
+    def _is_comment(self, row: int) -> bool:
+        spaced = self.cells[row][0] == "#" and self.sheet.delimiter == " "
+        return not self.is_header(row) if spaced else bool(_COMMENT.match(self.cells[row][0]))
+
+    def _is_record(self, row: int) -> bool:
+        """Whether a row is of the table wherever it stands."""
+        shape, usual = self.shape(row), self.usual
+        alike = shape == usual or (shape.unlabelled and usual.unlabelled)
+        return shape.values > 1 or alike or (not usual.values and self._recurs(row))
+
+    def _recurs(self, row: int) -> bool:
+        return any(self.words[c] > 1 and not self.is_value(c) for c in self.cells[row] if c)
+
+    def _is_close(self, at: int) -> bool:
+        above, below = (self.sheet.row_numbers[row] for row in self.rows[at - 1 : at + 1])
+        return bool(self.sheet.options.cells) or below - above <= self.spacing
+
+    def _is_units(self, row: int) -> bool:
+        """Such as `(kg)`, `%` or `-`."""
+        first, *rest = self.cells[row]
+        shown = _UNIT.fullmatch(first) or any(cell not in "-" for cell in rest)
+        return bool(shown) and all(map(_UNIT.fullmatch, rest))
+
+    def _spans(self, row: int, first: int) -> bool:
+        """Whether a row has a title for each column of values. A sentence has commas too."""
+        titles, body = self.cells[row], [self.cells[r] for r in self.rows[first:][:_SAMPLE]]
+        filled = [c for c in range(len(titles)) if any(line[c] for line in body)]
+        used = [c for c in filled if any(self.is_value(line[c]) for line in body)]
+        sentence, count = any(" " in title for title in titles), self.shape(row).cells
+        if all(titles[c] for c in used[1:] or used):
+            return not (sentence and titles[0] and any(titles[filled[-1] + 1 :]))
+        # Else the corner is left out, and the first column is labels.
+        numbered = not sentence and counts_up([line[used[0]] for line in body])
+        corner = self.sheet.unindented(self.rows[first])[0]
+        return count >= max(2, len(used) - numbered) and bool(corner)
+
+    def _lacks_corner(self, layout: Layout, known: bool) -> bool:
+        """R and aligned text leave out the corner, so that the titles start a column early."""
+        (*titles, last), side = map(layout.title, layout.columns), layout.column(layout.columns[0])
+        if last or not all(titles) or not titles:
+            return False
+        if known:
+            return titles[0] in side or (counts_up(side) and self.sheet.delimiter in (" ", "\t"))
+        return any(map(self.is_value, layout.column(layout.columns[-1])))
