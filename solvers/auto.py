@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from nashcheck.games.game import Game
 from nashcheck.games.public.game import PublicGame
-from nashcheck.games.public.nodes import Showdown
 
 from . import grow
 from .cfr.run import CfrRun
 from .interface import Answer, Problem
+from .lp.many_hands import is_swept
 from .lp.program import (
     MAX_ROWS,
     LpError,
@@ -74,11 +74,9 @@ def _first_choice(
 
 def _suits_grow(game: Game) -> bool:
     """Cards and showdowns cost `grow` a table of hand against hand, and `cfr` only a sweep."""
-    if not isinstance(game, PublicGame):
-        return False
-    graph = game.graph
-    swept = graph.deal.has_cards or any(isinstance(node, Showdown) for node in graph.nodes)
-    return not swept or sum(graph.history_count) > _MOST_SWEPT_HISTORIES
+    return isinstance(game, PublicGame) and (
+        not is_swept(game) or sum(game.graph.history_count) > _MOST_SWEPT_HISTORIES
+    )
 
 
 class _AnyLp:

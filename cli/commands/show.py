@@ -98,7 +98,7 @@ def command(
     game = source.game
     overview = Overview(game, after, player - 1 if player else None, hand)
     if ranges:
-        return _show_ranges(game, *next(iter(overview.hands.items())), settings, as_json)
+        return _show_ranges(game, overview, settings, as_json)
     overview.summarised()  # refuses a history at which nobody moves, before any solving
     if picture:
         from nashcheck.compare.document.picture_file import check_picture_path, write_picture
@@ -194,13 +194,12 @@ def _summary_json(summary: Summary, hands: list[int] | None) -> dict[str, Any]:
     }
 
 
-def _show_ranges(
-    game: Game, player: int, hand: int | str | None, settings: Settings, as_json: bool
-) -> int:
+def _show_ranges(game: Game, overview: Overview, settings: Settings, as_json: bool) -> int:
     from nashcheck.solvers.refine.ranges import ranges
 
     from ..views.ranges import print_ranges
 
+    player, hand = next(iter(overview.hands.items()))
     clock = Clock(settings.time_limit or math.inf)
     problem = Problem(game, settings.seed, settings.memory_bytes(), settings.max_nodes, clock=clock)
     try:
@@ -209,8 +208,11 @@ def _show_ranges(
     except GaveUp as stop:
         warn(f"the ranges were not found: {stop}")
         return INCONCLUSIVE
-    if hand is not None:
-        found = [each for each in found if game.has_hand(player, each.infoset, hand)]
+    if hand is not None or player in overview.listed:
+        hands = overview.listed.get(player, [hand])
+        found = [
+            each for each in found if any(game.has_hand(player, each.infoset, h) for h in hands)
+        ]
     if as_json:
         rows = [{key: _number(value) for key, value in r._asdict().items()} for r in found]
         print_json({"game": game.name, "player": player, "ranges": rows})

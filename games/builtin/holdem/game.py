@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
+from ...game import Game
 from ...public.game import PublicGame
 from ...public.nodes import Fold, Hands, PublicChance, PublicDecision, PublicNode, Reveal, Showdown
 from ...support.records import typed
@@ -93,6 +95,14 @@ class Holdem(PublicGame):
         tidy = re.sub(r"(?<=bet)\s+|(?<=raise)\s+(to\s+)?|(?<=all)[- ]", "", tidy)
         words = re.split(r"[\s,:>/-]+", tidy)
         return super().read_history(" ".join(plain(w) if plain(w) in DECK else w for w in words))
+
+
+def pot_share(game: Game, gap: float | None) -> list[str]:
+    """Exploitability, which is half the gap, as poker players state it. Nothing without a pot."""
+    if gap is None or not isinstance(game, Holdem):
+        return []
+    share = Context(prec=2, rounding=ROUND_CEILING).create_decimal(str(50 * gap / game.pot))
+    return [f"exploitability {float(share):g}% of the pot"]
 
 
 def stored_holdem(header: Mapping[str, Any]) -> Holdem:
