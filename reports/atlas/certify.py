@@ -1,0 +1,35 @@
+"""Writes a certificate for each proved value of the atlas that lacks one.
+
+A study keeps no strategies, so each game is proved again. Run it in this folder:
+
+    python certify.py [SECONDS FOR EACH GAME] [PART OF A GAME'S NAME]
+"""
+
+import sys
+from pathlib import Path
+
+from nashcheck.compare.document.text import slug
+from nashcheck.compare.reporting import read_stored
+from nashcheck.games.certificate.writer import write_certificate
+from nashcheck.solvers import solve
+
+MOST_BYTES = 1_000_000
+
+
+def main(seconds: str = "600", part: str = "") -> None:
+    for game in read_stored(Path("atlas.jsonl")).findings.games:
+        path = Path("certificates", f"{slug(game.name.partition(':')[2])}.certificate")
+        if game.judgement.exact is None or part not in game.name or path.exists():
+            continue
+        solution = solve(game.name, "grow", exact=True, time_limit=float(seconds))
+        if solution.exact is None:
+            print(f"{game.name}: no proof ({solution.reason})")
+            continue
+        write_certificate(path, solution.strategies)
+        if path.stat().st_size >= MOST_BYTES:
+            print(f"{game.name}: left out, at {path.stat().st_size:,} bytes")
+            path.unlink()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
