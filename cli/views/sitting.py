@@ -202,7 +202,7 @@ class Sitting:
             return legal_bid(text, moves, self._game.bids())
         word = text.lower()
         for fitting in (
-            [move for move in moves if move.lower().strip() == word],
+            [move for move in moves if move.lower().replace(" ", "") == word.replace(" ", "")],
             [move for place, move in enumerate(moves, 1) if word == f"#{place}"],
             [move for move in moves if move.lower().startswith(word) and not word.isdigit()],
         ):
