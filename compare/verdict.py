@@ -96,7 +96,8 @@ def _method(run: Run) -> tuple[str, str]:
         # Its note starts as in "by cfr, then glop on its support". The last one gave the answer.
         words = re.findall(r"\w+", (run.note or "").partition(";")[0])
         family = next((word for word in reversed(words) if word in BACKENDS), family)
-    return (family, family) if family in BACKENDS else (run.solver, run.solver)
+    name = family if family in BACKENDS else run.solver.partition(":")[0]
+    return name, name
 
 
 def _tolerances(runs: Sequence[Run]) -> str:

@@ -2,13 +2,15 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, NoReturn, cast
 
 from nashcheck.games.catalog import load_unwatched, name_of
 from nashcheck.games.errors import LimitError
 from nashcheck.games.game import Game, Size
-from nashcheck.games.support.limits import within
+from nashcheck.games.support.limits import Result, within
 
 from .registry import Solver
 from .run.record import Run
@@ -36,12 +38,16 @@ class Unloaded:
         raise AttributeError(name) if name.startswith("_") else self.error
 
 
-def load_within(source: Any, settings: Settings) -> Game:
-    """Raises `LimitError` if loading alone passes the time limit or the memory limit."""
+def read_within(read: Callable[[], Result], name: str, settings: Settings) -> Result:
+    """Raises `LimitError` if reading alone passes the time limit or the memory limit."""
     seconds = (settings.time_limit or math.inf) + _FREE_SECONDS
     memory = settings.memory_limit and settings.memory_bytes()
-    what = f"loading {name_of(source)}"
-    return within(lambda: load_unwatched(source, settings.max_nodes), what, seconds, memory)
+    return within(read, f"loading {name}", seconds, memory)
+
+
+def load_within(source: Any, settings: Settings) -> Game:
+    load = partial(load_unwatched, source, settings.max_nodes)
+    return read_within(load, name_of(source), settings)
 
 
 def load_for_run(source: Any, settings: Settings) -> tuple[Game, Settings]:

@@ -12,6 +12,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from ..errors import (
+    EndlessGameError,
     FormatError,
     InfosetActionsError,
     InputError,
@@ -39,6 +40,7 @@ _FROM_OPENSPIEL = (RuntimeError, ValueError, IndexError, OverflowError, TypeErro
 # Where infosets are named by long histories, memory runs out long before the nodes do. So names
 # of more than this length may add up to only so many characters for each node allowed.
 _LONG_NAME, _CHARACTERS_PER_NODE = 1_000, 20
+_NAMES_GROW = ", and its infosets' names fill memory"
 
 # The objects that users gave, which may have no name to be loaded by.
 _given: WeakKeyDictionary[Game, Any] = WeakKeyDictionary()
@@ -254,7 +256,9 @@ class _Walk:
                         )
                     seen = known[player][infoset] = (actions, labels)
                     if len(infoset) > _LONG_NAME and (characters := characters - len(infoset)) < 0:
-                        raise endless(state.move_number(), ", and its infosets' names fill memory")
+                        raise EndlessGameError(
+                            f"{self.name}: {endless(state.move_number(), _NAMES_GROW)}"
+                        )
                 builder.add_decision(player, infoset, seen[1])
                 pending += [(state, action) for action in reversed(actions)]
             elif state.is_terminal():

@@ -10,6 +10,7 @@ import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar
 
 from ..errors import LimitError
@@ -75,13 +76,18 @@ def _memory_test(limit: float | None) -> Callable[[], bool]:
     import psutil
 
     start = psutil.Process().memory_info().rss
-    # A program that already held much, such as a notebook, still gets half of the limit.
-    room = SHARE_OF_FREE_MEMORY * free_bytes() if limit is None else max(limit - start, limit / 2)
+
+    @cache
+    def room() -> float:
+        if limit is None:
+            return SHARE_OF_FREE_MEMORY * free_bytes()
+        # A program that already held much, such as a notebook, still gets half of the limit.
+        return max(limit - start, limit / 2)
 
     def too_large() -> bool:
         with suppress(psutil.Error):
             held = (psutil.Process(pid).memory_info().rss for pid in (os.getpid(), *_copies))
-            return max(held) - start > room
+            return max(held) - start > room()
         return False
 
     return too_large

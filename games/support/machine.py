@@ -48,10 +48,10 @@ def _limits(controller: str, files: tuple[tuple[str, ...], ...]) -> Iterator[tup
     """The folder and the two numbers of each control group that sets a limit."""
     for folder in _groups(controller):
         for names in files:
-            with contextlib.suppress(OSError, ValueError):  # "max" means no limit, and so does -1
+            with contextlib.suppress(OSError, ValueError):  # No limit is "max", -1 or nearly 2^63.
                 words = " ".join((folder / name).read_text() for name in names).split()
                 limit, other = map(int, words)
-                if limit > 0:
+                if 0 < limit < 2**60:
                     yield folder, limit, other
 
 

@@ -111,6 +111,8 @@ def checked_number(number: Any, what: str) -> Number:
         number = to_fraction(number)
     elif isinstance(number, Decimal) and number.is_finite() and abs(number.adjusted()) < 400:
         number = Fraction(number)
+    elif isinstance(number, np.longdouble) and np.isfinite(number) and float(number) != number:
+        number = Fraction(*number.as_integer_ratio())
     elif isinstance(number, Real | Decimal) and str(number) != "sNaN":
         number = float(number)
         if not math.isfinite(number):

@@ -20,6 +20,7 @@ from ..support.options import unknown
 from .strategy import TreeStrategy, from_mixes
 
 _MOST_STEPS_SHOWN = 12
+_RULES = ("kind", "child_count", "infoset", "probability", "payoff", "infosets")
 # `known_events` compares all the histories of an infoset, and gives up past this many.
 _MOST_HISTORIES = 20_000
 
@@ -66,8 +67,13 @@ class Tree(Game, ReadOnlyArrays):
 
     def __post_init__(self) -> None:
         """Solvers and the referee read the same tree, so none of it can be changed in place."""
-        self.probability, self.payoff = self.probability.frozen(), self.payoff.frozen()
+        vars(self).update(probability=self.probability.frozen(), payoff=self.payoff.frozen())
         self.lock_arrays()
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in _RULES and name in vars(self):
+            raise AttributeError(f"a loaded game's {name} cannot be changed")
+        super().__setattr__(name, value)
 
     @property
     def start(self) -> int:

@@ -15,6 +15,8 @@ from .solution_file import read_solution, write_solution
 
 # Up to this size, fractions take over where rounding alone keeps the bounds apart.
 MOST_NODES_IN_FRACTIONS = 50_000
+# A notebook measures a saved solution before it shows it, up to this many probabilities.
+_MOST_AT_A_GLANCE = 1_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,9 +94,12 @@ class Solution:
     def _repr_html_(self) -> str:
         from .solution_html import solution_html
 
-        return solution_html(
-            self.game, (self.measured() if self.stated else self).run, self.profile
-        )
+        run = self.run
+        if self.stated and sum(s.probabilities.size for s in self.strategies) > _MOST_AT_A_GLANCE:
+            run = replace(run, exact=None, refine=None, reason="as its file states, unchecked")
+        elif self.stated:
+            run = self.measured().run
+        return solution_html(self.game, run, self.profile)
 
     def __repr__(self) -> str:
         return (
