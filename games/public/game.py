@@ -84,11 +84,11 @@ class PublicGame(Game):
         return kind if kind in (0, 1) else None
 
     def names_of_hands(self, player: int) -> Sequence[str]:
-        return self.hands[player].names
+        return self.frozen.hands[player].names
 
     def find_hand(self, player: int, text: str) -> int | None:
         """The position of the hand that `text` means, or None if the player has no such hand."""
-        names, name = list(self.hands[player].names), self.hand_name(text.strip())
+        names, name = list(self.frozen.hands[player].names), self.hand_name(text.strip())
         if name not in names:
             names, name = [each.lower() for each in names], name.lower()
         return names.index(name) if name in names else None
@@ -96,7 +96,7 @@ class PublicGame(Game):
     def find_hands(self, players: Sequence[int], text: str) -> dict[int, int]:
         found = {p: hand for p in players if (hand := self.find_hand(p, text)) is not None}
         if not found:
-            names = self.hands[players[0]].names
+            names = self.frozen.hands[players[0]].names
             raise InputError(f"{unknown('hand', text, names)} A hand looks like {names[-1]}.")
         return found
 

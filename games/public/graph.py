@@ -13,7 +13,7 @@ import numpy as np
 from ..definition import CHANCE, TERMINAL
 from ..errors import EndlessGameError, PolicyError, TooLargeError
 from ..game import Size
-from ..support.arrays import offsets
+from ..support.arrays import ReadOnlyArrays, offsets
 from ..support.numbers import fraction_text
 from ..support.options import unknown
 from .deal import Deal
@@ -56,7 +56,7 @@ class _Boards:
         return self._after[key]
 
 
-class PublicGraph:
+class PublicGraph(ReadOnlyArrays):
     """Every edge leads to a later state. A *move* is an edge's position among its state's edges.
 
     `deal` says which hands are dealt, and `payoffs` what the ending `ending[state]` pays. Public
@@ -85,6 +85,7 @@ class PublicGraph:
         self.hand_count = (len(hands[0].names), len(hands[1].names))
         self._index_possible_hands()
         self._index_endings()
+        self.lock_arrays()
 
     def successors(self, state: int) -> np.ndarray:
         return self.target[self.first_edge[state] : self.first_edge[state + 1]]

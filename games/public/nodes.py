@@ -1,13 +1,25 @@
 """The pieces from which a game in the public form is written. Labels hold no space or `|`."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..definition import Number
 
 
+class _Lasting:
+    """Reads iterators into tuples, since a piece may be used again."""
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if name == "state" or not isinstance(value, tuple | list | Iterator):
+                continue
+            if isinstance(value, Iterator) or any(isinstance(each, Iterator) for each in value):
+                rows = [tuple(each) if isinstance(each, Iterator) else each for each in value]
+                object.__setattr__(self, name, tuple(rows))
+
+
 @dataclass(frozen=True)
-class Hands:
+class Hands(_Lasting):
     """One player's possible hands. A deal's chance is in proportion to its two hands' weights.
 
     `cards`, if given, names each hand's cards. Two hands that share one are never dealt together.
@@ -32,7 +44,7 @@ class PublicDecision:
 
 
 @dataclass(frozen=True)
-class Reveal:
+class Reveal(_Lasting):
     """An outcome of public chance. `probability` is its chance, given hands that allow it.
 
     A hand rules it out by holding one of the `cards` shown, or by its position in `excludes`.
@@ -46,12 +58,12 @@ class Reveal:
 
 
 @dataclass(frozen=True)
-class PublicChance:
+class PublicChance(_Lasting):
     outcomes: Sequence[Reveal]
 
 
 @dataclass(frozen=True)
-class Ending:
+class Ending(_Lasting):
     """Any ending: hands `g` and `h` pay `payoffs[classes[0][g]][classes[1][h]]`.
 
     Summing the opponent's reach by class makes an ending cost time linear in the hands.
@@ -66,7 +78,7 @@ class Ending:
 
 
 @dataclass(frozen=True)
-class Showdown:
+class Showdown(_Lasting):
     """The hand of greater strength wins. The amounts are the first player's; `lose` is `-win`
     unless it is given."""
 

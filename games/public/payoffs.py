@@ -14,6 +14,9 @@ from .nodes import AnyEnding, Ending, Fold, Showdown
 # Up to this many pairs of hands, one product with a matrix is faster than sums by class.
 _FEW_PAIRS = 1024
 _BYTES_PER_FRACTION = 100
+# Blocked deals are added and then taken away. Where the others weigh less than this share of all,
+# float64 has too few digits left.
+LEAST_MASS = 1e-6
 
 
 class ReachedEnding(NamedTuple):
@@ -118,15 +121,13 @@ class TerminalPayoffs:
 
     @cached_property
     def ranked(self) -> RankedEndings | None:
-        """None if some ending needs a table. One of a single entry counts as a fold."""
+        """None unless running sums by card can value every ending. A single payoff is a fold."""
         nodes = [each.node for each in self.endings]
-        rows = [_amounts(node) for node in nodes]
-        if any(
-            len(each) > 1 or len(each[0]) > 1
-            for each, node in zip(rows, nodes, strict=True)
-            if isinstance(node, Ending)
-        ):
+        if len(self._deal.clashes) or self._deal.mass < LEAST_MASS:
             return None
+        if any(self._shape_of(node) != (1, 1) for node in nodes if isinstance(node, Ending)):
+            return None
+        rows = [_amounts(node) for node in nodes]
         amounts = np.array([(tuple(each[0]) * 3)[:3] for each in rows], dtype=np.float64)
         chances = np.array([each.chance for each in self.endings], dtype=np.float64)
         samples = {id(node.strengths): node for node in nodes if isinstance(node, Showdown)}

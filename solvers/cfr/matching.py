@@ -63,18 +63,25 @@ def match_regrets(
         largest = max(largest, max(value, zero - value))
     # Rounding must not break ties: a symmetric game is solved far sooner if play stays symmetric.
     noise = largest * spread(regret, _NOISE * epsilon(regret))
-    weight, prediction, negative, floor = discounts
     for i in range(count):
-        fresh, stored = load(values, below + i, h) - expected, load(regret, row + i, h)
+        fresh = load(values, below + i, h) - expected
         fresh = if_above(max(fresh, zero - fresh), noise, fresh, zero)
-        kept = if_above(stored, spread(regret, -TINY), max(stored, zero), stored * negative)
-        stored = max(kept + weight * fresh, floor)
-        store(regret, row + i, h, stored)
-        wish = max(stored + prediction * fresh, zero)
+        wish = add_regret(regret, row + i, h, fresh, discounts)
         store(policy, row + i, h, wish)
         total = total + wish
     _divide(policy, total, policy, row, count, h)
     return expected
+
+
+@step
+def add_regret(regret: np.ndarray, row: int, h: int, fresh: Any, discounts: Any) -> Any:
+    """Stores an action's regret, and returns its weight in the next policy."""
+    weight, prediction, negative, floor = discounts
+    zero, stored = spread(regret, 0), load(regret, row, h)
+    kept = if_above(stored, spread(regret, -TINY), max(stored, zero), stored * negative)
+    stored = max(kept + weight * fresh, floor)
+    store(regret, row, h, stored)
+    return max(stored + prediction * fresh, zero)
 
 
 @step

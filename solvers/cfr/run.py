@@ -104,8 +104,17 @@ class CfrRun:
     def _new_engine(self) -> "Engine":
         problem, game = self._problem, self._problem.game
         engine: Engine
-        if self._form is None and isinstance(game, PublicGame) and game.graph.move_count[0]:
-            _check_size(problem, game, self._dtype)
+        if self._form is None and isinstance(game, PublicGame) and game.graph.payoffs.ranked:
+            predicts = self._schedule.rule.prediction != 0
+            # Two or three tables, then the best profile so far and the next.
+            _check_size(problem, game, (4 + predicts) * np.dtype(self._dtype).itemsize)
+            with problem.clock.phase("setup"):
+                from .ranked_engine import RankedEngine
+            with problem.clock.phase("build"):
+                engine = RankedEngine(game, self._dtype, self._pool, self._threads, predicts)
+        elif self._form is None and isinstance(game, PublicGame) and game.graph.move_count[0]:
+            # The kernel's four tables, then the profile and the referee's tables in float64.
+            _check_size(problem, game, 4 * np.dtype(self._dtype).itemsize + 40)
             with problem.clock.phase("setup"):
                 from .public_engine import PublicEngine
             with problem.clock.phase("build"):
@@ -121,14 +130,13 @@ class CfrRun:
         return engine
 
 
-def _check_size(problem: Problem, game: PublicGame, dtype: Any) -> None:
+def _check_size(problem: Problem, game: PublicGame, bytes_per_hand: int) -> None:
     if (histories := sum(game.graph.history_count)) > _MAX_HISTORIES:
         raise TooLargeError(
             f"{game.name} has {count_text(histories)} public histories, and cfr holds "
             f"{_MAX_HISTORIES:,}"
         )
-    # The kernel's four tables, then the profile and the referee's tables in float64.
-    row = max(8, *game.graph.hand_count) * (4 * np.dtype(dtype).itemsize + 40)
+    row = max(8, *game.graph.hand_count) * bytes_per_hand
     problem.require_memory(histories * (row + 100), f"cfr on {game.name}")
 
 

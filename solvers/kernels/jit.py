@@ -60,3 +60,5 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
 walk = kernel(_nrt=False)
 # A piece of such a kernel, compiled into its callers.
 step = kernel(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+# A piece that stays a function of its own, and is called only from kernels.
+part = kernel(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)

@@ -15,6 +15,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
+from numba.np.arrayobj import populate_array
 
 from .jit import step
 
@@ -186,6 +187,65 @@ def scatter_add(typing: Any, flat: Any, places: Any, row: Any, pack: Any) -> Any
             builder.store(builder.fadd(builder.load(pointer), term), pointer)
 
     return types.void(flat, places, types.int64, pack), build
+
+
+@intrinsic
+def flat(typing: Any, table: Any) -> Any:
+    """A contiguous table as one row, whose index then needs no multiplying."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        given = context.make_array(table)(context, builder, arguments[0])
+        row = context.make_array(signature.return_type)(context, builder)
+        shape, strides = [given.nitems], [given.itemsize]
+        populate_array(row, given.data, shape, strides, given.itemsize, meminfo=None)
+        return row._getvalue()
+
+    return types.Array(table.dtype, 1, "C")(table), build
+
+
+def _transposing(rows_to_lanes: bool) -> Any:
+    """Moves a square of numbers between rows of `table`, from column `h`, and packs of `lanes`.
+
+    `rows[pack]` says where in the flat table each row starts, and the packs start at `at`.
+    """
+
+    @intrinsic
+    def move(typing: Any, table: Any, rows: Any, pack: Any, h: Any, lanes: Any, at: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+            def pointer(which: int, row: Any, column: Any) -> Any:
+                kind = signature.args[which]
+                array = context.make_array(kind)(context, builder, arguments[which])
+                return cgutils.get_item_pointer(context, builder, kind, array, [row, column])
+
+            vector = context.get_value_type(Pack(table.dtype)).as_pointer()
+            chosen = [builder.load(pointer(1, arguments[2], _INDEX(i))) for i in range(LANES)]
+            column = pointer(0, _INDEX(0), arguments[3])
+            across = [builder.gep(column, [row]) for row in chosen]
+            first = pointer(4, _INDEX(0), arguments[5])
+            down = [builder.gep(first, [_INDEX(i * LANES)]) for i in range(LANES)]
+            sources, targets = (across, down) if rows_to_lanes else (down, across)
+            packs = [builder.load(builder.bitcast(each, vector), align=4) for each in sources]
+            for each, target in zip(_transposed(builder, packs), targets, strict=True):
+                builder.store(each, builder.bitcast(target, vector), align=4)
+
+        return types.void(table, rows, types.int64, types.int64, lanes, types.int64), build
+
+    return move
+
+
+def _transposed(builder: Any, packs: list[Any]) -> list[Any]:
+    """Swaps the corners of squares of 2, then 4, then 8 numbers a side."""
+    for size in (1, 2, 4):
+        low = [i + (LANES - size) * bool(i & size) for i in range(LANES)]
+        orders = [ir.VectorType(_POSITION, LANES)([i + shift for i in low]) for shift in (0, size)]
+        packs = [
+            builder.shuffle_vector(packs[i & ~size], packs[i | size], orders[bool(i & size)])
+            for i in range(LANES)
+        ]
+    return packs
+
+
+to_lanes, from_lanes = _transposing(rows_to_lanes=True), _transposing(rows_to_lanes=False)
 
 
 @step

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nashcheck.games.public.graph import PublicGraph
+from nashcheck.games.public.payoffs import LEAST_MASS
 
 from .jit import step
 from .simd import (
@@ -27,9 +28,8 @@ from .simd import (
 # Up to this many hands, a row for each opposing hand is faster than summing them by class.
 _FEW_HANDS = 2 * LANES
 HUGE = 1e30
-# Blocked deals are added and then taken away. Where the others weigh less than this share of all,
-# too few digits are left.
-_LEAST_MASS = {np.float32: 1 / 8, np.float64: 1e-6}
+# Like `LEAST_MASS`, for float32.
+_FLOAT32_MASS = 1 / 8
 
 # An unsigned index spares numba its check for a negative one.
 _at = np.uint64
@@ -60,7 +60,7 @@ class Scratch(NamedTuple):
 
 
 def precision_for(graph: PublicGraph, dtype: Any) -> Any:
-    return dtype if graph.deal.mass >= _LEAST_MASS[np.float32] else np.float64
+    return dtype if graph.deal.mass >= _FLOAT32_MASS else np.float64
 
 
 def terminals_of(
@@ -73,7 +73,7 @@ def terminals_of(
     blocked = graph.deal.blocked[:, [player, other]]
     # Offers are compared class by class, and blockers make the hands of a class differ.
     dense = graph.deal.has_blockers if offers else graph.hand_count[other] <= _FEW_HANDS
-    if dense or graph.deal.mass < _LEAST_MASS[np.float64]:
+    if dense or graph.deal.mass < LEAST_MASS:
         dense = True
         endings = np.arange(len(payoffs))[:, None, None]
         payoffs = payoffs[endings, opposing[class_map, :, None], own[class_map, None, :]]
