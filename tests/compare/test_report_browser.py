@@ -11,6 +11,7 @@ from uniform import uniform_profile
 from nashcheck.compare.document.model import Document, Explorer, write_document
 from nashcheck.compare.report import explorer
 from nashcheck.games import Chance, Decision, Terminal, load_game
+from nashcheck.games.analysis.summary import Summaries
 from nashcheck.solvers import solve
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -159,3 +160,25 @@ def test_the_explorer_walks_a_tree_whose_labels_are_markup(explore):
     assert_shows(page, {"<img src=x onerror=alert(1)>": 0.25, "$x_1$": 0.75})
     press(page, "$x_1$")
     assert page.locator(".status").inner_text().endswith("payoff is -2.")
+
+
+def test_the_explorer_shows_a_turn_as_grids(explore):
+    game = "holdem:board=Ks9d5h2c,pot=100,stack=50,oop=AA,76s,ip=QsQh,AhKh,bets=allin"
+    profile = solve(game, "highs").strategies
+    page = explore(profile)
+    for label in ("check", "check", "8h"):
+        press(page, label)
+    summary = Summaries(profile).at(["check", "check", "8h"])
+    assert_shows(page, dict(zip(summary.moves, summary.frequencies + 1e-9, strict=True)))
+    cell = next(cell for cell in summary.cells() if cell.fill)
+    button = page.locator(".cells button", has_text=cell.name)
+    button.click()
+    assert page.locator(".cells button").count() == 169
+    assert float(button.locator("span").inner_text()) == pytest.approx(cell.value, abs=0.06)
+    names = zip(profile[0].game.names_of_hands(0), summary.held, strict=True)
+    held = [name for name, share in names if share > 1e-3 and name[0] == cell.name[0]]
+    assert page.locator(".summary td:first-child").all_text_contents() == held
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    for label in ("allin", "fold"):
+        press(page, label)
+    assert page.locator(".status").inner_text() == "The game ends."

@@ -1,3 +1,4 @@
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -5,7 +6,9 @@ import pytest
 from random_games import RandomGame
 
 from nashcheck.compare import compare
+from nashcheck.games import load_game
 from nashcheck.solvers import auto, solve
+from nashcheck.solvers.interface import Problem
 
 
 @pytest.mark.parametrize(
@@ -57,3 +60,32 @@ def test_backends_that_cannot_hold_a_game_cross_check_it_on_the_grown_trees():
     ]
     assert game.verdict == "agree"
     assert game.lower <= Fraction(345, 1696) <= game.upper
+
+
+@pytest.mark.parametrize(
+    ("missing", "game", "who"),
+    [
+        (["glop"], "kuhn", "by highs"),
+        (["glop", "highs"], "kuhn", "by cbc"),
+        (["glop", "highs", "cbc"], "kuhn", "by cfr"),
+        (["glop"], "liars-dice:1v1,rule=openspiel", "by cfr, then highs on its support"),
+    ],
+)
+def test_a_missing_lp_library_is_passed_over(monkeypatch, missing, game, who):
+    for name in missing:
+        monkeypatch.setitem(sys.modules, f"nashcheck.solvers.lp.{name}", None)
+    solution = solve(game)
+    assert (solution.status, solution.run.note.split(";")[0]) == ("solved", who)
+
+
+def test_without_numba_the_lp_serves(monkeypatch):
+    monkeypatch.setitem(sys.modules, "nashcheck.solvers.cfr.public_engine", None)
+    solution = solve("liars-dice:1v1,sides=5", gap=1e-3)
+    assert (solution.status, solution.run.note) == ("solved", "by glop")
+
+
+@pytest.mark.parametrize("board", ["Ks9d5h2c7d", "Ks9d5h2c"])
+def test_many_hands_are_left_to_cfr_at_any_target(board):
+    problem = Problem(load_game(f"holdem:board={board},pot=100,stack=50"))
+    answer = next(auto.solve(problem, gap=1e-9, time_limit=60))
+    assert (answer.note.split(";")[0], "sequence_form" in vars(problem)) == ("by cfr", False)

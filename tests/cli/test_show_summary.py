@@ -1,0 +1,90 @@
+import io
+import re
+from xml.etree import ElementTree
+
+import pytest
+from many_hands import HighNumber
+from rich.console import Console
+from rich.text import Text
+
+from nashcheck.cli.views import summary as view
+from nashcheck.games.analysis.summary import Summaries
+from nashcheck.games.builtin.holdem.cards import GRID
+from nashcheck.solvers import load_solution, solve
+
+# Aces always bet, threes bluff half the time, and queens call half the time.
+POLAR = "holdem:board=Ks9d5h2c7d,pot=100,stack=100,oop=AA,33,ip=QQ,bets=allin"
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    solve(POLAR).save(path := tmp_path_factory.mktemp("polar") / "s.solution")
+    return path
+
+
+def test_the_grid_without_colour(cli, saved):
+    out = cli("show", saved).out
+    assert re.search(r"x +check +25%\na +allin +75%\n +value +25.0\n", out)
+    assert re.search(r"\nA aaaaa( +\.){12}\n +100.0\n", out)
+    assert re.search(r"\n3( +\.){11} +xxx?aaa? +\.\n +-50.0\n", out)
+    assert max(map(len, out.splitlines()[1:])) <= 80
+
+
+def test_the_grid_in_colour_fits_a_terminal(saved, monkeypatch):
+    file = io.StringIO()
+    terminal = Console(file=file, force_terminal=True, color_system="256", width=80, no_color=False)
+    monkeypatch.setattr(view, "console", lambda: terminal)
+    view.print_summary(Summaries(load_solution(saved).strategies).at([]))
+    lines = Text.from_ansi(file.getvalue()).plain.splitlines()
+    assert [name for line in lines[1::2] for name in line.split()[1:]] == list(GRID)
+    assert max(map(len, lines)) <= 80
+    assert "48;5;176mA" in file.getvalue()
+
+
+def test_a_cells_combos_and_one_hands_plan(cli, saved):
+    out = cli("show", saved, "--after", "all in", "--hand", "qq").out
+    assert len(re.findall(r"(?m)^Q.Q. +100% +-50.0 ", out)) == 6
+    assert "holding" not in out
+    assert "holding AsAh\n└─ allin 100%" in cli("show", saved, "--hand", "AhAs").out
+
+
+def test_the_other_player_gets_a_grid_for_each_move(cli, saved):
+    out = cli("show", saved, "--player", 2).out
+    assert re.findall(r"Player 2 \(ip\), after (\w+)", out) == ["check", "allin"]
+
+
+def test_json_has_the_summary_beside_the_infosets(cli, saved):
+    shown = cli("show", saved, "--hand", "AA", "--json").json
+    (summary,) = shown["summaries"]
+    assert summary["frequencies"] == pytest.approx({"check": 0.25, "allin": 0.75})
+    assert summary["hands"]["AsAh"]["worths"]["allin"] == pytest.approx(100)
+    assert {row["infoset"][:4] for row in shown["infosets"]} == set(summary["hands"])
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--hand", "JJ"], "no combo of 'JJ'"),
+        (["--hand", "AKz"], "is no hand"),
+        (["--after", "a f"], "the game is over"),
+        (["--after", "a", "--player", 1], "player 2 moves here"),
+    ],
+)
+def test_what_cannot_be_shown_is_said(cli, saved, flags, message):
+    outcome = cli("show", saved, *flags)
+    assert (outcome.code, message in outcome.err) == (2, True)
+
+
+def test_the_picture_names_every_cell(cli, saved, tmp_path):
+    assert cli("show", saved, "--picture", tmp_path / "p.svg").code == 0
+    texts = set(ElementTree.parse(tmp_path / "p.svg").getroot().itertext())
+    assert texts >= {*GRID, "100.0", "-50.0", "allin  75.0%"}
+
+
+def test_any_game_of_many_hands_gets_a_summary(cli, tmp_path):
+    solve(HighNumber()).save(path := tmp_path / "s.solution")
+    out = cli("show", path, "--picture", tmp_path / "p.png").out
+    assert len(out.splitlines()) < 35
+    assert re.search(r"#0 to #4 +100% +b{30} ", out)
+    assert re.search(r"#40 to #44 +100% +x{30} ", out)
+    assert "holding #99\n└─ bet 100%" in cli("show", path, "--hand", "#99").out
