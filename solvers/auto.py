@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 
+from nashcheck.games.errors import TooLargeError
 from nashcheck.games.game import Game
 from nashcheck.games.public.game import PublicGame
 
@@ -46,9 +47,11 @@ def solve(
     """The LP for small games, grow for large Liar's Dice, else CFR and the LP on its support."""
     try:
         yield from _first_choice(problem, gap, time_limit, threads)
-    except ImportError:
+    except ImportError as missing:
         try:
             yield from _whole_lp(problem)
+        except TooLargeError:
+            raise missing from None
         except ImportError:
             with CfrRun(problem, threads=threads) as cfr:
                 yield from _by("cfr", cfr.answers(gap))

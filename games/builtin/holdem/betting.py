@@ -30,7 +30,8 @@ class BetSize(NamedTuple):
 
 
 def read_sizes(text: str, raising: bool) -> list[BetSize]:
-    tidy = re.sub(r"(?<=\d) (?=%|x|pot)|(?<=all) (?=in)|(?<=%) ?pot", "", text.lower())
+    tidy = re.sub(r"(?<=\d) (?=%|x)|(?<=all) (?=in)|(?<=%) ?pot", "", text.lower())
+    tidy = re.sub(r"([./]\d+) pot", r"\1pot", tidy)
     tokens = [token for token in re.split(r"[\s,;+]+", tidy) if token not in ("", "none")]
     if len(tokens) > MAX_SIZES:
         raise TooLargeError(f"{len(tokens):,} sizes are given, and the limit is {MAX_SIZES}")

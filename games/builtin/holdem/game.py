@@ -92,7 +92,7 @@ class Holdem(PublicGame):
     def read_history(self, text: str) -> list[str]:
         """It also takes `bet 50`, `all-in`, `x b50 c` and cards in any case."""
         tidy = _SHORT_MOVE.sub(lambda short: _MOVES[short[0]], text.lower())
-        tidy = re.sub(r"(?<=bet)\s+|(?<=raise)\s+(to\s+)?|(?<=all)[- ]", "", tidy)
+        tidy = re.sub(r"(?<=bet)\s+|(?<=raise)\s+(to\s+)?|(?<=\ball)[- ]", "", tidy)
         words = re.split(r"[\s,:>/-]+", tidy)
         return super().read_history(" ".join(plain(w) if plain(w) in DECK else w for w in words))
 

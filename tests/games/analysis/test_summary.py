@@ -9,7 +9,9 @@ from nashcheck.games import Chance, Terminal, load_game
 from nashcheck.games.analysis.summary import Summaries
 from nashcheck.solvers import solve
 
-TURN = "holdem:board=Ks9d5h2c,pot=10,stack=12,oop=AsAh,AdKd:0.5,7h6h,ip=AsKh,AhKh:2,QsQh,8d7h,bets=50%"
+TURN = (
+    "holdem:board=Ks9d5h2c,pot=10,stack=12,oop=AsAh,AdKd:0.5,7h6h,ip=AsKh,AhKh:2,QsQh,8d7h,bets=50%"
+)
 
 
 def random_profile(game):
@@ -36,14 +38,16 @@ def by_the_plain_tree(game, profile, history):
             pending += [(chance * p, after) for p, after in node.outcomes]
         elif not isinstance(node, Terminal):
             mix = profile[node.player].mix(node.infoset)
-            pending += [(chance * mix[move], after) for move, after in node.actions.items()]
+            pending += [(chance * mix[move], after) for move, after in node.moves.items()]
             if state[2] == history:
                 hands[state[0][node.player]] += chance
                 moves.update({move: chance * p for move, p in mix.items()})
     return hands, moves
 
 
-@pytest.mark.parametrize("history", ["", "bet5", "check bet5", "bet5 call Ah", "check check 7h bet5"])
+@pytest.mark.parametrize(
+    "history", ["", "bet5", "check bet5", "bet5 call Ah", "check check 7h bet5"]
+)
 def test_frequencies_count_card_removal(history):
     game = load_game(TURN)
     profile = random_profile(game)

@@ -96,9 +96,13 @@ def test_the_lps_value_lies_within_cfrs_bounds_and_the_plain_tree_agrees(seed):
     lp, cfr = solve(game, "highs"), solve(game, "cfr", gap=0.01)
     assert (lp.status, cfr.status) == ("solved", "solved")
     assert cfr.lower - 1e-9 <= lp.value <= cfr.upper + 1e-9
-    tree = game.flattened()
+    # The plain tree lacks the infosets of a hand that meets no other.
+    tree, mixes = game.flattened(), [dict(strategy.mixes()) for strategy in cfr.strategies]
     plain = measure(
-        tuple(tree.strategy_from_mixes(s.player, dict(s.mixes())) for s in cfr.strategies)
+        tuple(
+            tree.strategy_from_mixes(p, {n: mixes[p][n] for n in tree.infosets[p].names})
+            for p in (0, 1)
+        )
     )
     assert (plain.lower, plain.upper) == pytest.approx((cfr.lower, cfr.upper), abs=1e-5)
 
@@ -251,4 +255,7 @@ def test_an_end_games_weights_run_from_the_deuces_up(tmp_path):
 
 
 def test_the_rules_never_change():
-    assert load_game(NARROW).fingerprint == "FP"
+    assert (
+        load_game(NARROW).fingerprint
+        == "f83cad3db6f8e642d035e137317013fd9e7db31b4b3a35af6aade1b8a673601f"
+    )

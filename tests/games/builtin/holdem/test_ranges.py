@@ -28,7 +28,7 @@ from nashcheck.games.builtin.holdem.ranges import read_range
         ("T8s-86s", "T8s 97s 86s", 12),
         ("AhQh-AhTh", "AQs AJs ATs", 3),
         ("AhQd+", "AQo AKo", 2),
-        ("4xs,!A4s-64s", "54s 43s 42s", 12),
+        ("Kxs,!K9s-,!AKs", "KQs KJs KTs", 12),
         ("AA; KK\n\tQQ JJ, # TT\n,", "AA KK QQ JJ", 24),
         ("KK+,AsAh:0", "AA KK", 11),
         ("random", " ".join(GRID), 1326),
