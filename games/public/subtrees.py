@@ -129,6 +129,14 @@ def quick_endings(graph: PublicGraph) -> np.ndarray:
     return np.where(answered, graph.default_ending[state], graph.ending[state])
 
 
+def play_sizes(graph: PublicGraph) -> np.ndarray:
+    """For each state, log2 of the number of histories that start there."""
+    sizes = np.zeros(len(graph.kind))
+    for state in np.flatnonzero(graph.move_count)[::-1]:
+        sizes[state] = np.logaddexp2.reduce(sizes[graph.successors(state)], initial=0)
+    return sizes
+
+
 def one_sided_tree(
     guide: PublicTree, player: int, kept: np.ndarray | None = None, opened: np.ndarray | None = None
 ) -> PublicTree:

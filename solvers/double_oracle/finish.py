@@ -13,6 +13,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
+from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.referee import guarantee
 
 from ..interface import Problem
@@ -30,8 +31,8 @@ _TOLERANCE = 1e-9
 
 def lp_rounds(
     problem: Problem, start: Pair, backend: str, budget: Clock, pool: Executor
-) -> Iterator[Pair]:
-    """The two strategies after each round. The last pair is an equilibrium.
+) -> Iterator[list[tuple[PublicStrategy, float]]]:
+    """The two strategies after each round, with what they concede. The last pair is an equilibrium.
 
     Raises `GaveUp` when the budget is spent, and `TooLargeError` past the memory limit.
     """
@@ -50,8 +51,9 @@ def lp_rounds(
 
     for weight in _WEIGHTS:
         for _ in oracle.rounds(partial(step, weight), _TOLERANCE):
-            yield (found := oracle.profile())
+            found = oracle.profile()
             responses = [oracle.best_response(1 - player) for player in (0, 1)]
+            yield [(found[player], responses[player].payoff) for player in (0, 1)]
             for player, response in enumerate(responses):
                 if response.payoff < conceded[player]:
                     centres[player], conceded[player] = found[player], response.payoff

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from nashcheck.games.definition import TERMINAL
+from nashcheck.games.public.subtrees import play_sizes
 from nashcheck.games.support.arrays import offsets, runs
 from nashcheck.games.support.numbers import filled, is_exact
 
@@ -22,6 +23,7 @@ class BestResponse:
         self._restricted = self._unrestricted.copy()
         # The best move, and by how much it beats the best in the support.
         self._best, self._lead = np.zeros(self._allowed.shape, np.int64), self._unrestricted.copy()
+        self._sizes = play_sizes(support.tree.graph)
         reached = (reach != 0).any(axis=1)
         for state, nodes in reversed(list(enumerate(support.tree.by_state))):
             if (nodes := nodes[reached[nodes]]).size:
@@ -59,11 +61,15 @@ class BestResponse:
         else:
             worths = values(graph.default_ending[graph.successors(state)])
             worths[tree.move[children], np.repeat(np.arange(len(nodes)), counts)] = free[children]
-            free[nodes], self._best[nodes] = worths.max(axis=0), worths.argmax(axis=0)
+            free[nodes] = worths.max(axis=0)
             selected, bound[nodes] = (
                 np.maximum.reduceat(
                     np.where(self._allowed[children], of[children], -np.inf), starts
                 )
                 for of in (free, bound)
             )
-            self._lead[nodes] = free[nodes] - selected
+            self._lead[nodes] = lead = free[nodes] - selected
+            # Of the moves that have most of the lead, take the one that leaves the least play.
+            order = np.argsort(self._sizes[graph.successors(state)], kind="stable")
+            will_do = 10 * (free[nodes] - worths[order]) <= lead
+            self._best[nodes] = order[will_do.argmax(axis=0)]

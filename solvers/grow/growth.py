@@ -1,81 +1,120 @@
-"""The two one-sided trees, solved and grown round by round, each on its own thread."""
+"""The trees of one run, solved and grown round by round.
 
-from collections.abc import Callable, Sequence
+Low bids leave far more play than high ones, and seldom matter. So in a large game each player has
+a tree, on its own thread, in which that player is restricted to moves within a *horizon*. It widens
+while the two trees' values lie apart. Once it leaves no move out, one tree serves both players.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 
 import numpy as np
 
-from nashcheck.games.public import subtrees as trees
+from nashcheck.games.public import subtrees
 from nashcheck.games.public.game import PublicGame
+from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.strategy import PublicStrategy
 
-from ..kernels.simd import LANES
 from .arrays import view_of
-from .layout import Snapshot
-from .side import OneSidedTree
-from .threshold import Threshold
+from .shape import edges_of
+from .snapshot import Snapshot
+from .tree import GrownTree
 
-_LEAST_ITERATIONS, _GROWTH_PER_ROUND = 10, 0.02
-# A given profile counts as the work of so many iterations.
-_RESUMED_ITERATIONS = 300
-# A best response is followed as long as it gives up no more than this share of the gap.
-_MARGIN = 0.3
+# A round has this share of the iterations so far, and no fewer than the least.
+_LEAST_ITERATIONS, _ROUND_SHARE = 8, 0.02
+# In log2 of the histories that follow a move. So far, trees stay small with no restriction.
+_FIRST_HORIZON = 25.0
+# The horizon widens when the trees' values lie apart by this share of the gap.
+_MOST_APART = 0.4
+# A given profile counts as so many iterations over the square root of its gap, up to a limit.
+_ITERATIONS_BY_GAP, _MOST_CREDITED = 50, 10_000
 
 
 class Growth:
-    """Gaps and thresholds here are in units of the largest payoff."""
+    """Gaps here are in units of the largest payoff."""
 
-    def __init__(
-        self,
-        game: PublicGame,
-        dtype: type,
-        most_nodes: float,
-        start: Sequence[PublicStrategy] | None = None,
-        gap: float = 2.0,
-    ) -> None:
-        graph = game.graph
-        views = [view_of(graph, player, game.payoff_scale, dtype) for player in (0, 1)]
-        required = trees.required_edges(graph)
-        root = np.array([-1])
-        tree = trees.completed(graph, root, root, required, most_nodes)[0]
-        self.dtype, self.most_nodes = dtype, most_nodes
-        self.iterations, self._cheap_nodes = 0, max(graph.hand_count) <= LANES
-        self._threshold = Threshold(gap)
-        if start:
-            tree = trees.joined([trees.support(each) for each in start], required)
-            self.iterations = _RESUMED_ITERATIONS
-        self.sides = [OneSidedTree(restricted, views, tree, required) for restricted in (0, 1)]
-        if start:
-            for side in self.sides:
-                side.start_from(start, self.iterations, 4 * self._threshold.level)
+    def __init__(self, game: PublicGame, dtype: type, most_nodes: float) -> None:
+        first, second = (view_of(game.graph, p, game.payoff_scale, dtype) for p in (0, 1))
+        self._graph, self._edges = game.graph, edges_of(game.graph)
+        self._sizes = np.unique(self._edges.size[~subtrees.required_edges(game.graph)])
+        self.trees = [GrownTree(self._edges, (first, second), most_nodes) for _ in (0, 1)]
+        self.dtype, self.iterations, self._most_nodes = dtype, 0, most_nodes
+        self._conceded = [math.inf, math.inf]
+        self._apart, self._unit = 0.0, self.gap
+        self._set_horizon(_FIRST_HORIZON)
 
     @property
     def nodes(self) -> int:
-        return sum(len(side.layout.tree) for side in self.sides)
+        return sum(map(len, self.trees))
 
-    def round(self, pool: Executor, gap: float, stop: Callable[[], bool]) -> Sequence[Snapshot]:
-        """Solves both trees a little further, measures their strategies, and trades moves."""
-        count = int(max(_LEAST_ITERATIONS, _GROWTH_PER_ROUND * self.iterations))
-        threshold, sizes = self._threshold.level, [len(side.layout.tree) for side in self.sides]
+    @property
+    def gap(self) -> float:
+        return min(2.0, max(sum(self._conceded), float(np.finfo(self.dtype).eps)))
 
-        def solve(side: OneSidedTree) -> tuple[float, Snapshot]:
+    def start_from(self, pool: Executor, profile: Sequence[PublicStrategy]) -> list[float]:
+        """Goes on from two strategies. Returns what each of them concedes."""
+        supports = [subtrees.support(each) for each in profile]
+        sizes = (self._move_sizes(tree, player).max() for player, tree in enumerate(supports))
+        self._set_horizon(max(self.horizon, *sizes))
+        joined = subtrees.joined(supports, subtrees.required_edges(self._graph))
+
+        def start(tree: GrownTree) -> list[Snapshot]:
+            beyond = self._move_sizes(joined, tree.restricted) > self.horizon
+            within = subtrees.cut(joined, ~subtrees.with_descendants(joined, beyond))
+            tree.start_from(within, profile)
+            return tree.survey(self._unit)
+
+        self._record(pool.map(start, self.trees))
+        self.iterations = int(min(_ITERATIONS_BY_GAP / math.sqrt(self.gap), _MOST_CREDITED))
+        self._unit = self.gap
+        for tree in self.trees:
+            tree.age(self.iterations)
+        return list(self._conceded)
+
+    def round(
+        self, pool: Executor, stop: Callable[[], bool], most_iterations: float = math.inf
+    ) -> list[Snapshot]:
+        """Solves the trees a little further, measures their strategies, and reshapes them."""
+        largest = max(tree.cells for tree in self.trees)
+        count = int(min(most_iterations, max(_LEAST_ITERATIONS, _ROUND_SHARE * self.iterations)))
+
+        def solve(tree: GrownTree) -> tuple[float, list[Snapshot]]:
             # The smaller tree gets more iterations, so that both threads end together.
-            value = side.iterate(int(count * min(2, max(sizes) / sizes[side.restricted])), stop)
-            return value, side.survey(threshold, _MARGIN * gap)
+            value = tree.iterate(int(count * min(2, largest / tree.cells)), stop)
+            snapshots = tree.survey(self._unit)
+            if not stop():
+                tree.reshape(self._unit)
+            return value, snapshots
 
-        values, snapshots = zip(*pool.map(solve, self.sides), strict=True)
+        values, measured = zip(*pool.map(solve, self.trees), strict=True)
+        snapshots = self._record(measured)
         self.iterations += count
-        if stop():
-            return snapshots
-        self._threshold.lower(self.iterations, sum(s.conceded for s in snapshots), sum(values))
-        offers = [side.offer(threshold) for side in self.sides]
-
-        def reshape(side: OneSidedTree) -> None:
-            # Where many moves are equally good, the restricted player can keep moving to new
-            # nodes, at which the opponent has not yet been given any reply.
-            if self._cheap_nodes or self._threshold.has_stalled:
-                side.hold_all_replies(self.most_nodes / 2)
-            side.reshape(offers[side.unrestricted], threshold, self.most_nodes / 2)
-
-        list(pool.map(reshape, self.sides))
+        # The thresholds fall even if the gap does not, so that they cannot be what holds it up.
+        self._unit = min(self.gap, self._unit * self.iterations / (self.iterations + count))
+        apart = (values[-1] - values[0]) / max(self.gap, sum(each.conceded for each in snapshots))
+        self._apart = (self._apart + apart) / 2
+        if self._apart > _MOST_APART:
+            self._apart, self._unit = 0.0, self.gap
+            self._set_horizon(self._sizes[self._sizes > self.horizon][0] + 0.5)
         return snapshots
+
+    def _record(self, measured: Iterable[list[Snapshot]]) -> list[Snapshot]:
+        snapshots = [each for found in measured for each in found]
+        for each in snapshots:
+            self._conceded[each.player] = min(self._conceded[each.player], each.conceded)
+        return snapshots
+
+    def _move_sizes(self, tree: PublicTree, player: int | None) -> np.ndarray:
+        """By node, the size of the player's move to it; 0 for all that a horizon cannot bar."""
+        sizes, nodes = np.zeros(len(tree)), 1 + np.flatnonzero(tree.kind[tree.parent[1:]] == player)
+        edges = self._graph.first_edge[tree.state[tree.parent[nodes]]] + tree.move[nodes]
+        sizes[nodes] = (self._edges.size * ~subtrees.required_edges(self._graph))[edges]
+        return sizes
+
+    def _set_horizon(self, horizon: float) -> None:
+        self.horizon, restricts = horizon, horizon < self._sizes.max(initial=0)
+        self.trees = self.trees if restricts else self.trees[-1:]
+        for player, tree in enumerate(self.trees):
+            tree.restricted, tree.horizon = (player if restricts else None), horizon
+            tree.most_nodes = self._most_nodes / len(self.trees)

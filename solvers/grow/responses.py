@@ -1,7 +1,7 @@
-"""The unrestricted player's best response in the whole game, and the new moves that it wants.
+"""A player's best response to the opponent's average strategy, and the new moves that it wants.
 
-A move outside the tree meets the restricted player's default, which ends the game. So it needs no
-node: all such moves are compared at their parent.
+A move outside the tree meets the opponent's default, which ends the game. So it needs no node:
+all such moves are compared at their parent.
 """
 
 from typing import NamedTuple
@@ -9,29 +9,39 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels.jit import step, walk
-from ..kernels.simd import LANES, fill_row, load, spread, store, total
+from ..kernels.simd import LANES, fill_row, if_above, load, spread, store, total
 from ..kernels.terminals import HUGE, best_offer, forget_offers, offer
-from .arrays import Shape, View, Workspace
+from .arrays import View, Workspace
+from .shape import Edges, Shape
 from .steps import add_children, descend, enter, is_last_child, value_leaf
+
+# A move will do for a hand if it falls short of the best by no more than this share of the lead.
+_SPARED_LEAD = 0.3
 
 
 class Findings(NamedTuple):
+    edges: Edges
+    horizon: float  # moves of a greater size are left out
+    least_gain: float
     loss: np.ndarray  # by own row and hand: what the move gives up against the best one
+    chance: np.ndarray  # by node after a move of the opponent: its chance of making them all
     margin: np.ndarray  # by depth: what each hand may yet give up and still be worth following
-    gains: np.ndarray  # by move, at the node in hand
-    worth: np.ndarray  # by node: what a response would lose without the move that leads there
+    needs: np.ndarray  # by hand, at the node in hand: what it gains, and the value that will do
     wanted: np.ndarray  # rows of (node, move, gain), filled from the top
 
 
 @step
-def _offer_outside_moves(shape: Shape, view: View, work: Workspace, node: int, depth: int) -> None:
+def _offer_outside_moves(
+    shape: Shape, view: View, work: Workspace, found: Findings, node: int, depth: int
+) -> None:
     forget_offers(work.scratch)
-    child, first_edge = shape.first_child[node], view.first_edge[shape.state[node]]
-    for move in range(view.first_edge[shape.state[node] + 1] - first_edge):
+    edges, state = found.edges, shape.state[node]
+    child, first = shape.first_child[node], edges.first[state]
+    for move in range(edges.first[state + 1] - first):
         if child < shape.first_child[node + 1] and shape.move[child] == move:
             child += 1
-        else:
-            ending = view.quick_ending[first_edge + move]
+        elif edges.size[first + move] <= found.horizon:
+            ending = edges.quick_ending[first + move]
             offer(view.terminals, work.scratch, ending, move, work.reach, work.reach_row[depth])
 
 
@@ -39,12 +49,12 @@ def _offer_outside_moves(shape: Shape, view: View, work: Workspace, node: int, d
 def _choose(
     shape: Shape, view: View, work: Workspace, found: Findings, node: int, depth: int
 ) -> None:
-    _offer_outside_moves(shape, view, work, node, depth)
+    _offer_outside_moves(shape, view, work, found, node, depth)
     values, slot, first = work.values, shape.slot[node], shape.first_child[node]
-    count = shape.first_child[node + 1] - first if shape.ending[node] < 0 else 0
-    below, row = shape.slot[first], shape.row[first]
+    count = shape.first_child[node + 1] - first
+    below, row = (shape.slot[first], shape.row[first]) if count else (slot, 0)
     for h in range(0, found.loss.shape[1], LANES):
-        best = load(values, below if count else slot, h)
+        best = load(values, below, h)
         for i in range(1, count):
             best = max(best, load(values, below + i, h))
         best = max(best, best_offer(view.terminals, work.scratch, h)[0])
@@ -61,7 +71,10 @@ def respond(
     values, width = work.values, found.loss.shape[1]
     node, depth = 0, 0
     while True:
-        reached = node == 0 or descend(shape, view, work, weights, node, depth) > 0
+        chance = descend(shape, view, work, weights, node, depth) if node else 1.0
+        reached = chance > 0
+        if shape.mover[node] == 1 - view.player:
+            found.chance[node] = chance
         if not reached:
             fill_row(values, shape.slot[node], width, 0)
         elif shape.ending[node] < 0:
@@ -87,7 +100,7 @@ def respond(
 def _follow(shape: Shape, view: View, found: Findings, node: int, depth: int) -> bool:
     """Carries the margins from a node's parent to the node. False if no hand has any left."""
     margin, width = found.margin, found.loss.shape[1]
-    if shape.kind[shape.parent[node]] != view.player:
+    if shape.mover[node] != view.player:
         for h in range(0, width, LANES):
             store(margin, depth, h, load(margin, depth - 1, h))
         return True
@@ -100,43 +113,76 @@ def _follow(shape: Shape, view: View, found: Findings, node: int, depth: int) ->
 
 
 @step
-def _rate_moves(
+def _rate_hands(
     shape: Shape, view: View, work: Workspace, found: Findings, node: int, depth: int
-) -> None:
-    """Credits each hand's best move with its lead over those in the tree, up to its margin."""
-    values, loss, pack = work.values, found.loss, work.pack
-    children = range(shape.first_child[node], shape.first_child[node + 1])
-    zero, leaf = spread(values, 0), shape.ending[node] >= 0
+) -> float:
+    """Credits each hand with the lead of its best move over those in the tree, up to its margin.
+
+    Returns the sum.
+    """
+    values, loss, leaf = work.values, found.loss, shape.ending[node] >= 0
     if leaf:
         value_leaf(view, work, shape.ending[node], depth, 0)
-    _offer_outside_moves(shape, view, work, node, depth)
+    _offer_outside_moves(shape, view, work, found, node, depth)
+    gains = zero = spread(values, 0)
     for h in range(0, loss.shape[1], LANES):
-        margin, weight = load(found.margin, depth, h), load(view.own_weights, 0, h)
-        best, move = best_offer(view.terminals, work.scratch, h)
-        if leaf:
-            least = best - load(values, 0, h)
-        else:
-            least = second = spread(values, HUGE)
-            for child in children:
-                lost = load(loss, shape.row[child], h)
-                least, second = min(least, lost), min(second, max(least, lost))
-            for child in children:
-                lead = min(margin, second) - load(loss, shape.row[child], h)
-                found.worth[child] += total(weight * max(lead, zero))
-        gain = weight * max(min(least, margin), zero)
-        if total(gain) > 0:
-            store(pack, 0, 0, gain)
-            store(pack, 1, 0, move)
-            for lane in range(LANES):
-                if pack[0, lane] > 0:
-                    found.gains[int(pack[1, lane])] += pack[0, lane]
+        best = best_offer(view.terminals, work.scratch, h)[0]
+        lead = best - load(values, 0, h) if leaf else spread(values, HUGE)
+        for child in range(shape.first_child[node], shape.first_child[node + 1]):
+            lead = min(lead, load(loss, shape.row[child], h))
+        gain = load(view.own_weights, 0, h) * max(min(lead, load(found.margin, depth, h)), zero)
+        store(found.needs, 0, h, gain)
+        store(found.needs, 1, h, best - spread(values, _SPARED_LEAD) * lead)
+        gains = gains + gain
+    return total(gains)
+
+
+@step
+def _serve_hands(view: View, work: Workspace, found: Findings, ending: int, depth: int) -> float:
+    """Takes the gains of the hands for which a move to this ending will do, and sums them."""
+    value_leaf(view, work, ending, depth, 0)
+    served = zero = spread(found.needs, 0)
+    for h in range(0, found.needs.shape[1], LANES):
+        gain = load(found.needs, 0, h)
+        taken = if_above(load(found.needs, 1, h), load(work.values, 0, h), zero, gain)
+        store(found.needs, 0, h, gain - taken)
+        served = served + taken
+    return total(served)
+
+
+@step
+def _want_moves(
+    shape: Shape, view: View, work: Workspace, found: Findings, node: int, depth: int, count: int
+) -> int:
+    """Each hand takes, of the moves that will do, the one that leaves the least play.
+
+    A strong hand has many safe bids. If it took the lowest, the tree would fill with what follows.
+    """
+    left = _rate_hands(shape, view, work, found, node, depth)
+    edges, state = found.edges, shape.state[node]
+    for edge in range(edges.first[state], edges.first[state + 1]):
+        if left <= found.least_gain or count == len(found.wanted):
+            break
+        move = edges.by_size[edge]
+        child = shape.first_child[node]
+        while child < shape.first_child[node + 1] and shape.move[child] != move:
+            child += 1
+        if child < shape.first_child[node + 1]:
+            continue
+        gain = _serve_hands(view, work, found, edges.quick_ending[edges.first[state] + move], depth)
+        if gain > found.least_gain:
+            found.wanted[count, 0], found.wanted[count, 1] = node, move
+            found.wanted[count, 2] = gain
+            count += 1
+        left -= gain
+    return count
 
 
 @walk
 def find_wanted(
-    shape: Shape, view: View, work: Workspace, weights: np.ndarray, found: Findings, least: float
+    shape: Shape, view: View, work: Workspace, weights: np.ndarray, found: Findings
 ) -> int:
-    """After `respond`, lists the moves outside the tree that gain more than `least`."""
+    """After `respond`, lists the moves outside the tree that gain enough, and counts them."""
     node, depth, count = 0, 0, 0
     while True:
         if node == 0 or (
@@ -144,13 +190,7 @@ def find_wanted(
             and descend(shape, view, work, weights, node, depth) > 0
         ):
             if shape.kind[node] == view.player:
-                _rate_moves(shape, view, work, found, node, depth)
-                for move in range(len(found.gains)):
-                    if found.gains[move] > least and count < len(found.wanted):
-                        found.wanted[count, 0], found.wanted[count, 1] = node, move
-                        found.wanted[count, 2] = found.gains[move]
-                        count += 1
-                    found.gains[move] = 0
+                count = _want_moves(shape, view, work, found, node, depth, count)
             if shape.ending[node] < 0:
                 enter(shape, view, work, weights, node, depth)
                 node, depth = shape.first_child[node], depth + 1

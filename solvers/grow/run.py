@@ -12,10 +12,12 @@ import psutil
 from nashcheck.games.builtin.kuhn import Kuhn
 from nashcheck.games.errors import TooLargeError
 from nashcheck.games.public.game import PublicGame
+from nashcheck.games.support.machine import usable_cores
 
 from ..double_oracle.finish import lp_rounds
 from ..interface import Answer, GaveUp, Problem
 from ..kernels.simd import padded
+from ..kernels.terminals import precision_for
 from ..lp.program import LpError
 from ..run.clock import Clock
 from ..run.record import TIME_LIMIT
@@ -33,10 +35,11 @@ _LP_PATIENCE, _LEAST_LP_SECONDS = 2, 5.0
 _LP_PROGRESS = 0.9
 # Between two checks by the referee, solve for this many times as long as a check takes.
 _WORK_PER_CHECK = 8
-_LEAST_SECONDS_PER_CHECK = 0.2
+# The seconds between them stay within these, so that bounds and checkpoints come every minute.
+_LEAST_PAUSE, _MOST_PAUSE = 0.2, 40
 
 # Memory at the peak: both trees twice, the best pair of strategies, and the referee's tables.
-_BYTES_PER_NODE, _ROWS_PER_NODE = 700, 4.5
+_NODE_BYTES, _NODE_ROWS = 500, 7
 
 
 class GrowingRun:
@@ -44,7 +47,7 @@ class GrowingRun:
         self._problem, self._game, self._backend = problem, game, backend
         self._clock, self._target = problem.clock, gap / game.payoff_scale
         self._best = Best(game)
-        self._pool = ThreadPoolExecutor(2)
+        self._pool = ThreadPoolExecutor(min(2, usable_cores()))
         self._ended = threading.Event()
         self._iterations = 0
         self._shown_gap, self._shown_at, self._check_seconds = math.inf, 0.0, 0.0
@@ -62,46 +65,49 @@ class GrowingRun:
             self._pool.shutdown(wait=False, cancel_futures=True)
 
     def _solve(self) -> Iterator[Answer]:
-        self._compile(np.float32)
-        self._spare_bytes = self._problem.memory_limit - psutil.Process().memory_info().rss
-        resumed: Any = self._problem.resume or ()
-        for strategy in resumed:
-            self._best.consider(strategy)
+        growth = self._started(precision_for(self._game.graph, np.float32), self._problem.resume)
         self._shown_gap = self._best.gap
-        growth = self._started(np.float32)
         while True:
             before = growth.iterations
-            for snapshot in growth.round(self._pool, min(self._best.gap, 2), self._must_stop):
-                self._best.consider(snapshot)
+            for snapshot in growth.round(self._pool, self._must_stop):
+                self._best.consider(snapshot, snapshot.conceded)
             self._iterations += growth.iterations - before
             if self._must_stop():
                 yield from self._show()
                 raise GaveUp(TIME_LIMIT)
-            waited = self._clock.used - self._shown_at
-            due = waited > max(_LEAST_SECONDS_PER_CHECK, _WORK_PER_CHECK * self._check_seconds)
-            if due or self._best.gap <= self._target:
+            if self._check_is_due() or self._best.gap <= self._target:
                 yield from self._show()
             if self._lp_is_due() and (yield from self._finish()):
                 return
             if growth.dtype is np.float32 and self._best.gap < _FLOAT32_TOLERANCE:
-                self._compile(np.float64)
-                growth = self._started(np.float64)
+                growth = self._started(np.float64, self._best.profile)
 
     def _must_stop(self) -> bool:
         """Leaves the time that the last answer's check will take."""
         return self._ended.is_set() or self._clock.left <= 1.5 * self._check_seconds
 
-    def _compile(self, dtype: type) -> None:
-        with self._clock.phase("setup"):
-            Growth(Kuhn(), dtype, math.inf).round(self._pool, 2, self._ended.is_set)
+    def _check_is_due(self) -> bool:
+        cost = self._check_seconds
+        pause = min(_WORK_PER_CHECK * cost, max(_MOST_PAUSE - cost, cost))
+        return self._clock.used - self._shown_at > max(_LEAST_PAUSE, pause)
 
-    def _started(self, dtype: type) -> Growth:
-        row_bytes = padded(max(self._game.graph.hand_count)) * np.dtype(dtype).itemsize
-        most_nodes = self._spare_bytes / (_BYTES_PER_NODE + _ROWS_PER_NODE * row_bytes)
+    def _started(self, dtype: type, profile: Any) -> Growth:
+        with self._clock.phase("setup"):
+            Growth(Kuhn(), dtype, math.inf).round(self._pool, self._ended.is_set)  # compiles
+        graph, size = self._game.graph, np.dtype(dtype).itemsize
+        row_bytes, used = padded(max(graph.hand_count)) * size, psutil.Process().memory_info().rss
+        if graph.deal.has_blockers:
+            # Each ending is then held hand against hand, for both players, and built in float64.
+            used += len(graph.payoffs) * math.prod(graph.hand_count) * (2 * size + 16)
+            self._problem.require_memory(used, "the table of payoffs")
+        most_nodes = (self._problem.memory_limit - used) / (_NODE_BYTES + _NODE_ROWS * row_bytes)
         with self._clock.phase("build"):
-            if math.isinf(self._best.gap):
-                return Growth(self._game, dtype, most_nodes)
-            return Growth(self._game, dtype, most_nodes, self._best.profile, self._best.gap)
+            growth = Growth(self._game, dtype, most_nodes)
+            if profile:
+                self._best = Best(self._game)
+                for each in zip(profile, growth.start_from(self._pool, profile), strict=True):
+                    self._best.consider(*each)
+        return growth
 
     def _show(self, optimal: bool = False) -> Iterator[Answer]:
         gap, started = self._best.gap, self._clock.used
@@ -128,11 +134,9 @@ class GrowingRun:
         best, patience = self._best, max(_LP_PATIENCE * self._clock.used, _LEAST_LP_SECONDS)
         budget, to_beat = Clock(min(patience, self._clock.left)), _LP_PROGRESS * best.gap
         try:
-            for profile in lp_rounds(
-                self._problem, best.profile, self._backend, budget, self._pool
-            ):
-                for strategy in profile:
-                    best.consider(strategy)
+            for found in lp_rounds(self._problem, best.profile, self._backend, budget, self._pool):
+                for strategy, conceded in found:
+                    best.consider(strategy, conceded / self._game.payoff_scale)
                 yield from self._show()
                 if best.gap < to_beat:
                     budget.limit = budget.used + min(patience, self._clock.left)

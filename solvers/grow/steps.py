@@ -9,7 +9,8 @@ import numpy as np
 from ..kernels.jit import step
 from ..kernels.simd import LANES, if_above, load, spread, store, total
 from ..kernels.terminals import value_ending
-from .arrays import Shape, View, Workspace
+from .arrays import View, Workspace
+from .shape import Shape
 
 # A smaller reach counts as 0, which keeps the processor off its slow path for tiny floats.
 LEAST_REACH = 1e-14
@@ -37,7 +38,7 @@ def descend(
     shape: Shape, view: View, work: Workspace, weights: np.ndarray, node: int, depth: int
 ) -> float:
     """Carries the opponent's reach to a node. Returns its sum; 1 if the opponent did not move."""
-    if shape.kind[shape.parent[node]] != 1 - view.player:
+    if shape.mover[node] != 1 - view.player:
         work.reach_row[depth] = work.reach_row[depth - 1]
         return 1.0
     work.reach_row[depth] = depth

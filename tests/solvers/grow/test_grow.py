@@ -9,7 +9,7 @@ from known import exact_values, intervals
 from processes import is_gone, start_nashcheck, wait_until
 
 from nashcheck.compare import compare
-from nashcheck.games import load_game
+from nashcheck.games import Ending, Hands, PublicDecision, PublicGame, load_game
 from nashcheck.games.referee import guarantee
 from nashcheck.solvers import load_solution, solve
 from nashcheck.solvers.grow.growth import Growth
@@ -17,12 +17,10 @@ from nashcheck.solvers.grow.growth import Growth
 
 def grown(game, rounds, most_nodes=math.inf):
     """Yields the growth and its two snapshots after each round."""
-    growth, gap = Growth(game, np.float32, most_nodes), 2.0
+    growth = Growth(game, np.float32, most_nodes)
     with ThreadPoolExecutor(2) as pool:
         for _ in range(rounds):
-            snapshots = growth.round(pool, gap, lambda: False)
-            gap = min(gap, sum(snapshot.conceded for snapshot in snapshots))
-            yield growth, snapshots
+            yield growth, growth.round(pool, lambda: False)
 
 
 @pytest.mark.parametrize(
@@ -62,9 +60,32 @@ def test_every_known_value_of_liars_dice_is_within_the_bounds():
 def test_the_kernels_best_response_is_the_referees(name):
     game = load_game(name)
     for _, snapshots in grown(game, 6):
-        for sign, snapshot in zip((-1, 1), snapshots, strict=True):
+        for snapshot in snapshots:
+            sign = 1 if snapshot.player else -1
             measured = sign * guarantee(snapshot.strategy(game)) / game.payoff_scale
             assert snapshot.conceded == pytest.approx(measured, abs=1e-5)
+
+
+class OneChoice(PublicGame):
+    """A heavy hand that can never be dealt, and one decision or none."""
+
+    clashes = ((0, 0),)
+
+    def __init__(self, root, weight):
+        self.root, self.hands = root, (Hands(["a", "b"], [weight, 1]), Hands(["x"], [1]))
+
+    def public_node(self, state):
+        if state == "choose":
+            return PublicDecision(0, {"less": 1, "more": 2}, default="less")
+        return Ending(((0, 1), (0,)), [[7], [state]])
+
+
+@pytest.mark.parametrize("weight", [1, 10**17, 10**40])
+@pytest.mark.parametrize(("root", "value"), [(0, 0), ("choose", 2)])
+def test_a_game_with_hardly_a_move_is_solved(root, value, weight):
+    found = solve(OneChoice(root, weight), "grow", time_limit=20)
+    assert (found.status, found.run.failed_claims) == ("solved", ())
+    assert found.value == pytest.approx(value, abs=1e-6)
 
 
 def test_growth_goes_on_where_the_needed_moves_are_very_rare():

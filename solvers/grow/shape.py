@@ -1,0 +1,164 @@
+"""A tree as the kernels see it, and how it changes from one round to the next."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nashcheck.games.errors import TooLargeError
+from nashcheck.games.public import subtrees as trees
+from nashcheck.games.public.graph import PublicGraph
+
+from ..kernels.jit import kernel
+
+# Each pair of a state's moves is compared, among the first so many.
+_MOST_COMPARED = 64
+
+
+class Edges(NamedTuple):
+    """A game's graph. The first four are by state, and the rest by edge."""
+
+    first: np.ndarray
+    kind: np.ndarray
+    default: np.ndarray
+    default_ending: np.ndarray
+    target: np.ndarray
+    quick_ending: np.ndarray
+    required: np.ndarray  # which moves no tree may lack, the default aside
+    reply: np.ndarray  # which moves a player needs against an opponent who then stops
+    size: np.ndarray  # log2 of the number of histories that follow
+    by_size: np.ndarray  # each state's moves, those that leave the least play first
+
+
+def edges_of(graph: PublicGraph) -> Edges:
+    source, size = trees.edge_sources(graph), trees.play_sizes(graph)[graph.target]
+    move = np.arange(len(source)) - graph.first_edge[source]
+    optional = move != graph.default[source]
+    by_state = (graph.first_edge, graph.kind, graph.default, graph.default_ending)
+    return Edges(
+        *(each.astype(np.int32) for each in (*by_state, graph.target, trees.quick_endings(graph))),
+        trees.required_edges(graph) & optional,
+        _undominated(graph) & optional,
+        size,
+        move[np.lexsort((size, source))],
+    )
+
+
+def _undominated(graph: PublicGraph) -> np.ndarray:
+    """Which moves no other beats in every deal, if the opponent answers with the default.
+
+    Of the bids on one face, that is the lowest.
+    """
+    quick, kept = trees.quick_endings(graph), np.zeros(len(graph.target), dtype=bool)
+    for state in np.flatnonzero(graph.default >= 0):
+        edges = np.arange(graph.first_edge[state], graph.first_edge[state + 1])
+        edges = edges[quick[edges] >= 0]
+        edges = edges[: _MOST_COMPARED]
+        no_worse = graph.payoffs.no_worse(int(graph.kind[state]), quick[edges])
+        kept[edges] = ~(no_worse & (~no_worse.T | (edges[:, None] > edges))).any(axis=0)
+    return kept
+
+
+class Shape(NamedTuple):
+    """A tree by node, breadth first. At a leaf the game is over, or the default move ends it."""
+
+    parent: np.ndarray
+    first_child: np.ndarray
+    mover: np.ndarray  # whose move leads here
+    kind: np.ndarray
+    state: np.ndarray
+    move: np.ndarray
+    ending: np.ndarray  # of a leaf; else -1
+    default: np.ndarray  # which child the default move leads to, from 0
+    row: np.ndarray  # of the move that leads here, in its player's tables; else -1
+    slot: np.ndarray  # the row of the workspace that holds the node's values
+    depth: np.ndarray
+    origin: np.ndarray  # the same history's node in the tree before; else -1
+
+
+def regrown(
+    edges: Edges,
+    first_child: np.ndarray,
+    move: np.ndarray,
+    kept: np.ndarray,
+    new: np.ndarray,
+    replying: int,
+    most_nodes: float,
+) -> Shape:
+    """A tree's `kept` nodes with their ancestors, the `new` rows of (node, move), and all that
+    these require. A new node at which the player `replying` moves comes with the replies.
+    """
+    old = first_child.astype(np.int32), move.astype(np.int32), kept.copy()
+    old[2][new[:, 0]] = True
+    new, room = new[np.lexsort(new.T[::-1])], 2 * len(move) + 16 * len(new)
+    while True:
+        columns = np.empty((len(Shape._fields), room + 1), dtype=np.int32)
+        count = _fill(Shape(*columns), edges, *old, new, replying)
+        if 0 < count <= most_nodes:
+            return Shape(*columns[:, :count].copy())._replace(
+                first_child=columns[1, : count + 1].copy()
+            )
+        if room > most_nodes:
+            raise TooLargeError(f"the tree would pass {most_nodes:,.0f} public histories")
+        room *= 2
+
+
+@kernel()
+def _fill(
+    shape: Shape,
+    edges: Edges,
+    first_child: np.ndarray,
+    old_move: np.ndarray,
+    kept: np.ndarray,
+    new: np.ndarray,
+    replying: int,
+) -> int:
+    """Returns the number of nodes; 0 if `shape` has no room for them."""
+    for old in range(len(kept) - 1, -1, -1):
+        for child in range(first_child[old], first_child[old + 1]):
+            kept[old] |= kept[child]
+    widest = np.diff(edges.first).max()
+    held, origin, rows = np.zeros(widest, np.bool_), np.zeros(widest, np.int32), np.zeros(3, np.int32)
+    shape.parent[0] = shape.mover[0] = shape.move[0] = shape.row[0] = -1
+    shape.state[0] = shape.slot[0] = shape.depth[0] = shape.origin[0] = 0
+    node, count, next_new = 0, 1, 0
+    while node < count:
+        state, old = shape.state[node], shape.origin[node]
+        kind, default, first = edges.kind[state], edges.default[state], edges.first[state]
+        moves, fresh = edges.first[state + 1] - first, old < 0 and kind == replying
+        if count + moves >= len(shape.parent):
+            return 0
+        for move in range(moves):
+            held[move] = edges.required[first + move] or (fresh and edges.reply[first + move])
+            origin[move] = -1
+        if old >= 0:
+            for child in range(first_child[old], first_child[old + 1]):
+                held[old_move[child]] |= kept[child]
+                origin[old_move[child]] = child
+            while next_new < len(new) and new[next_new, 0] <= old:
+                held[new[next_new, 1]] |= new[next_new, 0] == old
+                next_new += 1
+        if default >= 0:
+            held[default] = False
+            held[default] = edges.default_ending[state] < 0 or held[:moves].any()
+        shape.kind[node], shape.first_child[node] = kind, count
+        for move in range(moves):
+            if held[move]:
+                sibling = count - shape.first_child[node]
+                if move == default:
+                    shape.default[node] = sibling
+                shape.parent[count], shape.mover[count], shape.move[count] = node, kind, move
+                shape.state[count], shape.origin[count] = edges.target[first + move], origin[move]
+                shape.depth[count] = shape.depth[node] + 1
+                shape.slot[count] = 1 + shape.depth[node] * widest + sibling
+                shape.row[count] = rows[kind] if default >= 0 else -1
+                rows[kind] += 1
+                count += 1
+        shape.ending[node] = -1 if count > shape.first_child[node] else edges.default_ending[state]
+        node += 1
+    shape.first_child[count] = count
+    return count
+
+
+def is_default(edges: Edges, shape: Shape) -> np.ndarray:
+    """Which nodes a default move leads to."""
+    return (shape.row >= 0) & (shape.move == edges.default[shape.state[shape.parent]])

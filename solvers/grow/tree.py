@@ -1,0 +1,165 @@
+"""A tree that grows, with the state of CFR on it.
+
+A player's move enters when a best response wants it, and leaves when it falls out of use. The
+thresholds are shares of a `unit`, which is about the gap.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from nashcheck.games.errors import TooLargeError
+from nashcheck.games.public.histories import PublicTree
+from nashcheck.games.public.strategy import PublicStrategy
+
+from ..kernels.simd import aligned_zeros, as_rows
+from .arrays import View, workspace
+from .regrets import carry_rows, iterate
+from .responses import Findings, find_wanted, respond
+from .shape import Edges, Shape, is_default, regrown
+from .snapshot import Snapshot
+from .steps import LEAST_REACH, LEAST_WEIGHT
+
+# The average weighs an iteration by this power of its number, as early trees matter little.
+_AVERAGE_POWER = 6
+# Regrets are discounted as in linear CFR, less and less after so many iterations.
+_DISCOUNTED_ITERATIONS = 100
+# A best response is followed for as long as it gives up no more than this.
+_MARGIN = 0.3
+# What a move must gain to enter. A restricted player's must gain more, as it brings replies along.
+_LEAST_GAIN, _LEAST_RESTRICTED_GAIN = 2e-4, 1e-3
+# A move leaves once it has been made with less than this chance for so many rounds.
+_LEAST_CHANCE, _IDLE_ROUNDS = 1e-2, 3
+# Between two looks at the clock: the numbers in a tree's tables, times the iterations.
+_CELLS_PER_CALL = 20_000_000
+_NO_MOVES = np.zeros((0, 2), dtype=np.int64)
+
+
+class GrownTree:
+    """The player `restricted`, if any, gets no move whose size is beyond the `horizon`."""
+
+    def __init__(self, edges: Edges, views: tuple[View, View], most_nodes: float) -> None:
+        self.restricted: int | None = None
+        self.iterations, self.horizon, self.most_nodes = 0, math.inf, most_nodes
+        self._edges, self._views = edges, views
+        root = np.ones(2), np.zeros(1), np.ones(1, dtype=bool)
+        self._set_shape(regrown(edges, *root, _NO_MOVES, -1, most_nodes))
+        none = np.full(len(self), -1)
+        self._regrets = [self._rows(p, views[p].own_weights, none) for p in (0, 1)]
+        self._averages = [self._rows(p, views[p].own_weights, none) for p in (0, 1)]
+
+    def __len__(self) -> int:
+        return len(self.shape.parent)
+
+    @property
+    def cells(self) -> int:
+        return 1 + sum(each.size for each in self._regrets)
+
+    def start_from(self, tree: PublicTree, profile: Sequence[PublicStrategy]) -> None:
+        """Takes on a tree, as if one iteration had played the profile there."""
+        whole = tree.first_child, tree.move, np.ones(len(tree), dtype=bool)
+        self._set_shape(shape := regrown(self._edges, *whole, _NO_MOVES, -1, math.inf))
+        for p, strategy in enumerate(profile):
+            twin = tree.twins(strategy.tree)[shape.origin]
+            mixes = as_rows(strategy.probabilities, self._regrets[p].dtype)
+            self._regrets[p] = self._rows(p, mixes, np.where(twin >= 0, strategy.row[twin], -1))
+            self._averages[p] = self._rows(p, self._regrets[p], shape.row, LEAST_REACH)
+        iterate(shape, *self._tables(), np.zeros(1), np.ones(1))
+
+    def age(self, iterations: int) -> None:
+        """After `start_from` and `survey`: as if so many iterations had played the profile."""
+        self.iterations, shape = iterations, self.shape
+        for p in (0, 1):
+            self._averages[p] *= iterations / _AVERAGE_POWER
+            # Regret piles up where the opponent goes. The less there is, the faster a mix moves.
+            reach = np.where(shape.mover == 1 - p, self._chance, 1)[shape.parent[shape.mover == p]]
+            self._regrets[p] *= np.sqrt(np.maximum(reach, LEAST_REACH))[:, None]
+
+    def iterate(self, count: int, stop: Callable[[], bool]) -> float:
+        """Returns what the first player won on average, which is about the value of the tree."""
+        before = self.iterations
+        numbers = np.arange(before + 1, before + count + 1.0)
+        # The tables are kept in units of the latest iteration, so that no figure overflows.
+        latest = max(before, 1)
+        weights = (numbers / latest) ** _AVERAGE_POWER
+        paces = (1 + _DISCOUNTED_ITERATIONS / latest) / (1 + _DISCOUNTED_ITERATIONS / numbers)
+        self._fading = 1 / paces[-1], 1 / weights[-1]
+        won, step = 0.0, 1 + _CELLS_PER_CALL // self.cells
+        for start in range(0, count, step):
+            part = slice(start, start + step)
+            won += iterate(self.shape, *self._tables(), paces[part], weights[part])
+            self.iterations += len(weights[part])
+            if stop():
+                break
+        return won / (self.iterations - before)
+
+    def survey(self, unit: float) -> list[Snapshot]:
+        """Finds the wanted moves, and measures each average whose opponent is not restricted."""
+        self._chance, wanted, snapshots = np.zeros(len(self)), [], []
+        for p, (view, work) in enumerate(zip(self._views, self._works, strict=True)):
+            restricted, weights = p == self.restricted, view.own_weights[0]
+            found = Findings(
+                self._edges,
+                self.horizon if restricted else math.inf,
+                unit * (_LEAST_RESTRICTED_GAIN if restricted else _LEAST_GAIN),
+                aligned_zeros(len(self._regrets[p]), len(weights), weights.dtype),
+                self._chance,
+                np.full_like(work.reach, _MARGIN * unit * view.other_weights.sum()),
+                aligned_zeros(2, len(weights), weights.dtype),
+                np.zeros((len(self) + len(self._edges.first), 3)),
+            )
+            walk = self.shape, view, work, self._averages[1 - p], found
+            respond(*walk)
+            if not restricted:
+                conceded = float(work.values[0, : len(weights)] @ weights.astype(np.float64))
+                snapshots.append(Snapshot(1 - p, self.shape, self._averages[1 - p], conceded))
+            wanted.append(found.wanted[: find_wanted(*walk)])
+        self._wanted = np.concatenate(wanted)
+        return snapshots
+
+    def reshape(self, unit: float) -> None:
+        """After `survey`: takes in the wanted moves, and drops those that are out of use."""
+        idle = np.where(self._chance > _LEAST_CHANCE * unit, 0, self._idle + 1)
+        old = self.shape
+        self._set_shape(shape := self._regrown((idle < _IDLE_ROUNDS) & ~self._default))
+        self._idle = np.where(shape.origin >= 0, idle[shape.origin], 0)
+        rows = np.where(shape.origin >= 0, old.row[shape.origin], -1)
+        for p in (0, 1):
+            self._regrets[p] = self._rows(p, self._regrets[p], rows, self._fading[0])
+            self._averages[p] = self._rows(p, self._averages[p], rows, self._fading[1])
+
+    def _regrown(self, kept: np.ndarray) -> Shape:
+        """Where room runs out, the least wanted of the new moves go, and the rarest of the old."""
+        old, wanted = (self.shape.first_child, self.shape.move), self._wanted
+        replying = -1 if self.restricted is None else 1 - self.restricted
+        while True:
+            try:
+                new = wanted[:, :2].astype(np.int64)
+                return regrown(self._edges, *old, kept, new, replying, self.most_nodes)
+            except TooLargeError:
+                if not kept.any() and not len(wanted):
+                    raise
+                wanted = wanted[np.argsort(-wanted[:, 2])[: len(wanted) // 2]]
+                if kept.any():
+                    kept = kept & (self._chance > np.quantile(self._chance[kept], 0.05))
+
+    def _tables(self) -> tuple[tuple[Any, ...], ...]:
+        return self._views, self._works, tuple(self._regrets), tuple(self._averages)
+
+    def _set_shape(self, shape: Shape) -> None:
+        self.shape, self._default = shape, is_default(self._edges, shape)
+        self._works = workspace(shape, self._views[0]), workspace(shape, self._views[1])
+        # For how many rounds each node's move has been out of use.
+        self._idle = np.zeros(len(self), dtype=np.int64)
+
+    def _rows(
+        self, player: int, source: np.ndarray, rows: np.ndarray, factor: float = 1.0
+    ) -> np.ndarray:
+        """A table of weights on the player's moves; `rows` gives each node's row in `source`."""
+        own = self.shape.mover == player
+        floors = self._default[own] * LEAST_WEIGHT
+        weights = aligned_zeros(len(floors), source.shape[1], source.dtype.type)
+        carry_rows(source, rows[own].astype(np.int32), factor, floors, weights)
+        return weights
