@@ -52,7 +52,7 @@ def _undominated(graph: PublicGraph) -> np.ndarray:
     for state in np.flatnonzero(graph.default >= 0):
         edges = np.arange(graph.first_edge[state], graph.first_edge[state + 1])
         edges = edges[quick[edges] >= 0]
-        edges = edges[: _MOST_COMPARED]
+        edges = edges[:_MOST_COMPARED]
         no_worse = graph.payoffs.no_worse(int(graph.kind[state]), quick[edges])
         kept[edges] = ~(no_worse & (~no_worse.T | (edges[:, None] > edges))).any(axis=0)
     return kept
@@ -117,7 +117,11 @@ def _fill(
         for child in range(first_child[old], first_child[old + 1]):
             kept[old] |= kept[child]
     widest = np.diff(edges.first).max()
-    held, origin, rows = np.zeros(widest, np.bool_), np.zeros(widest, np.int32), np.zeros(3, np.int32)
+    held, origin, rows = (
+        np.zeros(widest, np.bool_),
+        np.zeros(widest, np.int32),
+        np.zeros(3, np.int32),
+    )
     shape.parent[0] = shape.mover[0] = shape.move[0] = shape.row[0] = -1
     shape.state[0] = shape.slot[0] = shape.depth[0] = shape.origin[0] = 0
     node, count, next_new = 0, 1, 0
