@@ -12,6 +12,7 @@ from .double_oracle.proofs import best_in_trust_region, equilibrium
 from .exact.simplex import Simplex
 from .exact_lp import GameProgram
 from .interface import GaveUp, Problem
+from .lp.many_hands import refuse_many_hands
 from .lp.program import LpError, checked_form
 
 # Strategies with a smaller gap, as a share of the largest payoff, are optimal but for rounding.
@@ -21,6 +22,7 @@ _ROUNDING_GAP = 1e-9
 def prove(problem: Problem, profile: Profile) -> Profile:
     """An exact equilibrium. `profile`, which need only be near one, says where to look."""
     try:
+        refuse_many_hands(problem)
         if isinstance(problem.game, PublicGame):
             return _by_double_oracle(problem, profile)
         form = checked_form(problem)

@@ -8,6 +8,7 @@ from nashcheck.games.public.game import PublicGame
 
 from ..backends import LP_BACKENDS
 from ..interface import Answer, Problem
+from ..lp.many_hands import refuse_many_hands
 
 Finish: Any = Literal[(*LP_BACKENDS, "none")]
 
@@ -21,6 +22,7 @@ def solve(
         raise TooLargeError(
             f"grow needs a game in the public form, such as Liar's Dice, and {game.name} is not one"
         )
+    refuse_many_hands(problem)
     with problem.clock.phase("setup"):
         from .run import GrowingRun
     yield from GrowingRun(problem, game, gap, None if lp == "none" else lp).answers()

@@ -32,27 +32,22 @@ class Edges(NamedTuple):
 def edges_of(graph: PublicGraph) -> Edges:
     source, size = trees.edge_sources(graph), trees.play_sizes(graph)[graph.target]
     move = np.arange(len(source)) - graph.first_edge[source]
-    optional = move != graph.default[source]
-    by_state = (graph.first_edge, graph.kind, graph.default, graph.default_ending)
-    return Edges(
-        *(each.astype(np.int32) for each in (*by_state, graph.target, trees.quick_endings(graph))),
-        trees.required_edges(graph) & optional,
-        _undominated(graph) & optional,
-        size,
-        move[np.lexsort((size, source))],
-    )
+    optional, quick = move != graph.default[source], trees.quick_endings(graph)
+    by_state = graph.first_edge, graph.kind, graph.default, graph.default_ending
+    numbers = [each.astype(np.int32) for each in (*by_state, graph.target, quick)]
+    required, reply = trees.required_edges(graph) & optional, _undominated(graph, quick) & optional
+    return Edges._make((*numbers, required, reply, size, move[np.lexsort((size, source))]))
 
 
-def _undominated(graph: PublicGraph) -> np.ndarray:
+def _undominated(graph: PublicGraph, quick: np.ndarray) -> np.ndarray:
     """Which moves no other beats in every deal, if the opponent answers with the default.
 
     Of the bids on one face, that is the lowest.
     """
-    quick, kept = trees.quick_endings(graph), np.zeros(len(graph.target), dtype=bool)
+    kept = np.zeros(len(graph.target), dtype=bool)
     for state in np.flatnonzero(graph.default >= 0):
         edges = np.arange(graph.first_edge[state], graph.first_edge[state + 1])
-        edges = edges[quick[edges] >= 0]
-        edges = edges[:_MOST_COMPARED]
+        edges = edges[quick[edges] >= 0][:_MOST_COMPARED]
         no_worse = graph.payoffs.no_worse(int(graph.kind[state]), quick[edges])
         kept[edges] = ~(no_worse & (~no_worse.T | (edges[:, None] > edges))).any(axis=0)
     return kept

@@ -44,6 +44,7 @@ class GrownTree:
         self.restricted: int | None = None
         self.iterations, self.horizon, self.most_nodes = 0, math.inf, most_nodes
         self._edges, self._views = edges, views
+        self._idle: np.ndarray  # for how many rounds each node's move has been out of use
         root = np.ones(2), np.zeros(1), np.ones(1, dtype=bool)
         self._set_shape(regrown(edges, *root, _NO_MOVES, -1, most_nodes))
         none = np.full(len(self), -1)
@@ -151,7 +152,6 @@ class GrownTree:
     def _set_shape(self, shape: Shape) -> None:
         self.shape, self._default = shape, is_default(self._edges, shape)
         self._works = workspace(shape, self._views[0]), workspace(shape, self._views[1])
-        # For how many rounds each node's move has been out of use.
         self._idle = np.zeros(len(self), dtype=np.int64)
 
     def _rows(
