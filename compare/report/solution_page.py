@@ -4,6 +4,8 @@ import itertools
 from collections.abc import Iterator
 from functools import partial
 
+from nashcheck.games.analysis.summary import has_summary
+from nashcheck.games.builtin.holdem.game import pot_share
 from nashcheck.games.game import count_text
 from nashcheck.games.strategy import Mix
 from nashcheck.games.support.numbers import fraction_text
@@ -27,7 +29,7 @@ from ..results.findings import Findings
 from ..results.result import Origin, Result
 from .explorer import explorer_data
 from .figures import gap_figure
-from .heat_map import MAX_HANDS, heat_map
+from .heat_map import heat_map
 
 _MOST_INFOSETS = 500
 _LEAST_SHOWN = 5e-4
@@ -56,10 +58,11 @@ def solution_document(solution: Solution, changes: list[Block] | None = None) ->
         blocks.append(Paragraph(game.rules))
     facts = _facts(solution)
     blocks += [Heading("Strategies"), Explorer(explorer_data(solution.strategies))]
-    if game.mover_after(()) == 0 and len(game.names_of_hands(0)) <= MAX_HANDS:
+    if game.mover_after(()) == 0:
         caption = "How often the first player makes each first move with each hand."
         blocks.append(Picture(partial(heat_map, solution.strategies), "opening", caption))
-    blocks += [*_mixes(solution), Heading("The run"), facts]
+    blocks += [] if has_summary(game) else _mixes(solution)
+    blocks += [Heading("The run"), facts]
     if len(run.curve) > 1:
         draw = partial(gap_figure, {run.solver: findings_of(solution).results[0]}, [], False)
         blocks.append(Picture(draw, "gap", "The referee's gap against time."))
@@ -76,7 +79,7 @@ def _facts(solution: Solution) -> Table:
         "status": run.status,
         "value": value_cell(run.lower, run.upper, run.exact),
         "exact value": fraction_text(run.exact) if is_long(run.exact) else None,
-        "gap": gap_text(run.gap or 0),
+        "gap": ", ".join([gap_text(run.gap or 0), *pot_share(game, run.gap)]),
         "refined": run.refine,
         "note": run.note,
     }

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from nashcheck.games.builtin.holdem.game import pot_share
 from nashcheck.games.catalog import is_misnamed
 from nashcheck.games.formats.openspiel import PREFIX
 from nashcheck.games.game import Game
@@ -112,7 +113,7 @@ def verify_saved(solution: Solution) -> Verification:
         bounds.upper,
         bounds.gap,
         bounds.exact,
-        notes=(*solution.game.notes, *notes),
+        notes=(*solution.game.notes, *notes, *pot_share(game, bounds.gap)),
     )
 
 

@@ -18,6 +18,7 @@ from nashcheck.games.sequence_form import SequenceForm, Treeplex
 from ..backends import BACKENDS
 from ..interface import Answer, Problem
 from ..run.clock import Clock
+from .many_hands import refuse_many_hands
 
 MAX_ROWS = 2_000_000
 _BYTES_PER_ROW, _BYTES_PER_TERMINAL = 600, 100
@@ -96,6 +97,7 @@ def solve_game(problem: Problem, solve_program: ProgramSolver, max_rows: int) ->
 
 def checked_form(problem: Problem, max_rows: int = MAX_ROWS) -> SequenceForm:
     """The whole sequence form, unless its LP would be too large."""
+    refuse_many_hands(problem)
     size = problem.game.size
     what = (
         f"the LP of {problem.game.name}, with {count_text(size.lp_rows)} rows and "

@@ -18,6 +18,7 @@ from nashcheck.games.sequence_form import Treeplex
 from nashcheck.games.strategy import Profile, Strategy
 
 from ..interface import GaveUp, Problem
+from ..lp.many_hands import refuse_many_hands
 from ..run.clock import Clock
 from .punish_lp import best_safe_plan
 from .safe_subgames import nodes_of_sequences, refined_plan, widened, with_all_moves
@@ -42,6 +43,7 @@ def punish(problem: Problem, profile: Profile, gap: float) -> Profile:
         raise GaveUp("punishing mistakes needs a target gap above the rounding error of floats")
     (first, second), left = profile, problem.clock.left
     try:
+        refuse_many_hands(problem)
         if not isinstance(problem.game, PublicGame):
             return _by_lp(problem, profile, slack, problem.clock)
         if problem.game.size.terminals <= min(MAX_LP_TERMINALS, _LP_TERMINALS_PER_SECOND * left):

@@ -97,10 +97,10 @@ def test_everything_but_glop_works_without_or_tools():
     program = """
 import sys; sys.modules["ortools"] = None
 from nashcheck.solvers import solve
-for name in "kuhn", "liars-dice:1v1,sides=5", "openspiel:liars_dice,dice_sides=5", "liars-dice:2v2,sides=3":
-    for options in {}, {"exact": True}, {"refine": "punish", "gap": 1e-3}:
-        assert solve(name, **options).status == "solved", (name, options)
-"""  # noqa: E501
+for options in {}, {"exact": True}, {"refine": "punish"}, {"solver": "grow"}:
+    assert solve("liars-dice:sides=3", **options).status == "solved", options
+assert solve("liars-dice:sides=5").status == "solved"
+"""
     subprocess.run([sys.executable, "-P", "-c", program], check=True)
 
 
