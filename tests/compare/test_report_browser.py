@@ -81,7 +81,7 @@ def assert_shows(page, mix):
 def test_a_table_sorts_by_number_on_a_dark_phone(open_page, cli, tmp_path):
     values = {"<script>alert(1)</script>": Fraction(1, 9), "b": Fraction(-1, 2), "c": Fraction(10)}
     values["d" * 200] = Fraction(2)
-    results = [made(game, run={"exact": value, "curve": ()}) for game, value in values.items()]
+    results = [made(g, bounds=(-1, 10), run={"exact": v, "curve": ()}) for g, v in values.items()]
     cli("report", write_results(tmp_path / "r.jsonl", results))
     page = open_page(tmp_path / "r.html")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 20, 20)"
