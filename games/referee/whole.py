@@ -21,7 +21,7 @@ from .public import mixes_of
 # With more histories to a state than this, it is faster to take a state's histories together.
 _HISTORIES_PER_STATE = 30
 # Endings are valued in batches of about this many numbers, which stay in the processor's cache.
-_BATCH = 1 << 15
+_BATCH = 1 << 14
 
 Rows = list[Any]  # a row over hands for each strategy
 

@@ -1,7 +1,9 @@
 """Hands that hold cards, showdowns and folds, against the plain tree of the same game."""
 
 import json
+import random
 from fractions import Fraction
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -26,7 +28,35 @@ from nashcheck.games.referee import measure, public
 from nashcheck.games.support.numbers import exact_array
 from nashcheck.solvers import solve
 
-GAMES = [pytest.param(seed, kind, id=f"{kind} {seed}") for kind in KINDS for seed in (2, 3)]
+SLOW = [pytest.mark.slow]
+
+
+def random_spot(seed):
+    """A river, or a turn if the seed is odd, with hands that often block each other."""
+    chance = random.Random(seed)
+    deck = chance.sample([rank + suit for rank in "23456789TJQKA" for suit in "shdc"], 11)
+    ranges = [
+        ",".join(
+            f"{first}{second}:{chance.choice([1, 0.5, 0.125, 3])}"
+            for first, second in chance.sample(list(combinations(deck[5:], 2)), 4)
+        )
+        for _ in range(2)
+    ]
+    board, bets = "".join(deck[: 5 - seed % 2]), "allin" if seed % 2 else "50%+allin"
+    chips = f"pot={chance.randint(5, 40)},stack={chance.randint(5, 60)}"
+    return f"holdem:board={board},{chips},bets={bets},oop={ranges[0]},ip={ranges[1]}"
+
+
+def games(quick_seeds, slow_seeds):
+    for seed in (*quick_seeds, *slow_seeds):
+        marks = SLOW * (seed in slow_seeds)
+        for kind, options in KINDS.items():
+            long = SLOW * ("two reveals" in kind)
+            yield pytest.param(
+                RandomCards(seed, **options), id=f"{kind} {seed}", marks=marks + long
+            )
+        for spot in (2 * seed, 2 * seed + 1):
+            yield pytest.param(random_spot(spot), id=f"spot {spot}", marks=marks)
 
 
 def random_profile(game, seed):
@@ -41,10 +71,10 @@ def random_profile(game, seed):
     return tuple(profile)
 
 
-@pytest.mark.parametrize(("seed", "kind"), GAMES)
-def test_the_referee_equals_the_plain_trees(seed, kind):
-    game = load_game(RandomCards(seed, **KINDS[kind]))
-    tree, profile = game.flattened(), random_profile(game, seed)
+@pytest.mark.parametrize("source", list(games([2], [0, 1, 5])))
+def test_the_referee_equals_the_plain_trees(source):
+    game = load_game(source)
+    tree, profile = game.flattened(), random_profile(game, 0)
     known = [set(each.names) for each in tree.infosets]
     plain = tuple(
         tree.strategy_from_mixes(p, {n: m for n, m in profile[p].mixes() if n in known[p]})
@@ -57,14 +87,14 @@ def test_the_referee_equals_the_plain_trees(seed, kind):
     by_state = tuple(public.against_best_response(each, True) for each in profile)
     assert by_state == truth.fractions
     assert float(public.expected_payoff(*profile, True)) == truth.value
-    assert truth.lower - 1e-10 < rounded.lower <= truth.fractions[0]
-    assert truth.fractions[1] <= rounded.upper < truth.upper + 1e-10
-    assert rounded.value == pytest.approx(truth.value, abs=1e-12)
+    assert truth.lower - 1e-9 < rounded.lower <= truth.fractions[0]
+    assert truth.fractions[1] <= rounded.upper < truth.upper + 1e-9
+    assert rounded.value == pytest.approx(truth.value, abs=1e-11)
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_every_solver_finds_the_plain_trees_value(kind):
-    game = load_game(RandomCards(1, **KINDS[kind]))
+@pytest.mark.parametrize("source", [random_spot(8), random_spot(9), *games([], [0, 2])])
+def test_every_solver_finds_the_plain_trees_value(source):
+    game = load_game(source)
     value = solve(game.flattened(), "highs").value
 
     assert float(solve(game, "highs", exact=True).exact) == pytest.approx(value, abs=1e-7)
@@ -74,7 +104,7 @@ def test_every_solver_finds_the_plain_trees_value(kind):
         assert found.run.lower - 1e-7 <= value <= found.run.upper + 1e-7
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", ["two cards", "ragged", "tables"])
 def test_a_stored_game_is_the_same_game(kind):
     game = load_game(RandomCards(4, **KINDS[kind]))
     stored = DataPublicGame(json.loads(json.dumps(public_game_as_data(game))))

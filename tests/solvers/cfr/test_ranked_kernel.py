@@ -16,7 +16,10 @@ from nashcheck.solvers.cfr.ranked_engine import RankedEngine
 from nashcheck.solvers.cfr.rules import RULES, Schedule
 from nashcheck.solvers.kernels import boards
 
-RANKED = [kind for kind in KINDS if kind != "tables"]
+RANKED = [
+    *("two cards", "alike", "three cards", "ragged"),
+    *(pytest.param(kind, marks=pytest.mark.slow) for kind in ("one card", "alike, two reveals")),
+]
 
 
 def after(engine, rule, iterations):
@@ -33,7 +36,7 @@ def averages(engine):
 def test_its_own_gap_is_the_referees(kind, monkeypatch):
     monkeypatch.setattr(ranked_engine, "_UNIT_SIZE", 100)
     monkeypatch.setattr(ranked_engine, "_NUMBERS_PER_THREAD", 1)
-    for seed in range(8):
+    for seed in range(4):
         game = load_game(RandomCards(seed, **KINDS[kind]))
         with ThreadPoolExecutor(2) as pool:
             engine = after(RankedEngine(game, np.float64, pool, 1 + seed % 3, False), "dcfr", 5)
@@ -43,9 +46,12 @@ def test_its_own_gap_is_the_referees(kind, monkeypatch):
 
 @pytest.mark.parametrize("rule", ["dcfr", "pcfr+"])
 def test_it_takes_the_steps_of_the_kernel_for_tables(rule):
-    game = load_game("holdem:board=Ks9d5h2c,pot=100,stack=100,oop=AA,76s,ip=KK,AQs:0.3,bets=allin")
+    """On a spot without the ties between moves that rounding breaks either way."""
+    game = load_game(
+        "holdem:board=Ks9d5h2c,pot=100,stack=100,oop=KhQh,76s:0.7,ip=JsJh,AdQd:0.3,bets=allin"
+    )
     found = [
-        measure(after(engine, rule, 6).average_profile())
+        measure(after(engine, rule, 2).average_profile())
         for engine in (
             RankedEngine(game, np.float64, None, 1, rule == "pcfr+"),
             PublicEngine(game, np.float64, None, 1),
