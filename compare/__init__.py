@@ -5,19 +5,32 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .comparison import Comparison
+    from .evaluating.cross import cross_play
+    from .evaluating.evaluation import evaluate
     from .pairwise.dice.analysis import analyse_dice
     from .pairwise.dice.search import search_dice
     from .pairwise.ranking.ranking import rank
     from .running import compare
     from .verifying import verify
 
-__all__ = ["Comparison", "analyse_dice", "compare", "rank", "search_dice", "verify"]
+__all__ = [
+    "Comparison",
+    "analyse_dice",
+    "compare",
+    "cross_play",
+    "evaluate",
+    "rank",
+    "search_dice",
+    "verify",
+]
 
 # Imported on first use, so that a worker or a small command pays for none of the others.
 _HOMES = {
     "Comparison": ".comparison",
     "analyse_dice": ".pairwise.dice.analysis",
     "compare": ".running",
+    "cross_play": ".evaluating.cross",
+    "evaluate": ".evaluating.evaluation",
     "rank": ".pairwise.ranking.ranking",
     "search_dice": ".pairwise.dice.search",
     "verify": ".verifying",

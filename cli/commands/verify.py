@@ -1,11 +1,14 @@
 """`nashcheck verify`"""
 
+import traceback
+
 import click
 
-from nashcheck.compare.document.digits import bounds_text, gap_text, interval_text, short_fraction
+from nashcheck.compare.document.digits import interval_text
+from nashcheck.compare.evaluating.evaluation import Evaluation
+from nashcheck.compare.evaluating.seats import FunctionError
 from nashcheck.compare.verifying import VERIFY_TIME_LIMIT, verification
 from nashcheck.compare.verifying.result import StrategyReport, Verification, Weakness
-from nashcheck.games.game import count_text
 from nashcheck.solvers.run.settings import Settings
 
 from ..exit_codes import OF_VERDICT
@@ -19,7 +22,11 @@ _MOST_MOVES_SHOWN = 3
 @click.command("verify")
 @click.argument("subject", metavar="SAVED|GAME")
 @click.option("--value", metavar="V", help="A claimed value of GAME, such as -1/9 or -0.111.")
-@click.option("--policy", metavar="FILE", help="A JSON or CSV policy, for one player or both.")
+@click.option(
+    "--policy",
+    metavar="FILE",
+    help="A JSON or CSV policy, for one player or both; or a function, as bot.py:play.",
+)
 @solver_option
 @settings_options(time_limit=VERIFY_TIME_LIMIT)
 @json_option
@@ -31,15 +38,18 @@ def command(
     settings: Settings,
     as_json: bool,
 ) -> int:
-    """Judge a SAVED solution from the file alone, or a claimed value or policy of GAME.
+    """Judge a SAVED solution or match from the file alone, or a claimed value or policy of GAME.
 
     A fraction is proved or refuted exactly, and a decimal is tested to the digits given. A policy
     holds if it is within --gap of optimal.
     """
-    with status("checking") as show:
-        found = verification(
-            subject, value, policy, solver, settings, lambda p: show(progress_text(p))
-        )
+    try:
+        with status("checking") as show:
+            watchers = (lambda p: show(progress_text(p)), lambda so_far: show(_search_text(so_far)))
+            found = verification(subject, value, policy, solver, settings, *watchers)
+    except FunctionError as error:
+        traceback.print_exception(error.__cause__)
+        raise
     for note in found.notes:
         warn(note)
     if as_json:
@@ -49,32 +59,32 @@ def command(
     return OF_VERDICT[found.verdict]
 
 
+def _search_text(found: Evaluation) -> str:
+    text = f"searching: {found.asked:,} infosets asked"
+    if found.gap is None or found.least_gap is None:
+        return text
+    return f"{text}, gap in {interval_text(found.least_gap, found.gap)}"
+
+
 def _print(found: Verification) -> None:
-    rows = [("game", found.game)]
-    if found.exact is not None:
-        rows.append(("exact", f"{short_fraction(found.exact)}, proved"))
-    if found.lower is not None and found.upper is not None and found.gap is not None:
-        rows += [("bounds", interval_text(found.lower, found.upper)), ("gap", gap_text(found.gap))]
-    print_table(None, rows)
+    print_table(None, found.figures())
     for report in found.strategies:
         say()
-        _print_strategy(report)
+        _print_strategy(report, in_words=found.asked > 0)
     if found.strategies:
         say()
     say_verdict(found.verdict, found.reason)
 
 
-def _print_strategy(report: StrategyReport) -> None:
-    bound = bounds_text(report.guarantee, report.guarantee)[report.player]
-    secures = ("guarantees at least", "concedes at most")[report.player]
-    say(f"Player {report.player + 1} {secures} {bound} against a best response.", "bold")
-    if report.missing:
-        count = (
-            "1 infoset is" if report.missing == 1 else f"{count_text(report.missing)} infosets are"
-        )
-        how = "uniformly" if report.missing_play == "uniform" else "with the default move"
-        say(f"{count} missing, and played {how}.")
-    if report.weaknesses:
+def _print_strategy(report: StrategyReport, in_words: bool) -> None:
+    guarantee, *rest = report.sentences()
+    say(guarantee, "bold")
+    for sentence in rest:
+        say(sentence)
+    if in_words:
+        for weakness in report.weaknesses:
+            say(f"- {weakness.words}")
+    elif report.weaknesses:
         header = ("infoset", "reached", "plays", "better", "loses", "against")
         print_table(header, map(_row, report.weaknesses), right=(1, 4))
 

@@ -1,5 +1,6 @@
 """`verify`: judges somebody's answer, be it a saved solution, a value or a policy."""
 
+from collections.abc import Callable
 from os import PathLike
 from typing import Any
 
@@ -10,6 +11,7 @@ from nashcheck.solvers.loading import load_within
 from nashcheck.solvers.run.settings import SOLVE_GAP, Settings
 from nashcheck.solvers.stored.solution_file import is_solution_file
 
+from ..evaluating.evaluation import Evaluation
 from ..match.match_file import is_match_file
 from ..workers.pool import OnProgress
 from .match import verify_match
@@ -37,7 +39,8 @@ def verify(
     """Judge a solution (or its file) by itself, or a game's claimed `value` or `policy`.
 
     `value` is a number or its text. `policy` is a JSON or CSV file, a pair of dictionaries from
-    infoset to mix (None for a player left out), a solution, or an OpenSpiel policy.
+    infoset to mix (None for a player left out), a solution, an OpenSpiel policy, or whatever else
+    `evaluate` takes, such as a function.
     """
     settings = Settings(gap, time_limit, memory_limit, seed, max_nodes=max_nodes)
     return verification(subject, value, policy, solver, settings)
@@ -50,13 +53,14 @@ def verification(
     solver: Any,
     settings: Settings,
     on_progress: OnProgress = lambda progress: None,
+    on_search: Callable[[Evaluation], Any] = lambda found: None,
 ) -> Verification:
     if value is not None and policy is not None:
         raise InputError("give a value or a policy to judge, not both")
     if isinstance(subject, str | PathLike) and is_match_file(subject):
         return verify_match(subject, value, policy, settings)
     claim = None if value is None else Claim.of(value)
-    subject, policy = _opened(subject), _opened(policy)
+    subject = _opened(subject)
     if isinstance(subject, Solution):
         if claim is None and policy is None:
             return verify_saved(subject)
@@ -67,7 +71,7 @@ def verification(
         if claim is not None:
             return verify_value(claim, reference, known)
         if policy is not None:
-            return verify_policy(policy, reference)
+            return verify_policy(policy, reference, on_search)
     raise InputError(
         f"{game.name} is a game, not a saved solution: give a --value or a --policy to judge"
     )

@@ -1,15 +1,13 @@
 """What a policy guarantees, whether that is the game's value, and where it loses."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
-from decimal import ROUND_FLOOR, Context
 from fractions import Fraction
 from typing import Any
 
-from nashcheck.games.analysis.action_values import ActionValues
-from nashcheck.games.errors import PolicyError
+from nashcheck.games.analysis.action_values import ActionValues, Loss
 from nashcheck.games.game import Game
-from nashcheck.games.policy import Policy, load_policy
 from nashcheck.games.referee import Bounds, guarantee, rounding_error
 from nashcheck.games.strategy import Strategy
 from nashcheck.games.support.numbers import float_above, float_below
@@ -17,48 +15,106 @@ from nashcheck.solvers import Solution
 from nashcheck.solvers.claims import bounds_of
 from nashcheck.solvers.run.record import Run
 
-from ..document.digits import gap_text
+from ..document.digits import bounds_text, gap_text
+from ..evaluating.asking import listed
+from ..evaluating.budget import Budget
+from ..evaluating.evaluation import Evaluation, evaluation
+from ..evaluating.pages import floor_text, leak_text
+from ..evaluating.response import MOST_LEAKS, NOISE
+from ..evaluating.seats import PolicyReader, Seats
 from .reference import Reference, ending
 from .result import Opponent, StrategyReport, Verdict, Verification, Weakness
 
-_MOST_WEAKNESSES = 5
+# The most that is spent on the game's value, beside a search of one player's policy.
+_SOLVING_SECONDS = 600.0
 # The time limit of a run that only looks for weaknesses, once the verdict is known.
 _ADVICE_SECONDS = 10.0
 # Even a policy that holds is searched for weaknesses, if its gap is over this share of the payoffs.
 _NOTABLE_GAP = 1e-3
 # Our solution is near enough once its gap is this share of the policy's shortfall.
 _NEAR_ENOUGH = 0.05
-# Losses under this share of the payoffs are not worth a line.
-_NOISE = 1e-10
 
 
-def verify_policy(source: Any, reference: Reference) -> Verification:
+def verify_policy(
+    source: Any, reference: Reference, on_search: Callable[[Evaluation], Any]
+) -> Verification:
     game, settings = reference.game, reference.settings
-    policy = _policy_of(game, source, settings.max_nodes)
-    judge = _judge_both if len(policy.strategies) == 2 else _judge_one
-    found, secured, solution = judge(policy.strategies, reference)
+    with PolicyReader(game, settings.max_nodes, keep_fractions=True) as reader:
+        seats = reader.seats(source)
+        budget = Budget(settings)
+        found = {player: listed(game, player, own, budget) for player, own in seats.items()}
+        strategies = tuple(each for each in found.values() if each is not None)
+        if len(strategies) == len(seats):
+            judge = _judge_both if len(strategies) == 2 else _judge_one
+            verdict, secured, solution = judge(strategies, reference)
+            weaknesses = [
+                _weaknesses(strategy, bound, solution) if solution else ()
+                for strategy, bound in zip(strategies, secured, strict=True)
+            ]
+        else:
+            verdict, secured, weaknesses = _judge_searched(
+                seats, found, budget, reference, on_search
+            )
     reports = tuple(
         StrategyReport(
-            strategy.player,
+            player,
             bound,
-            missing,
-            "default" if sparse else "uniform",
-            _weaknesses(strategy, bound, solution) if solution else (),
+            max(each.missing for each in own),
+            "default" if any(each.sparse for each in own) else "uniform",
+            weak,
         )
-        for strategy, bound, missing, sparse in zip(
-            policy.strategies, secured, policy.missing, policy.sparse, strict=True
-        )
+        for (player, own), bound, weak in zip(seats.items(), secured, weaknesses, strict=True)
     )
-    notes = (*game.notes, *policy.notes, *settings.warnings(game))
-    return replace(found, strategies=reports, notes=notes)
+    notes = (*game.notes, *reader.notes, *settings.warnings(game))
+    return replace(verdict, strategies=reports, notes=notes, asked=budget.asked)
 
 
-def _policy_of(game: Game, source: Any, max_nodes: int) -> Policy:
-    if not isinstance(source, Solution):
-        return load_policy(game, source, max_nodes)
-    if source.game.fingerprint != game.fingerprint:
-        raise PolicyError(f"that is a solution of {source.game.name}, not of {game.name}")
-    return Policy(source.strategies, (0, 0), (False, False))
+def _judge_searched(
+    seats: Seats,
+    strategies: dict[int, Strategy | None],
+    budget: Budget,
+    reference: Reference,
+    on_search: Callable[[Evaluation], Any],
+) -> tuple[Verification, list[float], list[tuple[Weakness, ...]]]:
+    """A seat without a policy is taken by our own solution, which gets half of the time."""
+    game, target = reference.game, reference.settings.gap
+    ours = game.payoff_range
+    if len(seats) == 1:
+        seconds = min(budget.limit / 2, _SOLVING_SECONDS)
+        run = reference.solve(lambda run: False, gap=target / 10, time_limit=seconds).run
+        ours = ours if run.lower is None or run.upper is None else (run.lower, run.upper)
+
+    def figures(found: Evaluation) -> tuple[Bounds, float]:
+        first, second = (each or ours for each in found.guarantees)
+        least = float_below(Fraction(second[0]) - Fraction(first[1]))
+        return Bounds(first[0], second[1], first[0]), max(0.0, least)
+
+    def enough(found: Evaluation) -> bool:
+        on_search(found)
+        bounds, least = figures(found)
+        return bounds.gap <= target or (
+            least > target and bounds.gap - least <= _NEAR_ENOUGH * least
+        )
+
+    found = evaluation(game, seats, strategies, budget, enough)
+    bounds, least = figures(found)
+    verdict = _verdict(least, bounds.gap, target)
+    what = "the policy's gap" if len(seats) == 2 else "the policy's shortfall from the game's value"
+    most = bounds_text(least, bounds.gap)[1]
+    reason = {
+        "holds": f"{what} is at most {most}, within the target of {target:g}.",
+        "refuted": f"{what} is at least {floor_text(least)}, above the target of {target:g}.",
+        "inconclusive": f"{what} is from {floor_text(least)} to {most}, and the target is "
+        f"{target:g} ({found.reason or 'the value is not known closely enough'}).",
+    }[verdict]
+    leaks = [found.leaks(p) if least > 0 and game.names_of_hands(p) else [] for p in seats]
+    weaknesses = [
+        tuple(_weakness(game, player, loss, "best response") for loss in own)
+        for player, own in zip(seats, leaks, strict=True)
+    ]
+    result = _verification(game, verdict, reason, bounds, least, found.value)
+    secured = [(bounds.lower, bounds.upper)[player] for player in seats]
+    return replace(result, complete=found.complete), secured, weaknesses
 
 
 _Judged = tuple[Verification, list[float], Solution | None]
@@ -67,7 +123,8 @@ _Judged = tuple[Verification, list[float], Solution | None]
 def _judge_both(strategies: tuple[Strategy, ...], reference: Reference) -> _Judged:
     game, target = reference.game, reference.settings.gap
     bounds = bounds_of((strategies[0], strategies[1]), target)
-    verdict = _verdict(bounds.gap - 4 * bounds.rounding, bounds.gap, target)
+    least = bounds.gap - 4 * bounds.rounding
+    verdict = _verdict(least, bounds.gap, target)
     gap = f"the policy's gap is {gap_text(bounds.gap)}"
     reason = {
         "holds": f"{gap}, within the target of {target:g}.",
@@ -82,7 +139,8 @@ def _judge_both(strategies: tuple[Strategy, ...], reference: Reference) -> _Judg
             gap=min(target or 1, bounds.gap) * _NEAR_ENOUGH,
             time_limit=min(reference.settings.time_limit or _ADVICE_SECONDS, _ADVICE_SECONDS),
         )
-    return _verification(game, verdict, reason, bounds), [bounds.lower, bounds.upper], solution
+    found = _verification(game, verdict, reason, bounds, least, bounds.value)
+    return found, [bounds.lower, bounds.upper], solution
 
 
 def _judge_one(strategies: tuple[Strategy, ...], reference: Reference) -> _Judged:
@@ -115,25 +173,30 @@ def _judge_one(strategies: tuple[Strategy, ...], reference: Reference) -> _Judge
     verdict, most = _verdict(least, bounds.gap, target), gap_text(bounds.gap)
     reason = {
         "holds": f"{whose} is within {most} of the game's value; the target is {target:g}.",
-        "refuted": f"{whose} falls short of the game's value by at least {_floor(least)}, "
+        "refuted": f"{whose} falls short of the game's value by at least {floor_text(least)}, "
         f"above the target of {target:g}.",
         "inconclusive": f"{whose} is within {most} of the game's value, and may or may not be "
         f"within the target of {target:g} ({ending(run)}).",
     }[verdict]
-    return _verification(game, verdict, reason, bounds), [secured], solution
-
-
-def _floor(shortfall: float) -> str:
-    return f"{float(Context(prec=3, rounding=ROUND_FLOOR).create_decimal(shortfall)):.3g}"
+    return _verification(game, verdict, reason, bounds, least), [secured], solution
 
 
 def _verdict(least: float, most: float, target: float) -> Verdict:
     return "holds" if most <= target else "refuted" if least > target else "inconclusive"
 
 
-def _verification(game: Game, verdict: Verdict, reason: str, bounds: Bounds) -> Verification:
+def _verification(
+    game: Game,
+    verdict: Verdict,
+    reason: str,
+    bounds: Bounds,
+    least: float,
+    value: float | None = None,
+) -> Verification:
     figures = (bounds.lower, bounds.upper, bounds.gap, bounds.exact)
-    return Verification(game.name, verdict, reason, *figures)
+    return Verification(
+        game.name, verdict, reason, *figures, value=value, least_gap=max(0.0, least)
+    )
 
 
 def _shortfall(player: int, secured: float, run: Run) -> tuple[float, float]:
@@ -145,6 +208,11 @@ def _shortfall(player: int, secured: float, run: Run) -> tuple[float, float]:
     return secured - run.upper, secured - run.lower
 
 
+def _weakness(game: Game, player: int, loss: Loss, against: Opponent) -> Weakness:
+    words = leak_text(game, player, loss, against)
+    return Weakness(**vars(loss), against=against, words=words)
+
+
 def _weaknesses(strategy: Strategy, secured: float, solution: Solution) -> tuple[Weakness, ...]:
     """First the moves that lose even to optimal play, then those that a best response exploits.
 
@@ -152,19 +220,21 @@ def _weaknesses(strategy: Strategy, secured: float, solution: Solution) -> tuple
     given only for a strategy that falls short, and by more than the first list explains.
     """
     least, most = _shortfall(strategy.player, secured, solution.run)
-    noise = _NOISE * strategy.game.payoff_scale
+    noise = NOISE * strategy.game.payoff_scale
     near = solution.profile is not None and most - least <= least
     if least <= noise and solution.gap is not None and most <= 2 * max(noise, solution.gap):
         return ()
     found: dict[str, Weakness] = {}
 
     def look(opposing: Strategy, against: Opponent, floor: float) -> None:
-        for loss in ActionValues(opposing).losses(strategy, 2 * _MOST_WEAKNESSES):
+        for loss in ActionValues(opposing).losses(strategy, 2 * MOST_LEAKS):
             if loss.loss > floor:
-                found.setdefault(loss.infoset, Weakness(**vars(loss), against=against))
+                found.setdefault(
+                    loss.infoset, _weakness(strategy.game, strategy.player, loss, against)
+                )
 
     if near:
         look(solution.strategies[1 - strategy.player], "optimal play", max(noise, most - least))
     if sum(each.loss for each in found.values()) < (1 - _NEAR_ENOUGH) * most:
         look(ActionValues(strategy).best_response(), "best response", noise)
-    return tuple(found.values())[:_MOST_WEAKNESSES]
+    return tuple(found.values())[:MOST_LEAKS]

@@ -5,15 +5,22 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from nashcheck.games.analysis.action_values import Loss
+from nashcheck.games.game import count_text
 from nashcheck.games.support.numbers import fraction_text
+
+from ..document.digits import gap_text, interval_text, short_fraction
+from ..document.model import Block, Bullets, Paragraph, Table, Tone
+from ..evaluating.pages import guarantee_text, html_of
 
 Verdict = Literal["holds", "refuted", "inconclusive"]
 Opponent = Literal["optimal play", "best response"]
+_TONES: dict[Verdict, Tone] = {"holds": "good", "refuted": "bad", "inconclusive": "unsure"}
 
 
 @dataclass(frozen=True)
 class Weakness(Loss):
     against: Opponent
+    words: str = ""
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,12 @@ class StrategyReport:
     missing: int
     missing_play: Literal["uniform", "default"]
     weaknesses: tuple[Weakness, ...] = ()
+
+    def sentences(self) -> list[str]:
+        count = "1 infoset is" if self.missing == 1 else f"{count_text(self.missing)} infosets are"
+        how = "uniformly" if self.missing_play == "uniform" else "with the default move"
+        missing = [f"{count} missing, and played {how}."] * bool(self.missing)
+        return [guarantee_text(self.player, self.guarantee), *missing]
 
 
 @dataclass(frozen=True)
@@ -40,6 +53,35 @@ class Verification:
     exact: Fraction | None = None
     strategies: tuple[StrategyReport, ...] = ()
     notes: tuple[str, ...] = ()
+    # Of a policy: as `evaluate` gives them. For one player, the gap is the shortfall.
+    value: float | None = None
+    least_gap: float | None = None
+    complete: bool = True
+    asked: int = 0
+
+    def figures(self) -> list[tuple[str, str]]:
+        rows = [("game", self.game)]
+        if self.exact is not None:
+            rows.append(("exact", f"{short_fraction(self.exact)}, proved"))
+        if self.lower is not None and self.upper is not None and self.gap is not None:
+            gap = (
+                gap_text(self.gap)
+                if self.complete
+                else interval_text(self.least_gap or 0, self.gap)
+            )
+            rows += [("bounds", interval_text(self.lower, self.upper)), ("gap", gap)]
+        return rows + [("asked", f"{self.asked:,} infosets")] * bool(self.asked)
+
+    def _repr_html_(self) -> str:
+        (title, *rows), tone = self.figures(), _TONES[self.verdict]
+        blocks: list[Block] = [
+            Paragraph(f"{self.verdict}: {self.reason}", tone),
+            Table(title, rows),
+        ]
+        for report in self.strategies:
+            blocks.append(Paragraph(" ".join(report.sentences())))
+            blocks.append(Bullets([each.words for each in report.weaknesses]))
+        return html_of([*blocks, *map(Paragraph, self.notes)])
 
     def to_json(self) -> dict[str, Any]:
         return {**asdict(self), "exact": None if self.exact is None else fraction_text(self.exact)}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -117,7 +118,17 @@ def _in_openspiel(game: Game) -> tuple[Any, list[dict[str, Any]]]:
             f"OpenSpiel's policies go with its own games, such as openspiel:kuhn_poker, "
             f"and {game.name} is not one"
         )
-    return native, states_of_infosets(native, game.flattened())
+    return native, infoset_states(game)
+
+
+_states: WeakKeyDictionary[Game, list[dict[str, Any]]] = WeakKeyDictionary()
+
+
+def infoset_states(game: Game) -> list[dict[str, Any]]:
+    """`states_of_infosets` of one of OpenSpiel's games, found once."""
+    if game not in _states:
+        _states[game] = states_of_infosets(native_game(game), game.flattened())
+    return _states[game]
 
 
 def _simultaneous_game(native: Any) -> Any:

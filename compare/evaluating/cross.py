@@ -1,0 +1,108 @@
+"""`cross_play`: every policy against every policy, in both seats."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from nashcheck.games import InputError, PolicyError
+from nashcheck.games.game import MAX_NODES, Game
+from nashcheck.games.public.game import PublicGame
+from nashcheck.games.referee.search import Search
+from nashcheck.solvers.run.settings import Settings
+
+from .asking import for_search, listed
+from .budget import Budget
+from .evaluation import SEARCH_SECONDS, check_precision, loaded, measured, value_bounds
+from .seats import PolicyReader
+
+
+@dataclass(frozen=True, eq=False)
+class CrossPlay:
+    """Entry `[i][j]` is what policy `i` wins as player 0 against policy `j` as player 1."""
+
+    game: Game
+    names: tuple[str, ...]
+    values: np.ndarray  # halfway between `lower` and `upper`
+    lower: np.ndarray
+    upper: np.ndarray
+    complete: bool
+    asked: int
+    notes: tuple[str, ...] = ()
+
+    @property
+    def margins(self) -> np.ndarray:
+        """What `i` wins from `j` when they take turns in the seats. `rank` reads this."""
+        return (self.values - self.values.T) / 2
+
+    def _repr_html_(self) -> str:
+        from .pages import cross_play_html
+
+        return cross_play_html(self)
+
+
+def cross_play(
+    game: Any,
+    policies: Mapping[Any, Any] | Sequence[Any],
+    *,
+    time_limit: float | None = None,
+    precision: float | None = None,
+    memory_limit: float | None = None,
+    max_nodes: int = MAX_NODES,
+) -> CrossPlay:
+    """The table of values of named policies, each of any kind that `evaluate` takes.
+
+    Where the game is too large to list, the widest entry is searched until all are within
+    `precision`, or until a limit.
+    """
+    settings = Settings(time_limit=time_limit, memory_limit=memory_limit, max_nodes=max_nodes)
+    check_precision(precision)
+    if not isinstance(policies, Mapping | list | tuple) or not policies:
+        raise InputError("cross_play takes a dictionary from names to policies, or a list of them")
+    named = policies if isinstance(policies, Mapping) else dict(enumerate(policies))
+    game, budget = loaded(game, settings), Budget(settings)
+    with PolicyReader(game, max_nodes) as reader:
+        seats, strategies = [], []
+        for name, policy in named.items():
+            try:
+                if len(own := reader.seats(policy)) < 2:
+                    raise PolicyError("it plays only one seat; pair it with a policy for the other")
+                strategies.append([listed(game, player, own[player], budget) for player in (0, 1)])
+            except PolicyError as error:
+                raise type(error)(f"the policy {name!r}: {error}") from error.__cause__
+            seats.append(own)
+        bounds, searches, exact = np.tile(game.payoff_range, (len(named), len(named), 1)), {}, 0
+        for i, j in product(range(len(named)), repeat=2):
+            first, second = strategies[i][0], strategies[j][1]
+            if first is not None and second is not None:
+                bounds[i, j] = value_bounds(measured(first, second, budget), first, second)
+                exact += 1
+            elif isinstance(game, PublicGame):
+                pair = {0: seats[i][0], 1: seats[j][1]}
+                searches[i, j] = Search(
+                    game, 0, {p: for_search(game, pair[p], budget) for p in pair}
+                )
+        if time_limit is None and not precision:
+            budget.limit = budget.seconds + SEARCH_SECONDS
+        _narrow(list(searches.values()), precision or 0, budget)
+    for cell, search in searches.items():
+        bounds[cell], exact = search.bounds, exact + search.complete
+    tables = (bounds.mean(axis=2), bounds[..., 0], bounds[..., 1])
+    complete, names = exact == len(named) ** 2, tuple(map(str, named))
+    return CrossPlay(game, names, *tables, complete, budget.asked, tuple(reader.notes))
+
+
+def _narrow(searches: list[Search], precision: float, budget: Budget) -> None:
+    def width(search: Search) -> float:
+        return 0 if search.complete else search.bounds[1] - search.bounds[0]
+
+    budget.bytes = lambda: sum(each.bytes for each in searches)
+    with budget.keeping_results():
+        while (
+            searches
+            and width(widest := max(searches, key=width)) > precision
+            and not budget.stopped()
+        ):
+            widest.step(budget.stopped)

@@ -1,0 +1,113 @@
+"""A best response as a policy, and the leaks that it uses."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nashcheck.games.analysis.action_values import ActionValues, Loss
+from nashcheck.games.errors import InputError
+from nashcheck.games.policy import WRITERS
+from nashcheck.games.public.game import PublicGame
+from nashcheck.games.public.histories import PublicTree
+from nashcheck.games.public.strategy import PublicStrategy
+from nashcheck.games.referee import measure
+from nashcheck.games.referee.search import History, Search
+from nashcheck.games.strategy import Mix, Strategy
+from nashcheck.games.support.files import PathLike
+from nashcheck.solvers import Solution
+from nashcheck.solvers.run.record import Run
+
+MOST_LEAKS = 5
+# Losses under this share of the payoffs are not worth a line.
+NOISE = 1e-10
+# A search's leaks are looked for in the histories that are at least this likely.
+_LIKELY = 1e-3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BestResponse:
+    """One player's pure strategy. After a partial search, it is the best that was found."""
+
+    strategy: Strategy
+    # What it answers. Of a searched policy this has the likely histories, and default moves.
+    against: Strategy
+
+    @property
+    def player(self) -> int:
+        return self.strategy.player
+
+    def mix(self, infoset: str) -> Mix:
+        return self.strategy.mix(infoset)
+
+    def save(self, path: PathLike) -> None:
+        """As a `.json` or `.csv` policy; or as a `.solution`, which `show` and `play` open."""
+        if (suffix := Path(path).suffix.lower()) in WRITERS:
+            WRITERS[suffix](path, [self.strategy])
+        elif suffix == ".solution":
+            pair = (self.against, self.strategy) if self.player else (self.strategy, self.against)
+            run = Run("best response", reason=f"player {self.player + 1} exploits the other")
+            Solution(self.strategy.game, run.with_bounds(measure(pair)), pair).save(path)
+        else:
+            raise InputError(f"cannot write {path}: the name must end in .json, .csv or .solution")
+
+    def _repr_html_(self) -> str:
+        from .pages import response_html
+
+        return response_html(self.strategy)
+
+    def __repr__(self) -> str:
+        return f"<BestResponse of player {self.player} in {self.strategy.game.name}>"
+
+
+class Exploit:
+    """The response to one player's listed or searched policy."""
+
+    def __init__(self, game: Any, side: Strategy | Search) -> None:
+        self._game = game
+        self._known: set[str] | None = None  # the infosets at which `against` is the real policy
+        if isinstance(side, Strategy):
+            self.response = BestResponse(ActionValues(side).best_response(), side)
+            return
+        own: dict[History, np.ndarray] = {}
+        other: dict[History, np.ndarray] = {}
+        self._known = set()
+        for state, histories, chances, mixes in side.found():
+            for history, chance, table in zip(
+                histories, chances, mixes.swapaxes(0, 1), strict=True
+            ):
+                if game.graph.kind[state] != side.player:
+                    other[history] = table > 0
+                elif chance >= _LIKELY:
+                    asked, line = table.any(axis=0), " ".join(history)
+                    self._known.update(
+                        game.infoset_name(side.player, h, line) for h in np.flatnonzero(asked)
+                    )
+                    own[history] = table.copy()
+                    own[history][game.graph.default[state], ~asked] = 1
+        pair = (_strategy(game, 1 - side.player, other), _strategy(game, side.player, own))
+        self.response = BestResponse(*pair)
+
+    def leaks(self) -> list[Loss]:
+        """Where the policy loses most to the response, the worst first."""
+        losses: Iterable[Loss] = ActionValues(self.response.strategy).losses(
+            self.response.against, 10 * MOST_LEAKS
+        )
+        real = (each for each in losses if self._known is None or each.infoset in self._known)
+        return [each for each in real if each.loss > NOISE * self._game.payoff_scale][:MOST_LEAKS]
+
+
+def _strategy(game: PublicGame, player: int, tables: dict[History, np.ndarray]) -> PublicStrategy:
+    """From mixes by move and hand, at histories that include the player's earlier decisions."""
+    lines, rows = [], []
+    for history, table in tables.items():
+        moves = game.graph.follow(history)[0]
+        for move in np.flatnonzero(table.any(axis=1)).tolist():
+            lines.append([*moves, move])
+            rows.append(table[move])
+    tree, nodes = PublicTree.of_histories(game.graph, lines)
+    shape = (len(nodes), game.graph.hand_count[player])
+    probabilities = np.array(rows).reshape(shape)[np.argsort(nodes)].astype(np.float64)
+    return PublicStrategy(game, player, tree, probabilities)

@@ -1,0 +1,204 @@
+"""Policies as functions: the batches of infosets that they are given, and their answers."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..errors import PolicyError
+from ..public.graph import PublicGraph
+from ..support.arrays import offsets, runs
+
+# A row of single-precision floats may miss 1 by this much, and is then rescaled.
+SUM_TOLERANCE = 1e-5
+# A mask made by subtracting from the logits leaves traces on illegal moves. These are dropped.
+_TRACE = 1e-9
+
+
+class Rows:
+    """Some of one player's infosets. Their actions lie end to end, each in one of the columns."""
+
+    infosets: Sequence[str]
+    hands: Sequence[str] | None = None
+    histories: Sequence[tuple[str, ...]] | None = None
+    tensors: np.ndarray | None = None
+    # The ways to name all the actions, end to end: by label, and by OpenSpiel's ids.
+    keys: Sequence[list[Any]]
+
+    def __init__(
+        self, player: int, actions: tuple[str, ...], widths: np.ndarray, columns: np.ndarray
+    ) -> None:
+        self.player, self.actions, self.widths = player, actions, widths
+        self.shape, self.starts = (len(widths), len(actions)), offsets(widths)[:-1]
+        self.places = np.repeat(np.arange(len(widths)) * len(actions), widths) + columns
+
+    def legal(self) -> np.ndarray:
+        legal = np.zeros(self.shape, dtype=bool)
+        legal.ravel()[self.places] = True
+        return legal
+
+    def ask(self, function: Callable[["Batch"], Any]) -> np.ndarray:
+        """The function's probabilities of the legal actions, end to end, and not yet rescaled."""
+        table = self._table(function(Batch(self)))
+        given = table.ravel()[self.places]
+        if not self.are_mixes(given) or np.count_nonzero(table != 0) > np.count_nonzero(given != 0):
+            self._check(table)
+        return given
+
+    def are_mixes(self, given: np.ndarray) -> bool:
+        misses = np.abs(np.add.reduceat(given, self.starts, dtype=np.float64) - 1)
+        return bool(given.min() >= 0 and misses.max() <= SUM_TOLERANCE)
+
+    def _table(self, answer: Any) -> np.ndarray:
+        # A PyTorch tensor converts only once it has left its graph and its device.
+        for method in ("detach", "cpu"):
+            answer = getattr(answer, method)() if hasattr(answer, method) else answer
+        try:
+            table = np.asarray(answer)
+            if table.dtype.kind not in "fiubO" or answer is None:
+                raise TypeError
+            table = table if table.dtype == np.float32 else table.astype(np.float64, copy=False)
+            if table.shape == self.shape:
+                return table
+            found = f"the shape {table.shape}"
+        except (TypeError, ValueError):
+            found = f"a {type(answer).__name__} that is no array of numbers"
+        raise PolicyError(
+            f"the policy returned {found} for the batch that starts with {self._name(0)}. It must "
+            f"return an array of the shape of batch.legal, {self.shape}"
+        )
+
+    def _check(self, table: np.ndarray) -> None:
+        legal = self.legal()
+        for faulty, fault in (
+            (~np.isfinite(table), "no finite number"),
+            (table < 0, "negative"),
+            (~legal & (table > _TRACE), "on an illegal move: see batch.legal"),
+        ):
+            if faulty.any():
+                row, column = np.argwhere(faulty)[0]
+                raise PolicyError(
+                    f"at {self._name(row)}, the policy gives {self.actions[column]!r} the "
+                    f"probability {table[row, column]:.6g}, which is {fault}"
+                )
+        sums = table.sum(axis=1, dtype=np.float64, where=legal)
+        if (wrong := np.flatnonzero(np.abs(sums - 1) > SUM_TOLERANCE)).size:
+            raise PolicyError(
+                f"at {self._name(wrong[0])}, the policy's probabilities add to "
+                f"{sums[wrong[0]]:.8g}, not to 1"
+            )
+
+    def _name(self, row: int) -> str:
+        return f"player {self.player + 1}'s infoset {self.infosets[row]!r}"
+
+
+class PublicRows(Rows):
+    """Row `r` is the hand `hand[r]` after `lines[line[r]]`, which leads to `state[r]`."""
+
+    def __init__(
+        self,
+        graph: PublicGraph,
+        columns: tuple[tuple[str, ...], np.ndarray],
+        lines: Sequence[tuple[str, ...]],
+        state: np.ndarray,
+        line: np.ndarray,
+        hand: np.ndarray,
+    ) -> None:
+        (actions, of_edge), widths = columns, graph.move_count[state]
+        player = int(graph.kind[state[0]])
+        super().__init__(player, actions, widths, of_edge[runs(graph.first_edge[state], widths)])
+        self._names, self._lines, self._line, self._hand = (
+            graph.hands[player].names,
+            lines,
+            line,
+            hand,
+        )
+
+    @cached_property
+    def hands(self) -> tuple[str, ...]:  # type: ignore[override]
+        return tuple(map(self._names.__getitem__, self._hand.tolist()))
+
+    @cached_property
+    def histories(self) -> tuple[tuple[str, ...], ...]:  # type: ignore[override]
+        return tuple(map(self._lines.__getitem__, self._line.tolist()))
+
+    @cached_property
+    def infosets(self) -> tuple[str, ...]:  # type: ignore[override]
+        pairs = zip(self.hands, self.histories, strict=True)
+        return tuple(f"{hand}|{' '.join(history)}" for hand, history in pairs)
+
+    @cached_property
+    def keys(self) -> list[list[str]]:  # type: ignore[override]
+        return [[self.actions[column] for column in (self.places % self.shape[1]).tolist()]]
+
+
+class Batch:
+    """What a policy function is given: a row for each of some infosets of one `player`.
+
+    `actions` labels the columns. What the game's form does not have is None.
+    """
+
+    def __init__(self, rows: Rows) -> None:
+        self.player, self.actions, self._rows = rows.player, rows.actions, rows
+
+    # The arrays are the function's own, so that it may change them.
+    @cached_property
+    def legal(self) -> np.ndarray:
+        return self._rows.legal()
+
+    @cached_property
+    def tensors(self) -> np.ndarray | None:
+        return None if self._rows.tensors is None else self._rows.tensors.copy()
+
+    @property
+    def infosets(self) -> Sequence[str]:
+        return self._rows.infosets
+
+    @property
+    def hands(self) -> Sequence[str] | None:
+        return self._rows.hands
+
+    @property
+    def histories(self) -> Sequence[tuple[str, ...]] | None:
+        return self._rows.histories
+
+    def __len__(self) -> int:
+        return self._rows.shape[0]
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self):,} infosets of player {self.player}>"
+
+
+def columns_of(menus: Sequence[tuple[str, ...]]) -> tuple[tuple[str, ...], np.ndarray]:
+    """All the labels of these lists of actions, and each action's column, end to end."""
+    actions = _merged(dict.fromkeys(menus))
+    column = {label: number for number, label in enumerate(actions)}
+    return actions, np.array([column[label] for menu in menus for label in menu], dtype=np.int64)
+
+
+def public_columns(graph: PublicGraph) -> tuple[tuple[str, ...], np.ndarray]:
+    """The labels of the players' moves, and the column of each of the graph's edges."""
+    deciding = graph.default >= 0
+    actions, columns = columns_of([graph.labels[state] for state in np.flatnonzero(deciding)])
+    of_edge = np.zeros(len(graph.target), dtype=np.int64)
+    of_edge[np.repeat(deciding, graph.move_count)] = columns
+    return actions, of_edge
+
+
+def _merged(menus: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    """A new label goes after the one that it follows in its menu, or last if it comes first."""
+    following: dict[str | None, str | None] = {None: None}
+    last = None
+    for menu in menus:
+        before = last
+        for label in menu:
+            if label not in following:
+                following[label], following[before] = following[before], label
+                last = label if before == last else last
+            before = label
+    order, current = [], following[None]
+    while current is not None:
+        order.append(current)
+        current = following[current]
+    return tuple(order)

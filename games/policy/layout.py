@@ -1,0 +1,246 @@
+"""A whole game laid out for policies: every infoset in batches, made once for a loaded game."""
+
+import weakref
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..formats.openspiel import native_game
+from ..game import Game
+from ..public.game import PublicGame
+from ..public.histories import PublicTree
+from ..public.strategy import Locator, PublicStrategy
+from ..referee import Bounds, measure, public
+from ..referee import tree as tree_referee
+from ..referee.repeated import RepeatedReferee
+from ..strategy import Strategy
+from ..support.arrays import runs
+from ..tree.strategy import TreeStrategy
+from ..tree.tree import Tree
+from .batch import PublicRows, Rows, columns_of, public_columns
+from .openspiel import infoset_states
+
+# A batch has at most this many rows, and this many rows times columns.
+MOST_ROWS, _MOST_CELLS = 4096, 1 << 20
+# The batches of a larger game are made anew each time, as their names would fill the memory.
+MOST_INFOSETS_KEPT = 500_000
+# Up to this size a public game is judged faster as a plain tree.
+_MOST_NODES_FLATTENED = 50_000
+# Below this, a reach has too few digits to be divided by.
+_UNREACHED = 1e-290
+
+# Some rows, and where their answers go among a strategy's probabilities.
+Part = tuple[Rows, Any]
+
+
+class Layout(ABC):
+    """Holds only a weak reference to its game, and so ends with it."""
+
+    def __init__(self, game: Any) -> None:
+        self._game: Any = weakref.proxy(game)
+        self._parts: dict[tuple[int, int], list[Part]] = {}
+
+    def parts(self, player: int, most_rows: int = MOST_ROWS) -> Iterable[Part]:
+        if self._game.size.infosets[player] > MOST_INFOSETS_KEPT:
+            return self._make_parts(player, most_rows)
+        if (player, most_rows) not in self._parts:
+            self._parts[player, most_rows] = list(self._make_parts(player, most_rows))
+        return self._parts[player, most_rows]
+
+    def strategy(
+        self,
+        game: Game,
+        player: int,
+        answer: Callable[[Rows], np.ndarray],
+        most_rows: int = MOST_ROWS,
+    ) -> Strategy:
+        """The strategy that mixes in proportion to each batch's `answer`."""
+        strategy = self._blank(game, player)
+        for rows, targets in self.parts(player, most_rows):
+            given = answer(rows).astype(np.float64, copy=False)
+            sums = np.add.reduceat(given, rows.starts)
+            strategy.probabilities.ravel()[targets] = given / sums.repeat(rows.widths)
+        return strategy
+
+    @abstractmethod
+    def average(self, weights: Sequence[float], strategies: Sequence[Any]) -> Strategy:
+        """The strategy that plays like a draw of one of these, made before the game."""
+
+    @abstractmethod
+    def measure(self, first: Any, second: Any) -> Bounds:
+        """The referee's figures, in floats."""
+
+    @abstractmethod
+    def _make_parts(self, player: int, most_rows: int) -> Iterator[Part]: ...
+
+    @abstractmethod
+    def _blank(self, game: Any, player: int) -> Strategy: ...
+
+
+class _TreeRows(Rows):
+    states: Sequence[Any] = ()  # OpenSpiel's
+
+    @cached_property
+    def tensors(self) -> np.ndarray | None:  # type: ignore[override]
+        if (
+            not self.states
+            or not self.states[0].get_game().get_type().provides_information_state_tensor
+        ):
+            return None
+        tensors = [state.information_state_tensor(self.player) for state in self.states]
+        return np.array(tensors, dtype=np.float32)
+
+
+class _TreeLayout(Layout):
+    def __init__(self, game: Tree) -> None:
+        super().__init__(game)
+        self._tree = weakref.ref(game)
+        self._referee = RepeatedReferee(game)
+
+    def average(self, weights: Sequence[float], strategies: Sequence[Any]) -> Strategy:
+        game, player = strategies[0].game, strategies[0].player
+        plans = [self._referee.plan(player, _floats(each))[:-1] for each in strategies]
+        plan, first = np.dot(weights, plans), game.infosets[player].first_action
+        reach = np.add.reduceat(plan, first[:-1]).repeat(np.diff(first))
+        mixes = np.divide(plan, reach, out=_floats(strategies[0]).copy(), where=reach > 0)
+        return TreeStrategy(game, player, mixes)
+
+    def measure(self, first: Any, second: Any) -> Bounds:
+        return self._referee.measure((_floats(first), _floats(second)))
+
+    def _make_parts(self, player: int, most_rows: int) -> Iterator[Part]:
+        tree: Any = self._tree()
+        infosets, states = tree.infosets[player], []
+        if (native := native_game(tree)) is None:
+            menus = [tree.infosets[0].actions, tree.infosets[1].actions]
+            actions, both = columns_of([*menus[0], *menus[1]])
+            columns = np.split(both, [tree.size.sequences[0] - 1])[player]
+        else:
+            states = list(infoset_states(tree)[player].values())
+            columns = np.array([a for state in states for a in state.legal_actions()], np.int64)
+            labels = dict(zip(columns.tolist(), _flat(infosets.actions), strict=True))
+            actions = tuple(labels.get(a, str(a)) for a in range(native.num_distinct_actions()))
+        first, step = infosets.first_action, _step(most_rows, actions)
+        for start in range(0, len(infosets), step):
+            chosen, edges = slice(start, start + step), first[start : start + step + 1]
+            targets = slice(edges[0], edges[-1])
+            rows = _TreeRows(player, actions, np.diff(edges), columns[targets])
+            rows.infosets, rows.states = tuple(infosets.names[chosen]), states[chosen]
+            rows.keys = [_flat(infosets.actions[chosen])] + [columns[targets].tolist()] * bool(
+                states
+            )
+            yield rows, targets
+
+    def _blank(self, game: Any, player: int) -> Strategy:
+        return TreeStrategy(game, player, np.empty(game.size.sequences[player] - 1))
+
+
+class _PublicLayout(Layout):
+    def __init__(self, game: PublicGame) -> None:
+        super().__init__(game)
+        self._tree = PublicTree.whole(game.graph)
+
+    def average(self, weights: Sequence[float], strategies: Sequence[Any]) -> Strategy:
+        tree, mixed = self._tree, self._dense(strategies[0])
+        reach: Any = sum(
+            w * self._dense(each).reach() for w, each in zip(weights, strategies, strict=True)
+        )
+        moves = tree.moves_of(mixed.player)
+        before = reach[tree.parent[moves]]
+        np.divide(reach[moves], before, out=mixed.probabilities, where=before > _UNREACHED)
+        return mixed
+
+    def measure(self, first: Any, second: Any) -> Bounds:
+        if self._game.size.nodes > _MOST_NODES_FLATTENED:
+            return measure((first, second))
+        referee, places = self._flattened
+        dense = [
+            each if len(each.tree) == len(self._tree) else self._dense(each)
+            for each in (first, second)
+        ]
+        return referee.measure(
+            [_floats(each).take(at) for each, at in zip(dense, places, strict=True)]
+        )
+
+    @cached_property
+    def _flattened(self) -> tuple[RepeatedReferee, list[np.ndarray]]:
+        """The plain tree's referee, and where its probabilities lie among a dense strategy's."""
+        flat, places = self._game.flattened(), []
+        for player, infosets in enumerate(flat.infosets):
+            found = list(map(Locator(self._game, player), infosets.names))
+            nodes = np.array([self._tree.find(moves) for _, moves, _ in found], np.int64)
+            places.append(
+                self._targets(player, nodes, np.array([hand for hand, _, _ in found], np.int64))
+            )
+        return RepeatedReferee(flat), places
+
+    @cached_property
+    def _first_rows(self) -> list[np.ndarray]:
+        """For each player and node, the strategy's row of the node's first move."""
+        return [np.searchsorted(self._tree.moves_of(p), self._tree.first_child) for p in (0, 1)]
+
+    def _targets(self, player: int, nodes: np.ndarray, hands: np.ndarray) -> np.ndarray:
+        widths = self._tree.child_count[nodes]
+        rows = runs(self._first_rows[player][nodes], widths)
+        return rows * self._tree.graph.hand_count[player] + hands.repeat(widths)
+
+    def _make_parts(self, player: int, most_rows: int) -> Iterator[Part]:
+        tree, graph = self._tree, self._tree.graph
+        columns, decisions = public_columns(graph), tree.decisions_of(player)
+        step = _step(most_rows, columns[0])
+        for start in range(0, len(decisions), count := max(1, step // graph.hand_count[player])):
+            nodes = decisions[start : start + count]
+            lines = [tuple(tree.histories[node].split()) for node in nodes.tolist()]
+            held = np.array(np.nonzero(graph.possible(player, tree.state[nodes])))
+            for first in range(0, held.shape[1], step):
+                line, hand = held[:, first : first + step]
+                rows = PublicRows(graph, columns, lines, tree.state[nodes[line]], line, hand)
+                yield rows, self._targets(player, nodes[line], hand)
+
+    def _blank(self, game: Any, player: int) -> PublicStrategy:
+        """Makes the default move, as hands that cannot be held go on doing."""
+        column = self._defaults[player][:, None]
+        return PublicStrategy(
+            game, player, self._tree, column.repeat(game.graph.hand_count[player], axis=1)
+        )
+
+    @cached_property
+    def _defaults(self) -> list[np.ndarray]:
+        tree = self._tree
+        is_default = tree.move == tree.graph.default[tree.state[tree.parent]]
+        return [is_default[tree.moves_of(player)].astype(np.float64) for player in (0, 1)]
+
+    def _dense(self, sparse: PublicStrategy) -> PublicStrategy:
+        dense, twin = self._blank(sparse.game, sparse.player), self._tree.twins(sparse.tree)
+        moves = self._tree.moves_of(sparse.player)
+        source, held = twin[self._tree.parent[moves]], twin[moves] >= 0
+        dense.probabilities[(source >= 0) & (sparse.tree.child_count[source] > 0)] = 0
+        dense.probabilities[held] = _floats(sparse)[sparse.row[twin[moves[held]]]]
+        return dense
+
+
+_layouts: weakref.WeakKeyDictionary[Game, Layout] = weakref.WeakKeyDictionary()
+
+
+def layout_of(game: Any) -> Layout:
+    """Check the game's size first."""
+    if game not in _layouts:
+        _layouts[game] = (_TreeLayout if isinstance(game, Tree) else _PublicLayout)(game)
+    return _layouts[game]
+
+
+def _step(most_rows: int, actions: Sequence[str]) -> int:
+    return max(1, min(most_rows, _MOST_CELLS // max(1, len(actions))))
+
+
+def _flat(menus: Iterable[Sequence[str]]) -> list[Any]:
+    return [label for menu in menus for label in menu]
+
+
+def _floats(strategy: Any) -> np.ndarray:
+    """The referee's checked and rescaled mixes."""
+    form: Any = public if isinstance(strategy, PublicStrategy) else tree_referee
+    return form.mixes_of(strategy, exact=False)
