@@ -1,5 +1,6 @@
 """`verify`: judges somebody's answer, be it a saved solution, a value or a policy."""
 
+import copy
 from collections.abc import Callable
 from os import PathLike
 from typing import Any
@@ -18,7 +19,7 @@ from .match import verify_match
 from .policy import verify_policy
 from .reference import Reference
 from .result import Verification
-from .saved import verify_saved
+from .saved import name_notes, verify_saved
 from .value import Claim, verify_value
 
 VERIFY_TIME_LIMIT = 60.0
@@ -65,6 +66,8 @@ def verification(
         if claim is None and policy is None:
             return verify_saved(subject)
         game, known = subject.game, subject.profile
+        if misnamed := name_notes(renamed := copy.copy(game)):
+            game, renamed.notes = renamed, (*game.notes, *misnamed)
     else:
         game, known = load_within(subject, settings), None
     with Reference(game, solver, settings, on_progress) as reference:

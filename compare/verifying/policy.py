@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from nashcheck.games.analysis.action_values import ActionValues, Loss
+from nashcheck.games.builtin.holdem.game import pot_share
 from nashcheck.games.game import Game
 from nashcheck.games.referee import Bounds, guarantee, rounding_error
 from nashcheck.games.strategy import Strategy
@@ -65,7 +66,7 @@ def verify_policy(
         )
         for (player, own), bound, weak in zip(seats.items(), secured, weaknesses, strict=True)
     )
-    notes = (*game.notes, *reader.notes, *settings.warnings(game))
+    notes = (*game.notes, *reader.notes, *settings.warnings(game), *pot_share(game, verdict.gap))
     return replace(verdict, strategies=reports, notes=notes, asked=budget.asked)
 
 

@@ -4,15 +4,19 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any
 
-from ..errors import PolicyError, TooLargeError
+import numpy as np
+
+from ..errors import FormatError, PolicyError, TooLargeError
 from ..game import MAX_NODES, Game
 from ..support.text import decode, read_bytes
 from ..tables.sheet import MAX_CELLS, TableOptions, sheet_of_source
 from ..tables.workbook import is_workbook
+from .dialects import respell
 from .fitting import Policy, fit
 from .json_policy import listing_of_data, listing_of_json, write_json
 from .listing import Listing
 from .openspiel import listing_of_openspiel
+from .printouts import numbered_rows, printed_policy, saved_array
 from .table_policy import listing_of_sheet, write_csv
 
 __all__ = ["WRITERS", "Policy", "load_policy"]
@@ -28,13 +32,20 @@ def load_policy(game: Game, source: Any, max_nodes: int = MAX_NODES) -> Policy:
         listing = _listing_of_file(source, game)
     elif hasattr(source, "action_probabilities"):
         listing = listing_of_openspiel(game, source)
+    elif isinstance(source, np.ndarray):
+        listing = listing_of_data(numbered_rows(source, game, "the array"), "the array")
+    elif hasattr(source, "to_csv"):
+        text = source.to_csv(index=not {"infoset", "action"} & set(getattr(source, "columns", ())))
+        listing = listing_of_sheet(sheet_of_source(text, "the frame", TableOptions(spelling="")))
     elif isinstance(source, Mapping | Sequence):
         listing = listing_of_data(source, "the policy")
     else:
         raise PolicyError(
-            "a policy is a file's name, a pair of dictionaries from infoset to mix, a solution "
-            f"or an OpenSpiel policy, not {type(source).__name__}"
+            "a policy is a file's name, a pair of dictionaries from infoset to mix, a solution, "
+            f"a function or an OpenSpiel policy, not {type(source).__name__}"
         )
+    if not hasattr(source, "action_probabilities"):
+        respell(game, listing)
     return fit(game, listing, max_nodes)
 
 
@@ -45,7 +56,17 @@ def _listing_of_file(path: str | PathLike, game: Game) -> Listing:
     options = TableOptions(spelling="", max_cells=min(most, MAX_CELLS), hint=hint)
     if is_workbook(data):
         return listing_of_sheet(sheet_of_source(data, name, options))
-    if not _is_json(name, text := decode(data, name)):
+    if data.startswith(b"\x93NUMPY"):
+        return listing_of_data(saved_array(data, game, name), name)
+    if data.startswith(b"\x80") and data.endswith(b"."):
+        raise FormatError(
+            f"{name} is a pickle, and opening one runs code. If you trust it, load it in Python "
+            "and pass the object, or save policy.to_dict() as JSON"
+        )
+    text = decode(data, name)
+    if text.count(",") <= most and (printed := printed_policy(text, game, name)) is not None:
+        return listing_of_data(printed, name)
+    if not _is_json(name, text):
         return listing_of_sheet(sheet_of_source(text, name, options))
     if text.count(",") > most:
         raise TooLargeError(f"{name} has more than the limit of {most:,} entries. {hint}".strip())

@@ -1,7 +1,8 @@
 """Holds a listing against a game, and makes strategies of it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -14,6 +15,7 @@ from ..referee.mixes import SUM_TOLERANCE
 from ..strategy import Strategy
 from ..support.names import Names
 from ..support.numbers import simple_fraction
+from ..tree.tree import Tree
 from .listing import Entry, Listing
 
 # Single-precision floats, and figures printed to 6 places or more, may miss 1 by this much.
@@ -79,11 +81,11 @@ def fit(game: Game, listing: Listing, max_nodes: int) -> Policy:
 
 def _gathered(game: Game, listing: Listing) -> tuple[dict[str, _Mix], dict[str, _Mix]]:
     finders = [cache(game.infoset_finder(player)) for player in (0, 1)]
-    names_of = cache(Names)
+    names_of, owner = cache(Names), _owner_of(game)
     mixes: tuple[dict[str, _Mix], dict[str, _Mix]] = ({}, {})
     for entry in listing.entries:
         try:
-            player, text = _whose(entry, finders)
+            player, text = _whose(entry, finders, owner)
             name, actions = finders[player](text)
             mix = mixes[player].setdefault(name, _Mix(entry.place, actions, {}))
             moves: Sequence[int] = range(len(actions))
@@ -102,8 +104,23 @@ def _gathered(game: Game, listing: Listing) -> tuple[dict[str, _Mix], dict[str, 
     return mixes
 
 
-def _whose(entry: Entry, finders: Sequence[InfosetFinder]) -> tuple[int, str]:
+def _owner_of(game: Game) -> Callable[[str], int | None]:
+    """The one player who can have an infoset of this name, where that is plain to see."""
+    if isinstance(game, Tree):
+        first, second = (set(each.names) for each in game.infosets)
+        return (dict.fromkeys(first - second, 0) | dict.fromkeys(second - first, 1)).get
+    mover = cache(lambda history: game.mover_after(history.split()))
+    return lambda name: mover(name.partition("|")[2]) if "|" in name else None
+
+
+def _whose(
+    entry: Entry, finders: Sequence[InfosetFinder], owner: Callable[[str], int | None]
+) -> tuple[int, str]:
     """The entry's player, and its infoset as written."""
+    # To try the other player's infosets is slow, as each failure looks for a name to suggest.
+    with suppress(PolicyError):
+        if entry.player is None and entry.infoset and (known := owner(entry.infoset)) is not None:
+            return known, entry.infoset
 
     def has(player: int, text: str) -> bool:
         try:

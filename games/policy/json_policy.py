@@ -63,6 +63,8 @@ def listing_of_json(text: str, name: str) -> Listing:
 def listing_of_data(data: Any, name: str) -> Listing:
     listing = Listing(name)
     sparse = False
+    if _is_by_column(data):
+        data = {row: {a: data[a].get(row) for a in data} for row in next(iter(data.values()))}
     if isinstance(data, Mapping) and ("players" in data or isinstance(data.get("format"), str)):
         sparse = _read_head(data, listing)
         data = data["players"]
@@ -74,9 +76,25 @@ def listing_of_data(data: Any, name: str) -> Listing:
         if player is not None:
             listing.players.add(player)
         for infoset, mix in mixes.items():
+            if _is_pairs(mix):
+                listing.by_id |= isinstance(mix[0][0], Real)
             listing.entries.append(_entry(name, player, str(infoset), mix))
     listing.sparse = {0, 1} if sparse else set()
     return listing
+
+
+def _is_by_column(data: Any) -> bool:
+    """Whether it is a frame of OpenSpiel's actions, as pandas writes one: `{id: {infoset: p}}`."""
+    if not isinstance(data, Mapping) or [*map(str, data)] != [*map(str, range(len(data)))]:
+        return False
+    columns = list(data.values())
+    if not columns or not all(isinstance(each, Mapping) and _is_mix(each) for each in columns):
+        return False
+    rows = [[each.get(row) for each in columns] for row in columns[0]]
+    # Two mixes of a matrix game with two choices each look the same, and stay what they are.
+    return len(rows) > len(columns) and all(
+        all(isinstance(p, Real) for p in row) and abs(sum(row) - 1) < 1e-5 for row in rows
+    )
 
 
 def _read_head(data: Mapping[str, Any], listing: Listing) -> bool:
@@ -126,11 +144,20 @@ def _is_mix(data: Any) -> bool:
     )
 
 
+def _is_pairs(mix: Any) -> bool:
+    """Actions with their probabilities, as OpenSpiel's `policy_table` and `to_dict` give them."""
+    is_list = isinstance(mix, list | tuple) and len(mix) > 0
+    return is_list and all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in mix)
+
+
 def _entry(place: str, player: int | None, infoset: str, mix: Any) -> Entry:
     if isinstance(mix, str):
         mix = {mix: 1}
     if isinstance(mix, Mapping):
         labels, given = list(map(str, mix)), list(mix.values())
+    elif _is_pairs(mix):
+        labels = [f"{action:g}" if isinstance(action, float) else str(action) for action, _ in mix]
+        given = [probability for _, probability in mix]
     elif isinstance(mix, list | tuple) or (isinstance(mix, np.ndarray) and mix.ndim == 1):
         labels, given = None, list(mix)
     else:

@@ -29,6 +29,8 @@ class Listing:
     players: set[int] = field(default_factory=set)
     # The players who make the default move, not a uniform one, where no entry is theirs.
     sparse: set[int] = field(default_factory=set)
+    # Whether its actions are OpenSpiel's ids for certain, even where a label is a number too.
+    by_id: bool = False
     notes: list[str] = field(default_factory=list)
 
 

@@ -138,6 +138,8 @@ def _simultaneous_game(native: Any) -> Any:
     if native.get_type().short_name != _TURN_BASED:
         return None
     parameters = dict(native.get_parameters()["game"])
+    if parameters["name"] not in pyspiel.registered_names():
+        return None
     return pyspiel.load_game(parameters.pop("name"), parameters)
 
 

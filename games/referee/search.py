@@ -10,6 +10,7 @@ a copy of each hand for each member, which is its average in the sequence form.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +35,8 @@ _OPENING = 3.0
 _LEAD = 0.8
 # The threshold falls whenever a pass adds less than this share to the infosets asked.
 _GROWTH = 0.04
+# A pass is cut short, and the threshold rises, once it adds this share and this many more.
+_SURGE, _FEW = 0.25, 2000
 # Tables are worked on in pieces of about this many numbers.
 _PIECE = 1 << 19
 _BYTES_PER_HISTORY = 200
@@ -88,7 +91,9 @@ class _Nodes:
 class Search:
     """Searches for the best response to `player`; or, if both have `members`, for their value."""
 
-    def __init__(self, game: PublicGame, player: int, members: Mapping[int, Sequence[Member]]) -> None:
+    def __init__(
+        self, game: PublicGame, player: int, members: Mapping[int, Sequence[Member]]
+    ) -> None:
         self.player, self.asked, self.bytes = player, 0, 0
         self._graph, self._members, self._other = game.graph, members, 1 - player
         self._free, self._sign = self._other not in members, 1 if player else -1
@@ -103,11 +108,7 @@ class Search:
         aims = (GUESS, MOST) if self._free else (MOST,)
         self._threshold = dict.fromkeys(aims, float(self._most[0] - self._least[0]) / 100)
         self._effort = dict.fromkeys(aims, 0.0)
-        # The terms for unasked reach round no more often than the referee's own.
-        roundings = 2 * self._payoffs.rules.roundings + 2 * sum(map(len, self._weights))
-        lost = float(min(roundings * np.finfo(np.float64).eps, 2))
-        largest = max(self._payoffs.rules.largest_payoff, self._most[0], -self._least[0])
-        self.rounding = float(lost * largest + np.finfo(np.float64).tiny)
+        self.rounding = self._rounding()
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -126,15 +127,19 @@ class Search:
         arriving: defaultdict[int, list[tuple[np.ndarray, ...]]] = defaultdict(list)
         weights, visited = self._weights, []
         arriving[0].append((np.array([0]), weights[self.player][None], weights[self._other][None]))
+        allowed = before + _SURGE * self._effort[aim] + _FEW
         for state, nodes, reach, share in self._pieces(arriving):
+            going = self.asked < allowed and not stopped()
             visited.append((state, nodes, reach))
-            self._descend(state, nodes, reach, share * (not stopped()), aim, arriving)
+            self._descend(state, nodes, reach, share * going, aim, arriving)
         while visited:
             self._settle(*visited.pop())
         self._root = self._nodes[0].values[0] @ weights[self._other]
         expected = _GROWTH * self._effort[aim] + 1
         self._effort[aim] += max(self.asked - before, expected / 2)
-        if self.asked - before < expected:
+        if self.asked >= allowed:
+            self._threshold[aim] *= 1.25
+        elif self.asked - before < expected:
             self._threshold[aim] *= 0.8 if self.asked > before else 0.25
 
     def found(self) -> Iterator[tuple[int, list[History], np.ndarray, np.ndarray]]:
@@ -326,6 +331,16 @@ class Search:
             else:
                 least[state], most[state] = least[below].min(), most[below].max()
         return least, most
+
+    def _rounding(self) -> float:
+        """Twice the referee's bound, which leaves room for one more term at each history."""
+        rules = self._payoffs.rules
+        lost = float(min(rules.roundings * max(self._copies) * Fraction(1, 2**52), 2))
+        largest = rules.largest_payoff
+        # The extremes can outweigh the payoffs. With card removal, the count allows for that.
+        if not (rules.blockers.any or rules.has_sweeps):
+            largest = max(largest, self._most[0], -self._least[0])
+        return float(lost / max(1 - lost, 0.5) * largest + np.finfo(np.float64).tiny)
 
     def _default_ending(self, state: int) -> int | None:
         graph = self._graph

@@ -1,0 +1,223 @@
+"""`evaluate` and `cross_play` on games that can be listed."""
+
+import gc
+import io
+import time
+import weakref
+from fractions import Fraction
+
+import numpy as np
+import pyspiel
+import pytest
+from bots import random_bot, random_mixes, uniform
+from card_games import RandomCards
+from random_games import RandomGame, infosets_of, payoff, pure_policies
+
+from nashcheck.compare import cross_play, evaluate, rank, verify
+from nashcheck.games import InputError, PolicyError, load_game
+from nashcheck.games.referee import measure
+from nashcheck.solvers import solve
+
+SMALL = ["kuhn", "liars-dice:sides=3", "openspiel:kuhn_poker", "rps", RandomCards(1, deck=5)]
+
+
+def near(number):
+    return pytest.approx(number, abs=1e-10)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_against_every_pure_response(seed):
+    definition = RandomGame(seed, depth=3)
+    first, second = random_mixes(definition, seed)
+    own, other = infosets_of(definition)
+    found = evaluate(definition, random_bot(seed))
+    assert found.value == near(payoff(definition, (first, second)))
+    assert found.lower == near(min(payoff(definition, (first, p)) for p in pure_policies(other)))
+    assert found.upper == near(max(payoff(definition, (p, second)) for p in pure_policies(own)))
+    assert found.complete and found.asked == len(own) + len(other)
+
+
+@pytest.mark.parametrize("name", [*SMALL, "leduc"])
+def test_bounds_hold_in_fractions(name):
+    game = load_game(name)
+    found, exact = (evaluate(game, random_bot(2), exact=each) for each in (False, True))
+    lower, upper = exact.fractions
+    assert found.lower <= lower <= upper <= found.upper
+    assert found.least_gap <= upper - lower <= found.gap < found.least_gap + 1e-9
+    assert evaluate(game, random_mixes(game, 2)).gap == near(found.gap)
+
+
+def test_a_network_on_openspiel_tensors():
+    native, weights = (
+        pyspiel.load_game("leduc_poker"),
+        np.random.default_rng(0).normal(size=(30, 3)),
+    )
+    table = {}
+
+    def network(batch):
+        assert batch.actions == ("Fold", "Call", "Raise") and batch.hands is None
+        scores = np.exp(batch.tensors @ weights).astype(np.float32) * batch.legal
+        mixes = scores / scores.sum(axis=1, keepdims=True)
+        for name, mix, legal in zip(batch.infosets, mixes.astype(float), batch.legal, strict=True):
+            table[name] = [(a, mix[a] / mix.sum()) for a in np.flatnonzero(legal)]
+        batch.tensors[:], batch.legal[:] = 0, False  # they are the function's to spoil
+        return mixes
+
+    game = load_game(native)
+    first, again = evaluate(game, network), evaluate(game, network)
+    assert first.gap == again.gap == near(pyspiel.nash_conv(native, table))
+    assert evaluate("leduc", uniform).gap == near(4.747222222222222)
+
+
+def test_a_batch_of_the_public_form():
+    batches = []
+    evaluate("liars-dice:sides=2,rule=perudo", lambda b: batches.append(b) or uniform(b))
+    for batch in batches:
+        assert batch.actions == ("1x2", "2x2", "1x1", "2x1", "call")
+        pairs = zip(batch.hands, batch.histories, strict=True)
+        assert list(batch.infosets) == [f"{hand}|{' '.join(line)}" for hand, line in pairs]
+        assert {len(line) % 2 for line in batch.histories} == {batch.player}
+    sizes = []
+    evaluate("liars-dice", lambda batch: sizes.append(len(batch)) or uniform(batch))
+    assert sum(sizes) == 24_576 and max(sizes) <= 4096
+
+
+class Tensor:
+    """Like PyTorch's, it converts only once it is detached."""
+
+    def __init__(self, array, attached=True):
+        self.array, self.attached = array, attached
+
+    def detach(self):
+        return Tensor(self.array, attached=False)
+
+    def __array__(self, dtype=None, copy=None):
+        assert not self.attached
+        return self.array
+
+
+def test_answers_of_other_types():
+    for convert in (Tensor, np.ndarray.tolist, np.asfortranarray, np.float32):
+        found = evaluate("kuhn", lambda batch, convert=convert: convert(uniform(batch)))
+        assert found.gap == near(11 / 12)
+
+
+@pytest.mark.parametrize("max_nodes", [1, 1000])
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ([0.5, 0.25, 0.25, 0], "'K|'.*'fold'.*illegal"),
+        ([np.nan, 1, 0, 0], "'K|'.*nan"),
+        ([0.5, 0.5, np.nan, 0], "'K|'.*nan"),
+        ([1.5, -0.5, 0, 0], "'K|'.*negative"),
+        ([0.5, 0.499, 0, 0], "'K|'.*add to 0.999"),
+    ],
+)
+def test_a_bad_row_is_named(row, message, max_nodes):
+    def bot(batch):
+        table = uniform(batch)
+        table[np.array(batch.infosets) == "K|"] = row
+        return table
+
+    with pytest.raises(PolicyError, match=message.replace("|", r"\|")):
+        evaluate("kuhn", bot, max_nodes=max_nodes)
+
+
+def test_bad_answers_and_arguments():
+    for answer in (None, "check", np.ones(4), [[1], [1, 0]]):
+        with pytest.raises(PolicyError, match=r"'J\|'.*shape of batch.legal"):
+            evaluate("kuhn", lambda batch, answer=answer: answer)
+    with pytest.raises(ZeroDivisionError) as raised:
+        evaluate("kuhn", lambda batch: 1 / 0)
+    assert raised.traceback[-1].name == "<lambda>"
+    for policy in (3, [(-1, uniform), (2, uniform)], [(0, uniform)], solve("rps")):
+        with pytest.raises(PolicyError):
+            evaluate("kuhn", policy)
+    with pytest.raises(InputError, match="precision"):
+        evaluate("kuhn", uniform, precision=-1)
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_a_best_response_is_a_policy(name, tmp_path):
+    game, bot = load_game(name), random_bot(3)
+    found = evaluate(game, bot)
+    assert evaluate(game, (bot, found.best_response(1))).value == near(found.lower)
+    for suffix in ("json", "csv", "solution"):
+        found.best_response(0).save(path := tmp_path / f"response.{suffix}")
+        assert evaluate(game, (path, bot)).value == near(found.upper)
+    assert verify(path).verdict == "holds"
+    alone = evaluate(game, found.best_response(1))
+    assert (alone.lower, alone.gap) == (None, None) and alone.upper >= found.lower
+    with pytest.raises(PolicyError, match="not given"):
+        alone.best_response(1)
+
+
+def test_a_saved_response_is_shown_and_played(cli, tmp_path, monkeypatch):
+    evaluate("kuhn", uniform).best_response(1).save(path := tmp_path / "response.solution")
+    assert cli("show", path).code == 0
+    monkeypatch.setattr("sys.stdin", io.StringIO("check\nfold\nquit\n"))
+    assert cli("play", path, "--rounds", 1).code == 0
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_a_population_is_a_draw_before_the_game(name):
+    game, weights = load_game(name), np.array([1, 2, 5])
+    exploit = evaluate(game, uniform)
+    members = [random_bot(1), random_mixes(game, 2), tuple(map(exploit.best_response, (0, 1)))]
+    table = cross_play(game, members)
+    found = evaluate(game, list(zip(weights, members, strict=True)))
+    assert found.value == near(weights @ table.values @ weights / 64)
+    against = [evaluate(game, (each, found.best_response(1))).value for each in members]
+    assert found.lower == near(weights @ against / 8)
+
+
+def test_cross_play_feeds_rank():
+    game = load_game("kuhn")
+    policies = {"uniform": uniform, "random": random_bot(1), "solved": solve(game, exact=True)}
+    table = cross_play(game, policies)
+    mixes = random_mixes(game, 1)
+    assert table.values[1][1] == near(payoff(game, mixes))
+    assert table.values[0][1] == near(evaluate(game, (uniform, mixes[1])).value)
+    assert table.complete and table.lower[2][2] <= Fraction(-1, 18) <= table.upper[2][2]
+    assert rank(table, solvers=()).winner == "solved"
+    with pytest.raises(PolicyError, match="'half'.*one seat"):
+        cross_play(game, {"half": (uniform, None)})
+
+
+def test_a_poker_spot_from_a_function_and_a_file(tmp_path):
+    game = load_game("holdem:board=Ks9d5h2c7d,pot=100,stack=100,bets=allin")
+    assert len(game.names_of_hands(0)) > 1000
+    found = evaluate(game, uniform)
+    plain = measure([game.strategy_from_mixes(player, {}) for player in (0, 1)])
+    assert found.gap == pytest.approx(plain.gap)
+    found.best_response(1).save(path := tmp_path / "response.csv")
+    assert evaluate(game, (uniform, path)).value == pytest.approx(found.lower)
+    assert evaluate(game, uniform, max_nodes=1).gap == pytest.approx(found.gap)
+
+
+def test_a_slow_policy_on_a_tree_meets_the_time_limit():
+    found = evaluate(
+        "openspiel:kuhn_poker", lambda b: time.sleep(0.1) or uniform(b), time_limit=0.05
+    )
+    assert (found.complete, found.reason) == (False, "time limit")
+    assert found.least_gap <= 11 / 12 <= found.gap
+
+
+@pytest.mark.parametrize("name", ["kuhn", "openspiel:kuhn_poker"])
+def test_caches_end_with_their_game(name):
+    game = load_game(name)
+    evaluate(game, uniform)
+    left = weakref.ref(game)
+    del game
+    gc.collect()
+    assert left() is None
+
+
+def test_notebooks_show_figures_and_leaks_as_text():
+    found = evaluate("kuhn", uniform)
+    assert "0.916667" in found._repr_html_() and "Holding K after bet" in found._repr_html_()
+    assert "K|bet" in found.best_response(1)._repr_html_()
+    page = cross_play("kuhn", {"<b>": uniform})._repr_html_()
+    assert "&lt;b&gt;" in page and "0.125" in page
+    page = verify("kuhn", policy=uniform)._repr_html_()
+    assert "refuted" in page and "Holding K after bet" in page

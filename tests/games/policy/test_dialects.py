@@ -1,0 +1,126 @@
+"""Policies as the CFR tutorials name them, and as people save OpenSpiel's."""
+
+import json
+import pickle
+
+import numpy as np
+import pandas as pd
+import pyspiel
+import pytest
+from open_spiel.python.policy import TabularPolicy, python_policy_to_pyspiel_policy
+
+from nashcheck.compare import evaluate, verify
+from nashcheck.games import InputError, load_game
+
+# Kuhn's equilibrium with a bluff of 1/10: each card's chance of betting, by history.
+BETS = {"": (0.1, 0, 0.3), "pb": (0, 13 / 30, 1), "p": (1 / 3, 0, 1), "b": (0, 1 / 3, 1)}
+
+
+def tutorial(cards, mix=lambda bet: [1 - bet, bet]):
+    return {cards[c] + history: mix(bets[c]) for history, bets in BETS.items() for c in range(3)}
+
+
+@pytest.mark.parametrize("game", ["kuhn", "openspiel:kuhn_poker"])
+@pytest.mark.parametrize("cards", ["123", "012", "JQK"])
+def test_the_tutorials_names_for_kuhn(game, cards, tmp_path):
+    (path := tmp_path / "kuhn.json").write_text(json.dumps(tutorial(cards)))
+    assert verify(game, policy=path).verdict == "holds"
+    assert evaluate(game, tutorial(cards, lambda bet: {"b": bet, "p": 1 - bet})).gap < 1e-12
+    lines = (f"{name:>4}: {mix}\n" for name, mix in tutorial(cards).items())
+    (path := tmp_path / "printed.txt").write_text("Average game value: -0.0555\n" + "".join(lines))
+    assert evaluate(game, path).value == pytest.approx(-1 / 18)
+    assert evaluate(game, tutorial(cards[::-1])).gap > 1
+
+
+def test_cards_that_fit_two_decks_are_refused():
+    with pytest.raises(InputError, match="0 to 2 or of 1 to 3"):
+        evaluate("kuhn", {"1": [1, 0], "2b": [0, 1]})
+
+
+def frame(policy):
+    return pd.DataFrame(policy.action_probability_array, index=list(policy.state_lookup))
+
+
+def in_cpp(policy):
+    return python_policy_to_pyspiel_policy(policy)
+
+
+def by_id(policy):
+    return {name: dict(pairs) for name, pairs in in_cpp(policy).policy_table().items()}
+
+
+OBJECTS = {
+    "tabular": lambda policy: policy,
+    "C++": in_cpp,
+    "policy_table": lambda policy: in_cpp(policy).policy_table(),
+    "to_dict": lambda policy: policy.to_dict(),
+    "ids": by_id,
+    "array": lambda policy: policy.action_probability_array,
+    "frame": frame,
+    "full rows": lambda policy: dict(zip(policy.state_lookup, frame(policy).values, strict=True)),
+}
+TEXTS = {
+    "table.json": lambda policy: json.dumps(in_cpp(policy).policy_table()),
+    "to_dict.json": lambda policy: json.dumps(policy.to_dict()),
+    "ids.json": lambda policy: json.dumps(by_id(policy)),
+    "rows.json": lambda policy: json.dumps(frame(policy).T.to_dict("list")),
+    "str.txt": lambda policy: str(in_cpp(policy)),
+    "serialised.txt": lambda policy: in_cpp(policy).serialize(),
+    "repr.txt": lambda policy: str(policy.to_dict()),
+    "frame.csv": lambda policy: frame(policy).to_csv(),
+    "frame.json": lambda policy: frame(policy).to_json(),
+    "numbered.csv": lambda policy: pd.DataFrame(policy.action_probability_array).to_csv(),
+    "bare.csv": lambda policy: frame(policy).to_csv(index=False),
+}
+
+
+@pytest.fixture(scope="module", params=["kuhn_poker", "liars_dice(dice_sides=2)", "leduc_poker"])
+def saved(request):
+    native = pyspiel.load_game(request.param)
+    policy = TabularPolicy(native)
+    array = policy.action_probability_array
+    array *= np.random.default_rng(1).random(array.shape)
+    array /= array.sum(axis=1, keepdims=True)
+    return load_game(native), policy, pyspiel.nash_conv(native, in_cpp(policy))
+
+
+@pytest.mark.parametrize("way", OBJECTS)
+def test_openspiel_policies_as_objects(saved, way):
+    game, policy, nash_conv = saved
+    assert evaluate(game, OBJECTS[way](policy)).gap == pytest.approx(nash_conv, abs=1e-9)
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_openspiel_policies_as_files(saved, name, tmp_path):
+    game, policy, nash_conv = saved
+    (tmp_path / name).write_text(TEXTS[name](policy))
+    # `str` prints six digits.
+    assert evaluate(game, tmp_path / name).gap == pytest.approx(nash_conv, abs=1e-5)
+
+
+def test_arrays_in_files(saved, tmp_path):
+    game, policy, nash_conv = saved
+    np.save(tmp_path / "array.npy", policy.action_probability_array)
+    np.savetxt(tmp_path / "array.txt", policy.action_probability_array)
+    for name in ("array.npy", "array.txt"):
+        assert evaluate(game, tmp_path / name).gap == pytest.approx(nash_conv, abs=1e-9)
+
+
+def test_what_cannot_be_read_is_named(tmp_path):
+    game = load_game("openspiel:kuhn_poker")
+    (tmp_path / "policy.pkl").write_bytes(pickle.dumps({"0": [0.5, 0.5]}))
+    for policy, message in [
+        (tmp_path / "policy.pkl", "is a pickle"),
+        (np.ones((11, 2)) / 2, "each of its 12 infosets"),
+        ({"0pb": [(0, 0.5), (2, 0.5)]}, "unknown action '2'"),
+        ({"0pb": [(0, 0.5), (0, 0.5)]}, "given twice"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            evaluate(game, policy)
+
+
+def test_an_illegal_id_is_refused():
+    game = load_game("openspiel:leduc_poker")
+    opening = game.infosets[0].names[0]
+    with pytest.raises(InputError, match="action 0 is illegal at infoset '.Observer"):
+        evaluate(game, {opening: [0.2, 0.4, 0.4]})
