@@ -1,6 +1,5 @@
 """A best response as a policy, and the leaks that it uses."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,7 +23,7 @@ MOST_LEAKS = 5
 # Losses under this share of the payoffs are not worth a line.
 NOISE = 1e-10
 # A search's leaks are looked for in the histories that are at least this likely.
-_LIKELY = 1e-3
+_LIKELY = 1e-4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,9 +91,8 @@ class Exploit:
 
     def leaks(self) -> list[Loss]:
         """Where the policy loses most to the response, the worst first."""
-        losses: Iterable[Loss] = ActionValues(self.response.strategy).losses(
-            self.response.against, 10 * MOST_LEAKS
-        )
+        policy = self.response.against
+        losses = ActionValues(self.response.strategy, then=policy).losses(policy, 10 * MOST_LEAKS)
         real = (each for each in losses if self._known is None or each.infoset in self._known)
         return [each for each in real if each.loss > NOISE * self._game.payoff_scale][:MOST_LEAKS]
 

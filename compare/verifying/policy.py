@@ -49,7 +49,7 @@ def verify_policy(
             judge = _judge_both if len(strategies) == 2 else _judge_one
             verdict, secured, solution = judge(strategies, reference)
             weaknesses = [
-                _weaknesses(strategy, bound, solution) if solution else ()
+                _weaknesses(strategy, bound, solution, budget.asked > 0) if solution else ()
                 for strategy, bound in zip(strategies, secured, strict=True)
             ]
         else:
@@ -214,7 +214,9 @@ def _weakness(game: Game, player: int, loss: Loss, against: Opponent) -> Weaknes
     return Weakness(**vars(loss), against=against, words=words)
 
 
-def _weaknesses(strategy: Strategy, secured: float, solution: Solution) -> tuple[Weakness, ...]:
+def _weaknesses(
+    strategy: Strategy, secured: float, solution: Solution, is_bot: bool
+) -> tuple[Weakness, ...]:
     """First the moves that lose even to optimal play, then those that a best response exploits.
 
     Even an optimal strategy could do better against the best response to it, so that list is
@@ -228,7 +230,8 @@ def _weaknesses(strategy: Strategy, secured: float, solution: Solution) -> tuple
     found: dict[str, Weakness] = {}
 
     def look(opposing: Strategy, against: Opponent, floor: float) -> None:
-        for loss in ActionValues(opposing).losses(strategy, 2 * MOST_LEAKS):
+        then = strategy if is_bot and against == "best response" else None
+        for loss in ActionValues(opposing, then).losses(strategy, 2 * MOST_LEAKS):
             if loss.loss > floor:
                 found.setdefault(
                     loss.infoset, _weakness(strategy.game, strategy.player, loss, against)

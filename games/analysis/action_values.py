@@ -4,7 +4,6 @@ A move's worth assumes best play after it. Then the losses of all a strategy's i
 exactly what a best response would win more (the performance difference lemma).
 """
 
-import heapq
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,12 +47,16 @@ class Loss:
 
 
 class ActionValues:
-    """Advises the player who faces `opposing`. Making one costs a best response."""
+    """Advises the player who faces `opposing`. Making one costs a best response.
 
-    def __init__(self, opposing: Strategy) -> None:
+    Given `then`, a move's worth assumes that strategy after it, and not best play. That suits an
+    opposing best response, which is helpless in the lines that it never meets.
+    """
+
+    def __init__(self, opposing: Strategy, then: Strategy | None = None) -> None:
         self.player, self._game = 1 - opposing.player, opposing.game
         # Both give values as a best response does: the first player's payoff times the reach.
-        self._values: Any = _BY_FORM[type(opposing)](opposing)
+        self._values: Any = _BY_FORM[type(opposing)](opposing, then)
 
     def at(self, infoset: str) -> Advice:
         actions, reach, values = self._values.at(infoset)
@@ -67,13 +70,12 @@ class ActionValues:
     def losses(self, own: Strategy, count: int) -> list[Loss]:
         """The `count` infosets at which `own` loses most, the worst first."""
         found = []
-        worst = heapq.nlargest(count, self._values.worst(own, count), key=lambda each: each[0])
-        for loss, own_reach, infoset in worst:
+        for loss, own_reach, infoset, better in self._values.worst(own, count):
             advice = self.at(infoset)
             if advice.best is not None:
                 mix = {action: float(p) for action, p in own.mix(infoset).items()}
                 reach = own_reach * advice.reach
-                found.append(Loss(infoset, loss, reach, mix, advice.worths, advice.best))
+                found.append(Loss(infoset, loss, reach, mix, advice.worths, better))
         return found
 
     def best_response(self) -> Strategy:

@@ -53,7 +53,8 @@ class _Trail:
 
 
 class PublicActionValues(PublicBestResponse):
-    def __init__(self, opposing: PublicStrategy) -> None:
+    def __init__(self, opposing: PublicStrategy, then: PublicStrategy | None = None) -> None:
+        self._then = then and (_mixes_by_node(then), opposing.tree.twins(then.tree))
         super().__init__(opposing, exact=False)
         self._game, self._advised = opposing.game, 1 - opposing.player
         self._alive = (self._reach != 0).any(axis=1)
@@ -75,26 +76,31 @@ class PublicActionValues(PublicBestResponse):
         reach = float(chance * self._reach[row[0], facing].sum()) / float(graph.deal.mass)
         return graph.labels[state], reach, self._move_values(state, node, row)[:, 0, hand]
 
-    def worst(self, own: PublicStrategy, count: int) -> Iterator[tuple[float, float, str]]:
-        stored = np.vstack((mixes_of(own, exact=False), np.zeros(len(self._weights))))
-        trail, found = _Trail(), []
+    def worst(self, own: PublicStrategy, count: int) -> Iterator[tuple[float, float, str, str]]:
+        mixes_at, trail, found = _mixes_by_node(own), _Trail(), []
 
         def play(state: int, here: _Histories, gains: np.ndarray) -> np.ndarray:
-            children = np.array([own.tree.child(here.own_node, m) for m in range(len(gains))])
-            mixes = stored[np.where(children >= 0, own.row[children], -1)]
-            mixes[self.graph.default[state], (children < 0).all(axis=0)] = 1
-            losses = here.own_reach * (mixes * (gains.max(axis=0) - gains)).sum(axis=0)
+            mixes, offered = mixes_at(state, here.own_node), gains.copy()
+            for move, after in enumerate(self.graph.successors(state).tolist()):
+                # A move that the opponent has no answer to would only seem to be better.
+                if self._then and self.graph.kind[after] != TERMINAL:
+                    offered[move, self.tree.child(here.node, move) < 0] = -np.inf
+            missed = np.maximum(offered.max(axis=0) - gains, 0)
+            losses = here.own_reach * (mixes * missed).sum(axis=0)
             for place in np.argsort(-losses, axis=None, kind="stable")[:count].tolist():
                 history, hand = divmod(place, losses.shape[1])
                 if (loss := float(losses[history, hand])) > 0:
                     own_reach = float(here.own_reach[history, hand])
-                    found.append((loss, own_reach, hand, int(here.number[history])))
+                    better = self.graph.labels[state][offered[:, history, hand].argmax()]
+                    found.append((loss, own_reach, hand, int(here.number[history]), better))
             return mixes
 
         self._walk(trail, play, own.tree)
         names = self._game.hands[self._advised].names
-        for loss, own_reach, hand, number in sorted(found, key=lambda each: -each[0])[:count]:
-            yield loss, own_reach, f"{names[hand]}|{self._history(trail.moves(number))}"
+        for loss, own_reach, hand, number, better in sorted(found, key=lambda each: -each[0])[
+            :count
+        ]:
+            yield loss, own_reach, f"{names[hand]}|{self._history(trail.moves(number))}", better
 
     def best_response(self) -> PublicStrategy:
         trail = _Trail()
@@ -163,8 +169,17 @@ class PublicActionValues(PublicBestResponse):
             played |= (nodes < 0) | (self.tree.child_count[nodes] == 0)
         return children, rows, played
 
+    def _over_all_moves(self, state: int, nodes: np.ndarray) -> np.ndarray:
+        if self._then is None or self.graph.kind[state] == CHANCE:
+            return super()._over_all_moves(state, nodes)
+        (mixes_at, twin), rows = self._then, self._reach_row[nodes]
+        return (mixes_at(state, twin[nodes]) * self._unweighted(state, nodes, rows)).sum(axis=0)
+
     def _move_values(self, state: int, nodes: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """The value of each move, history and hand."""
+        return self._unweighted(state, nodes, rows) * self._weights
+
+    def _unweighted(self, state: int, nodes: np.ndarray, rows: np.ndarray) -> np.ndarray:
         endings = EndingValues(self._payoffs, self.player, self._reach[rows])
         values = []
         for move, successor in enumerate(self.graph.successors(state).tolist()):
@@ -172,7 +187,7 @@ class PublicActionValues(PublicBestResponse):
             values.append(self.values[children])
             if (outside := children < 0).any():
                 values[-1][outside] = self._off_tree(successor, endings)[outside]
-        return np.array(values) * self._weights
+        return np.array(values)
 
     def _history(self, moves: Sequence[int]) -> str:
         state, labels = 0, []
@@ -180,3 +195,17 @@ class PublicActionValues(PublicBestResponse):
             labels.append(self.graph.labels[state][move])
             state = int(self.graph.successors(state)[move])
         return " ".join(labels)
+
+
+def _mixes_by_node(own: PublicStrategy) -> Callable[[int, np.ndarray], np.ndarray]:
+    """From a state and nodes of the strategy's tree, or -1, to its mixes by move, node and hand."""
+    graph, stored = own.game.graph, mixes_of(own, exact=False)
+    stored = np.vstack((stored, np.zeros(graph.hand_count[own.player])))
+
+    def mixes_at(state: int, nodes: np.ndarray) -> np.ndarray:
+        children = np.array([own.tree.child(nodes, m) for m in range(graph.move_count[state])])
+        mixes = stored[np.where(children >= 0, own.row[children], -1)]
+        mixes[graph.default[state], (children < 0).all(axis=0)] = 1
+        return mixes
+
+    return mixes_at

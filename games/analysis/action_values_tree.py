@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..referee.tree import mixes_of, own_moves, response_values
+from ..referee.tree import leaf_terms, mixes_of, own_moves, response_values
 from ..tree.strategy import TreeStrategy
 
 
 class TreeActionValues:
-    def __init__(self, opposing: TreeStrategy) -> None:
+    def __init__(self, opposing: TreeStrategy, then: TreeStrategy | None = None) -> None:
         self._tree = tree = opposing.game
         self._player = player = 1 - opposing.player
         self._infosets, self._own = tree.infosets[player], own_moves(tree, player)
         self._starts = self._infosets.first_action[:-1]
-        self._values = response_values(opposing, exact=False)[:-1]
+        values = response_values(opposing, exact=False) if then is None else _values(opposing, then)
+        self._values = values[:-1]
         other = own_moves(tree, opposing.player)
         reach = tree.probability.floats.copy()
         reach[other.reached] = mixes_of(opposing, exact=False)[other.moves]
@@ -29,15 +30,18 @@ class TreeActionValues:
         reach = float(self._reach[position])
         return self._infosets.actions[position], reach, self._values[start:end]
 
-    def worst(self, own: TreeStrategy, count: int) -> Iterator[tuple[float, float, str]]:
+    def worst(self, own: TreeStrategy, count: int) -> Iterator[tuple[float, float, str, str]]:
         plan = np.append(mixes_of(own, exact=False), 1.0)
         for actions, starts, before in reversed(self._own.rounds):
             plan[actions] *= np.repeat(plan[before], np.diff(starts, append=len(actions)))
-        losses = np.add.reduceat(plan[:-1] * self._shortfalls(), self._starts)
+        shortfalls = self._shortfalls()
+        losses = np.add.reduceat(plan[:-1] * shortfalls, self._starts)
         for position in np.argsort(-losses, kind="stable")[:count].tolist():
             if losses[position] > 0:
                 own_reach = float(plan[self._own.move_before[position]])
-                yield float(losses[position]), own_reach, self._infosets.names[position]
+                actions = self._infosets.actions[position]
+                better = actions[shortfalls[self._starts[position] :][: len(actions)].argmin()]
+                yield float(losses[position]), own_reach, self._infosets.names[position], better
 
     def best_response(self) -> TreeStrategy:
         best = np.flatnonzero(self._shortfalls() == 0)
@@ -49,3 +53,11 @@ class TreeActionValues:
         """How far each move's value is from that of the best move at its infoset."""
         gains = self._values if self._player == 0 else -self._values
         return np.repeat(np.maximum.reduceat(gains, self._starts), self._own.widths) - gains
+
+
+def _values(opposing: TreeStrategy, then: TreeStrategy) -> np.ndarray:
+    own, mixes = own_moves(then.game, then.player), mixes_of(then, exact=False)
+    values = np.bincount(own.last_move_at_leaf, leaf_terms([opposing], False), own.no_move + 1)
+    for actions, starts, before in own.rounds:
+        np.add.at(values, before, np.add.reduceat(values[actions] * mixes[actions], starts))
+    return values

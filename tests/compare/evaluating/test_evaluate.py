@@ -34,7 +34,8 @@ def test_against_every_pure_response(seed):
     assert found.value == near(payoff(definition, (first, second)))
     assert found.lower == near(min(payoff(definition, (first, p)) for p in pure_policies(other)))
     assert found.upper == near(max(payoff(definition, (p, second)) for p in pure_policies(own)))
-    assert found.complete and found.asked == len(own) + len(other)
+    assert found.complete
+    assert found.asked == len(own) + len(other)
 
 
 @pytest.mark.parametrize("name", [*SMALL, "leduc"])
@@ -55,7 +56,8 @@ def test_a_network_on_openspiel_tensors():
     table = {}
 
     def network(batch):
-        assert batch.actions == ("Fold", "Call", "Raise") and batch.hands is None
+        assert batch.actions == ("Fold", "Call", "Raise")
+        assert batch.hands is None
         scores = np.exp(batch.tensors @ weights).astype(np.float32) * batch.legal
         mixes = scores / scores.sum(axis=1, keepdims=True)
         for name, mix, legal in zip(batch.infosets, mixes.astype(float), batch.legal, strict=True):
@@ -79,7 +81,8 @@ def test_a_batch_of_the_public_form():
         assert {len(line) % 2 for line in batch.histories} == {batch.player}
     sizes = []
     evaluate("liars-dice", lambda batch: sizes.append(len(batch)) or uniform(batch))
-    assert sum(sizes) == 24_576 and max(sizes) <= 4096
+    assert sum(sizes) == 24_576
+    assert max(sizes) <= 4096
 
 
 class Tensor:
@@ -147,7 +150,8 @@ def test_a_best_response_is_a_policy(name, tmp_path):
         assert evaluate(game, (path, bot)).value == near(found.upper)
     assert verify(path).verdict == "holds"
     alone = evaluate(game, found.best_response(1))
-    assert (alone.lower, alone.gap) == (None, None) and alone.upper >= found.lower
+    assert (alone.lower, alone.gap) == (None, None)
+    assert alone.upper >= found.lower
     with pytest.raises(PolicyError, match="not given"):
         alone.best_response(1)
 
@@ -178,9 +182,10 @@ def test_cross_play_feeds_rank():
     mixes = random_mixes(game, 1)
     assert table.values[1][1] == near(payoff(game, mixes))
     assert table.values[0][1] == near(evaluate(game, (uniform, mixes[1])).value)
-    assert table.complete and table.lower[2][2] <= Fraction(-1, 18) <= table.upper[2][2]
+    assert table.complete
+    assert table.lower[2][2] <= Fraction(-1, 18) <= table.upper[2][2]
     assert rank(table, solvers=()).winner == "solved"
-    with pytest.raises(PolicyError, match="'half'.*one seat"):
+    with pytest.raises(PolicyError, match=r"'half'.*one seat"):
         cross_play(game, {"half": (uniform, None)})
 
 
@@ -215,9 +220,27 @@ def test_caches_end_with_their_game(name):
 
 def test_notebooks_show_figures_and_leaks_as_text():
     found = evaluate("kuhn", uniform)
-    assert "0.916667" in found._repr_html_() and "Holding K after bet" in found._repr_html_()
+    assert "0.916667" in found._repr_html_()
+    assert "Holding K after bet" in found._repr_html_()
     assert "K|bet" in found.best_response(1)._repr_html_()
     page = cross_play("kuhn", {"<b>": uniform})._repr_html_()
-    assert "&lt;b&gt;" in page and "0.125" in page
+    assert "&lt;b&gt;" in page
+    assert "0.125" in page
     page = verify("kuhn", policy=uniform)._repr_html_()
-    assert "refuted" in page and "Holding K after bet" in page
+    assert "refuted" in page
+    assert "Holding K after bet" in page
+
+
+@pytest.mark.parametrize("name", SMALL)
+@pytest.mark.parametrize("limits", [{}, {"max_nodes": 1}], ids=["listed", "searched"])
+def test_mending_a_leak_wins_what_it_is_said_to_cost(name, limits):
+    game = load_game(name)
+    found, mixes = evaluate(game, random_bot(4), **limits), random_mixes(game, 4)[0]
+    response = found.best_response(1)
+    assert found.leaks(0)
+    for leak in found.leaks(0):
+        mix = dict(mixes[leak.infoset])
+        for move in (m for m in mix if leak.worths[m] < leak.worths[leak.better]):
+            mix[leak.better], mix[move] = mix[leak.better] + mix[move], 0
+        mended = evaluate(game, (mixes | {leak.infoset: mix}, response))
+        assert mended.value - found.lower == pytest.approx(leak.loss, abs=1e-3 if limits else 1e-9)

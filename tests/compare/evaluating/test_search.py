@@ -62,7 +62,9 @@ def test_every_stage_brackets_the_truth(name, seed):
     for found in (*cuts, whole):
         assert evaluate(game, (bot, found.best_response(1))).value <= found.guarantees[0][1]
         assert evaluate(game, (found.best_response(0), bot)).value >= found.guarantees[1][0]
-    assert whole.complete and not cuts[1].complete and cuts[1].reason == "interrupted"
+    assert whole.complete
+    assert not cuts[1].complete
+    assert cuts[1].reason == "interrupted"
     figures = (whole.least_gap, whole.gap, whole.value)
     assert figures == pytest.approx((truth.gap, truth.gap, truth.value), abs=1e-9)
 
@@ -100,7 +102,8 @@ def test_limits_and_ctrl_c_keep_what_was_found():
         (pressed, {}, "interrupted"),
     ]:
         found = evaluate(game, policy, **limits)
-        assert (found.reason, found.complete) == (reason, False) and found.asked > 0
+        assert (found.reason, found.complete) == (reason, False)
+        assert found.asked > 0
         assert 0 <= found.least_gap < found.gap <= 2 + 1e-9
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
@@ -113,12 +116,15 @@ def test_verify_takes_a_function(cli, tmp_path):
     assert (found["verdict"], found["complete"], found["asked"]) == ("refuted", True, 12)
     assert (found["value"], found["least_gap"]) == pytest.approx((1 / 8, 11 / 12))
     searched = cli("verify", "kuhn", "--policy", f"{bot}:play", "--max-nodes", 1)
-    assert searched.code == 1 and "Holding K after" in searched.out
+    assert searched.code == 1
+    assert "Holding K after" in searched.out
     large = ("verify", "liars-dice:3v3", "--policy", f"{bot}:play", "--time-limit", 0.2)
     assert cli(*large, "--gap", 2.1).code == 0
     assert cli(*large, "--gap", 1.95).code == 3
     broken = cli("verify", "kuhn", "--policy", f"{bot}:broken")
-    assert broken.code == 2 and "return 1 / 0" in broken.err and "fault in nash" not in broken.err
+    assert broken.code == 2
+    assert "return 1 / 0" in broken.err
+    assert "fault in nash" not in broken.err
     for name in (bot, f"{bot}:missing"):
         assert cli("verify", "kuhn", "--policy", name).code == 2
 
@@ -126,7 +132,8 @@ def test_verify_takes_a_function(cli, tmp_path):
 def test_verify_searches_one_player():
     game = load_game("kuhn")
     found = verify(game, policy=(uniform, None), solver="highs", **SEARCH)
-    assert found.verdict == "refuted" and found.least_gap <= 5 / 12 - 1 / 18 <= found.gap
+    assert found.verdict == "refuted"
+    assert found.least_gap <= 5 / 12 - 1 / 18 <= found.gap
 
 
 @pytest.fixture
@@ -146,5 +153,7 @@ def test_the_smallest_bot_of_dudo_ai(dudo):
 @pytest.mark.slow
 def test_the_bot_for_two_dice_each(dudo):
     found = evaluate("liars-dice:2v2,rule=wild-ones", dudo, precision=1e-2)
-    assert found.gap - found.least_gap <= 1e-2 and found.asked <= 300_000
-    assert found.least_gap <= 0.2909 and found.gap >= 0.2802
+    assert found.gap - found.least_gap <= 1e-2
+    assert found.asked <= 300_000
+    assert found.least_gap <= 0.2909
+    assert found.gap >= 0.2802

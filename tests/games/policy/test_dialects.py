@@ -122,5 +122,5 @@ def test_what_cannot_be_read_is_named(tmp_path):
 def test_an_illegal_id_is_refused():
     game = load_game("openspiel:leduc_poker")
     opening = game.infosets[0].names[0]
-    with pytest.raises(InputError, match="action 0 is illegal at infoset '.Observer"):
+    with pytest.raises(InputError, match=r"action 0 is illegal at infoset '\[Observer"):
         evaluate(game, {opening: [0.2, 0.4, 0.4]})
