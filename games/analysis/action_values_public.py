@@ -54,7 +54,7 @@ class _Trail:
 
 class PublicActionValues(PublicBestResponse):
     def __init__(self, opposing: PublicStrategy, then: PublicStrategy | None = None) -> None:
-        self._then = then and (_mixes_by_node(then), opposing.tree.twins(then.tree))
+        self._then = (_mixes_by_node(then), opposing.tree.twins(then.tree)) if then else None
         super().__init__(opposing, exact=False)
         self._game, self._advised = opposing.game, 1 - opposing.player
         self._alive = (self._reach != 0).any(axis=1)

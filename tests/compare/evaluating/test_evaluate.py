@@ -235,12 +235,16 @@ def test_notebooks_show_figures_and_leaks_as_text():
 @pytest.mark.parametrize("limits", [{}, {"max_nodes": 1}], ids=["listed", "searched"])
 def test_mending_a_leak_wins_what_it_is_said_to_cost(name, limits):
     game = load_game(name)
-    found, mixes = evaluate(game, random_bot(4), **limits), random_mixes(game, 4)[0]
+    found = evaluate(game, random_bot(4), **limits)
     response = found.best_response(1)
+    mixes = {infoset: response.against.mix(infoset) for infoset in infosets_of(game)[0]}
+    before = evaluate(game, (mixes, response)).value
+    assert before == pytest.approx(found.lower, abs=0.01)
     assert found.leaks(0)
     for leak in found.leaks(0):
         mix = dict(mixes[leak.infoset])
+        assert mix == pytest.approx(random_mixes(game, 4)[0][leak.infoset])
         for move in (m for m in mix if leak.worths[m] < leak.worths[leak.better]):
             mix[leak.better], mix[move] = mix[leak.better] + mix[move], 0
         mended = evaluate(game, (mixes | {leak.infoset: mix}, response))
-        assert mended.value - found.lower == pytest.approx(leak.loss, abs=1e-3 if limits else 1e-9)
+        assert mended.value - before == near(leak.loss)

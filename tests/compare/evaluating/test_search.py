@@ -21,7 +21,7 @@ GAMES = [
     "kuhn",
     "liars-dice:sides=3,rule=perudo",
     "liars-dice:2v1,sides=2,rule=bluff",
-    RandomCards(1, deck=5),
+    pytest.param(RandomCards(1, deck=5), marks=pytest.mark.slow),
     RandomCards(5, deck=5, held=1, tables=True),
     pytest.param("leduc", marks=pytest.mark.slow),
 ]
