@@ -16,16 +16,17 @@ _PERHAPS_CORNER = re.compile(r"/|\bvs\b|^(strateg|action|row|player|move|choice)
 def find_labels(layout: Layout, is_value: Callable[[str], bool], wary: bool) -> None:
     """Set `labels` and keep the columns of values. `wary` doubts numbers that look like labels."""
     sheet, columns, told = layout.sheet, layout.columns, layout.sheet.options.labels
-    held = [at for at, c in enumerate(columns) if any(map(is_value, layout.column(c)))]
+    body = [sheet.rows[row] for row in layout.rows]
+    held = [at for at, c in enumerate(columns) if any(is_value(cells[c]) for cells in body)]
     if not held:
         raise FormatError(f"{sheet.name} holds no numbers")
-    for before, after in pairwise(held):
+    # Words among the numbers: names after an index, or a legend after an empty column.
+    for before in [before for before, after in pairwise(held) if after > before + 1]:
         side, words = (layout.column(columns[at]) for at in (before, before + 1))
         apart = sheet.column_numbers[columns[before + 1]] - 1 not in sheet.column_numbers
-        # Words among the numbers: names after an index, or a legend after an empty column.
-        if after > before + 1 and not before and layout.header is not None and counts_up(side):
+        if not before and layout.header is not None and counts_up(side):
             held = held[all(words) :]
-        elif after > before + 1 and apart and before > held[0]:
+        elif apart and before > held[0]:
             held, columns = [at for at in held if at <= before], columns[: before + 1]
             layout.rows = [r for r in layout.rows if any(sheet.rows[r][c] for c in columns)]
             break
