@@ -1,5 +1,6 @@
 """`nashcheck rank`"""
 
+import functools
 from typing import get_args
 
 import click
@@ -12,6 +13,7 @@ from nashcheck.compare.pairwise.ranking.stability import RESAMPLES
 from nashcheck.compare.pairwise.results.contest import Kind
 from nashcheck.compare.pairwise.results.sources import load_contest
 from nashcheck.games.tables.sheet import TableOptions
+from nashcheck.solvers.loading import read_within
 from nashcheck.solvers.run.settings import Settings
 
 from ..exit_codes import OF_VERDICT
@@ -62,7 +64,8 @@ def command(
     if report:
         check_report_path(report)
     with status("reading") as show:
-        contest = load_contest(file, None, kind, options, average)
+        read = functools.partial(load_contest, file, None, kind, options, average)
+        contest = read_within(read, file, settings)
         ranking = rank_contest(contest, cycles, resamples, solvers, settings, show)
     assert ranking.check is not None
     for note in contest.notes:

@@ -98,19 +98,16 @@ def _is_list(layout: Layout) -> bool:
 def _listed(layout: Layout, average: bool) -> Matrix:
     layout.drop_total()
     sheet, (first, second, *paid) = layout.sheet, layout.columns
-    given: dict[tuple[str, str], int] = {}
-    for at, row in enumerate(layout.rows):
-        cells = sheet.rows[row]
-        if given.setdefault(pair := (cells[first], cells[second]), at) != at or not all(pair):
-            raise sheet.fault("each row needs a pair of moves that no other has", row)
-        if paid[1:]:
-            cells[paid[0]] = "({}, {})".format(*(sheet.number(row, column) for column in paid))
+    given = layout.pairs(first, second, str)
+    for row in layout.rows if paid[1:] else ():
+        sheet.rows[row][paid[0]] = "({}, {})".format(*(sheet.number(row, c) for c in paid))
     rows, columns = ([*dict.fromkeys(moves)] for moves in zip(*given, strict=True))
     for a, b in ((a, b) for a in rows for b in columns if not (average and a == b)):
         if (a, b) not in given:
             raise FormatError(f"{sheet.name} has no payoff for {quoted(a)} against {quoted(b)}")
     values, constant_sum = _payoffs(layout, paid[:1])
-    payoffs = [[values[given[a, b]][0] if (a, b) in given else 0 for b in columns] for a in rows]
+    found = dict(zip(given, values, strict=True))
+    payoffs = [[found.get((a, b), [0])[0] for b in columns] for a in rows]
     return Matrix(payoffs, rows, columns, constant_sum=constant_sum)
 
 

@@ -1,7 +1,8 @@
 """Text files, however they were saved."""
 
 import math
-import stat
+import os
+from itertools import islice
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -12,29 +13,22 @@ from .files import PathLike
 MAX_FILE_BYTES = 500_000_000
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]
-_CHUNK = 1 << 20
-_MOST_QUOTED = 40
+_CHUNK, _MOST_QUOTED = 1 << 20, 40
 
 
 def read_bytes(path: PathLike, max_bytes: int = MAX_FILE_BYTES, hint: str = "") -> bytes:
     """A file's bytes. One past `max_bytes` is refused unread, with `hint` on how to go on."""
-    too_large = f"{path} is larger than the limit of {max_bytes:,} bytes. {hint}".strip()
     try:
-        status = Path(path).stat()
-        if stat.S_ISDIR(status.st_mode):
-            raise IsADirectoryError(0, "it is a folder")
-        chunks: list[bytes] = []
-        size = status.st_size
         with Path(path).open("rb") as file:
-            # A pipe does not tell its size beforehand.
-            while size <= max_bytes and (chunk := file.read(_CHUNK)):
-                chunks.append(chunk)
-                size = max(size, (len(chunks) - 1) * _CHUNK + len(chunk))
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe, which must be read to know
+            chunks = iter(lambda: file.read(_CHUNK), b"")
+            data = b"" if size > max_bytes else b"".join(islice(chunks, max_bytes // _CHUNK + 1))
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
-    if size > max_bytes:
-        raise TooLargeError(too_large)
-    return b"".join(chunks)
+        cause = "it is a folder" if os.path.isdir(path) else getattr(error, "strerror", error)
+        raise InputError(f"cannot read {path}: {cause}") from None
+    if max(size, len(data)) > max_bytes:
+        raise TooLargeError(f"{path} is larger than the limit of {max_bytes:,} bytes. {hint}")
+    return data
 
 
 def read_text(path: PathLike, max_bytes: int = MAX_FILE_BYTES, hint: str = "") -> str:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import FormatError, InputError
 from ..support.options import unknown
@@ -61,6 +61,15 @@ class Layout:
             advice = example and f" To choose the columns, name or number them, as in {example}."
             self.notes.append(f"Columns left out: {', '.join(names[:_MOST_NOTED])}.{advice}")
         self.columns = columns
+
+    def pairs(self, first: int, second: int, key: Callable[[str], Any]) -> dict[Any, int]:
+        """In a list, the row of each pair of names."""
+        rows: dict[Any, int] = {}
+        for row, a, b in zip(self.rows, self.column(first), self.column(second), strict=True):
+            if (earlier := rows.setdefault((key(a), key(b)), row)) != row or not (a and b):
+                fault = f"is repeated from {self.sheet.place(earlier)}" if a and b else "lacks one"
+                raise self.sheet.fault(f"the pair of names {fault}", row)
+        return rows
 
     def summary(self, what: str) -> tuple[str, ...]:
         """The notes, and last the line that says what was read."""
@@ -160,7 +169,9 @@ class _Finder:
             below = shape(rows[at := valued[0] + 1])
             valued = valued[not self._is_close(at) and below.cells > 1 > below.values :]
         for at in top[: valued[0] + 1] if valued else top:
-            if shape(rows[at]).cells >= min(2, self.usual.cells) and self.is_header(rows[at]):
+            own, below = shape(rows[at]), shape(rows[min(at + 1, len(rows) - 1)])
+            grouping = self.usual.values and not below.values and below.cells > own.cells
+            if own.cells >= min(2, self.usual.cells) and not grouping and self.is_header(rows[at]):
                 return rows[at], at + 1, True
         if not valued or not self.usual.values:
             return None, next(at for at, row in enumerate(rows) if self._is_record(row)), False

@@ -31,7 +31,7 @@ def literal_in(text: str) -> Any:
         rows.append([start[1], *value] if start[1] and isinstance(value, list) else value)
         end = rest.end()
     # Where the other lines hold cells, or a bracket an accountant's (5), it is a CSV after all.
-    prose = re.sub(r"(?m)^\s*(#|%|from |import ).*", "", prose + text[end:][:_LONGEST_PROSE])
+    prose = re.sub(r"(?m)^\s*(#|%|//|from |import ).*", "", prose + text[end:][:_LONGEST_PROSE])
     if not rows or re.search(r"\d[^\w\n]+\d|[,;\t].*\n.*[,;\t]|^\W*\d+\W*$", prose, re.M):
         return None
     return value if len(rows) == 1 else rows if min(map(len, rows)) > 1 else None

@@ -3,23 +3,20 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 
-from gmpy2 import mpz
-
 from ..errors import NumberError
-from ..support.numbers import LARGEST_NUMBER
 from ..support.text import quoted
 
 Exact = int | Fraction
 
 MAX_DIGITS = 10_000
 # A little past the smallest float, so that whatever a program prints can be read.
-_SMALLEST_POWER = -400
-_LARGEST_POWER = 151
-_LARGEST = 10**150
+_SMALLEST_POWER, _LARGEST_POWER, _LARGEST = -400, 151, 10**150
+_OUT_OF_RANGE = f"is out of range: its size must be 0, or from 1e{_SMALLEST_POWER} to {_LARGEST:g}"
 
-_PLAIN = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?")
+_PLAIN = re.compile(r"([-+]?(?=\.?[0-9])[0-9]*(?:\.[0-9]*)?)(?:[eE]([-+]?[0-9]+))?")
 _DRESS = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212\ufe63\uff0d", "-")
     | dict.fromkeys("\u2044\u2215", "/")
@@ -83,13 +80,9 @@ def plain_number(text: str) -> Exact:
     if len(text) < 19 and text.isascii() and text.removeprefix("-").isdigit():
         return int(text)
     top, slash, bottom = text.partition("/")
-    numerator, denominator = _decimal(top, text)
-    if slash:
-        divisor, scale = _decimal(bottom, text)
-        if not divisor:
-            raise NumberError(f"{quoted(text)} divides by zero")
-        numerator, denominator = numerator * scale, denominator * divisor
-    return _in_range(Fraction(numerator, denominator), text)
+    if not (divisor := _decimal(bottom, text) if slash else 1):
+        raise NumberError(f"{quoted(text)} divides by zero")
+    return _in_range(_decimal(top, text) / divisor if slash else _decimal(top, text), text)
 
 
 def is_number(text: str) -> bool:
@@ -157,32 +150,19 @@ def _with_point(digits: str, text: str, decimal: str, thousands: str) -> str:
     return sign + body.replace(",", ".") + e + exponent
 
 
-def _decimal(digits: str, text: str) -> tuple[int, int]:
-    """A numerator and a denominator."""
+def _decimal(digits: str, text: str) -> Fraction:
     if not (parts := _PLAIN.fullmatch(digits)):
         kind = "a finite number" if _NOT_FINITE.fullmatch(digits) else "a number"
         raise NumberError(f"{quoted(text)} is not {kind}")
-    sign, whole, places, exponent = parts.groups("")
     if len(digits) > MAX_DIGITS:
         raise NumberError(f"{quoted(text)} is longer than the limit of {MAX_DIGITS:,} digits")
-    if not (significant := (whole + places).lstrip("0")):
-        return 0, 1
-    power = int(mpz(exponent.removeprefix("+") or "0")) - len(places)
-    if exponent and not _SMALLEST_POWER <= power + len(significant) <= _LARGEST_POWER:
-        raise _out_of_range(text)
-    numerator = int(mpz(significant)) * (-1 if sign == "-" else 1)
-    return (numerator * 10**power, 1) if power >= 0 else (numerator, 10**-power)
+    value, power = Decimal(parts[1]), float(parts[2] or 0)
+    if value and parts[2] and not _SMALLEST_POWER <= value.adjusted() + power + 1 <= _LARGEST_POWER:
+        raise NumberError(f"{quoted(text)} {_OUT_OF_RANGE}")
+    return Fraction(Decimal(digits) if value else 0)
 
 
 def _in_range(value: Fraction, text: str) -> Exact:
-    numerator, denominator = value.as_integer_ratio()
-    if abs(numerator) > _LARGEST * denominator:
-        raise _out_of_range(text)
-    return numerator if denominator == 1 else value
-
-
-def _out_of_range(text: str) -> NumberError:
-    return NumberError(
-        f"{quoted(text)} is out of range: a number's size must be 0, "
-        f"or from 1e{_SMALLEST_POWER} to {LARGEST_NUMBER:g}"
-    )
+    if abs(value.numerator) > _LARGEST * value.denominator:
+        raise NumberError(f"{quoted(text)} {_OUT_OF_RANGE}")
+    return value.numerator if value.denominator == 1 else value

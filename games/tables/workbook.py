@@ -7,7 +7,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from ..errors import FormatError, InputError, TooLargeError
@@ -15,11 +15,8 @@ from ..support.numbers import simple_fraction
 from ..support.options import unknown
 from .numerals import is_number
 
-_ZIP = b"PK\x03\x04"
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_LAST_ROW = 1 << 20
-_ROWS_SAMPLED = 200
-_CHUNK = 1 << 20
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_LAST_ROW, _ROWS_SAMPLED, _CHUNK = 1 << 20, 200, 1 << 20
 # Cells that are empty, but formatted or left of one that is, cost time too.
 _CELLS_PER_VALUE, _BYTES_PER_CELL = 3, 80
 
@@ -102,24 +99,19 @@ def _check_formulas(results: Any, formulas: Any, name: str, stale: bool) -> None
 
 
 def _chosen(sheets: list[Any], name: str, wanted: str | None) -> Any:
-    titles = [sheet.title for sheet in sheets]
+    """The sheet with that title or number; else the only visible one that holds numbers."""
+    titled = {sheet.title: sheet for sheet in sheets}
+    if wanted in (known := {str(n): sheet for n, sheet in enumerate(sheets, 1)} | titled):
+        return known[wanted]
     if wanted is not None:
-        for names in (titles, [str(number + 1) for number in range(len(titles))]):
-            if wanted in names:
-                return sheets[names.index(wanted)]
-        raise InputError(f"{name}: {unknown('sheet', wanted, titles)}")
+        raise InputError(f"{name}: {unknown('sheet', wanted, titled)}")
     visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
-    if len(visible) == 1:
-        return visible[0]
-    filled = [
-        sheet
-        for sheet in visible
-        if sum(is_number(cell) for row in islice(_rows(sheet), _ROWS_SAMPLED) for cell in row) > 1
-    ]
-    if len(filled) > 1:
+    tops = {sheet: chain(*islice(_rows(sheet), _ROWS_SAMPLED)) for sheet in visible if visible[1:]}
+    filled = [sheet for sheet, cells in tops.items() if sum(map(is_number, cells)) > 1]
+    if filled[1:]:
         raise FormatError(
             f"{name} has numbers on several sheets: {', '.join(repr(s.title) for s in filled)}. "
-            f"Name one, as in {name},sheet={titles.index(filled[0].title) + 1} or with --sheet."
+            f"Name one, as in {name},sheet={sheets.index(filled[0]) + 1} or with --sheet."
         )
     return (filled or visible)[0]
 

@@ -86,6 +86,8 @@ def matrix_of_array(source: Any) -> Matrix:
     labels: list[Any] = [None, None]
     if hasattr(source, "columns") and hasattr(source, "index"):
         labels = [list(map(str, source.index)), list(map(str, source.columns))]
+        if len(set(source.dtypes)) > 1:  # Else whole numbers would be rounded to floats.
+            source = source.astype(object)
     if isinstance(source, list | tuple):
         for number, row in enumerate(source, start=1):
             if not isinstance(row, list | tuple | np.ndarray) or getattr(row, "ndim", 1) == 0:

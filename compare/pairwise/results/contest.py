@@ -11,7 +11,7 @@ from typing import Literal
 
 import numpy as np
 
-from nashcheck.games.errors import FormatError, InputError, TooLargeError
+from nashcheck.games.errors import InputError, TooLargeError
 
 from ..cycles import Margins
 
@@ -71,11 +71,6 @@ class Names:
                 self.notes.append(f"{tidy!r} is taken to be {self.listed[position]!r}.")
             self._spellings[name] = position
         return self._spellings[name]
-
-    def pair(self, place: str, first: str, second: str) -> tuple[int, int]:
-        if not first or not second:
-            raise FormatError(f"{place}: a pair needs two names")
-        return self.position(first), self.position(second)
 
 
 def name_key(name: str) -> str:

@@ -85,12 +85,13 @@ def _labelled(layout: Layout, header: int, key: int | None) -> Square | None:
     row_of = {name_key(cells[r][side if key is None else key]): r for r in layout.rows}
     titles = {c: name_key(layout.title(c)) for c in layout.columns if c > side and c != key}
     own = {c: row_of[t] for c, t in titles.items() if t in row_of and t not in ("", "total")}
-    rows = [r for r in layout.rows if r in own.values() or not _is_summary(cells[r][side])]
+    summing = {r for r in layout.rows if _SUMMARY.fullmatch(heading(cells[r][side]))}
+    rows = [r for r in layout.rows if r in own.values() or r not in summing]
     right = [c for c in titles if c in own or _are_results(sheet, layout.rows, [c])]
     if len(numbered := _in_order(titles)) == len(rows):
         right = numbered
     elif len(right) > len(rows):
-        right = [c for c in right if c in own or not _is_summary(titles[c])]
+        right = [c for c in right if c in own or not _SUMMARY.fullmatch(heading(titles[c]))]
     # A column whose title is short for a name shows whose it is where the entry meets itself.
     for column in set(right) - own.keys():
         blank = [r for r in rows if BLANK.fullmatch(cells[r][column])]
@@ -117,10 +118,6 @@ def _labelled(layout: Layout, header: int, key: int | None) -> Square | None:
 def _abbreviates(title: str, name: str) -> bool:
     letters = iter(name)
     return bool(title) and all(letter in letters for letter in title if letter.isalnum())
-
-
-def _is_summary(label: str) -> bool:
-    return bool(_SUMMARY.fullmatch(heading(label)))
 
 
 def _are_names(texts: list[str]) -> bool:

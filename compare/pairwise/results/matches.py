@@ -42,9 +42,9 @@ class Matches:
         draws: Counter[tuple[int, int]] = Counter()
         outcome = [role for role in ("result", "score_a", "score_b") if role in self.roles]
         for row in layout.rows:
-            a, b = names.pair(sheet.place(row), self._text(row, "a"), self._text(row, "b"))
-            if a == b:
-                raise sheet.fault(f"{quoted(names.listed[a])} cannot meet itself", row)
+            a, b = map(names.position, pair := [self._text(row, side) for side in "ab"])
+            if a == b or not all(pair):
+                raise sheet.fault("a match needs two names, and none can meet itself", row)
             if outcome and all(self._text(row, role).lower() in _UNPLAYED for role in outcome):
                 unplayed.append(row)
                 continue

@@ -51,7 +51,8 @@ class PairTable:
         self.largest = max(max(n, -n) for n in {*self.values.values(), *self.lost.values()})
         self.denominators = {value.denominator for value in self.values.values()}
         # Rates are shares of this.
-        self.whole = 1 if self.largest <= 2 else 10 if self.largest <= 10 else 100
+        tens = 2 * sum(8 <= total <= 12 for total in self.sums.values()) >= len(self.sums)
+        self.whole = 1 if self.largest <= 2 else 10 if tens and self.largest <= 10 else 100
 
     def _numbers(self, text: str, spot: Pair, games: bool) -> list[Exact]:
         if GAMES.fullmatch(text) and (text.isalpha() or (text == "=" and not games)):

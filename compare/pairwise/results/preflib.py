@@ -9,16 +9,10 @@ from .contest import Ballot, Contest, contest_of_ballots, name_key
 
 _GROUP = r"[0-9]+|\{[0-9,]*\}"
 _ORDER = re.compile(rf"([0-9]{{1,15}}):((?:{_GROUP})(?:,(?:{_GROUP}))*)")
-# Until 2022: the number of alternatives, each one's number and name, then three totals.
-_OLD = re.compile(r"\d+ *\n((?:\d+,[^\n]*?[^\d,\s].*\n)++)\d+, ?(\d+), ?\d+ *\n")
 
 
 def read_preflib(text: str, name: str) -> Contest | None:
     """None where the text is in another format."""
-    if old := _OLD.match(text):
-        header = re.sub(r"(?m)^(\d+),", r"# ALTERNATIVE NAME \1:", old[1])
-        orders = re.sub(r"(?m)^(\d+),", r"\1:", text[old.end() :])
-        text = f"# DATA TYPE: toi\n{header}# NUMBER VOTERS: {old[2]}\n{orders}"
     stated = dict(re.findall(r"(?m)^# ?(DATA TYPE|NUMBER VOTERS): *(\w+)", text))
     names = dict(re.findall(r"(?m)^# ?ALTERNATIVE NAME (\d+): *(.*)", text))
     if (form := stated.get("DATA TYPE")) == "wmd":

@@ -3,10 +3,13 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import Any, get_args
 
 import numpy as np
 
+from nashcheck.games.catalog import load_game
+from nashcheck.games.definition import Chance, Decision, Terminal
 from nashcheck.games.errors import FormatError, InputError
 from nashcheck.games.support.options import unknown
 from nashcheck.games.tables import sheet as sheets
@@ -17,9 +20,8 @@ from .ballots import holds_ballot, read_ballots, read_schedule, titles_ballots
 from .cells import is_result, match_in
 from .contest import Contest, Kind, Names
 from .crosstable import find_crosstable, heads_crosstable
-from .game import contest_of_game
 from .matches import Matches
-from .pair_table import Pair, PairTable, Square
+from .pair_table import PairTable, Square
 from .preflib import read_preflib
 from .roles import Roles, roles_of, titled_roles
 
@@ -47,7 +49,7 @@ def load_contest(
     if names is not None:
         raise InputError("names go with a table given in Python; a file holds its own")
     if (name := str(source)).partition(":")[0] in ("rps", "dice") and not os.path.isfile(source):
-        return contest_of_game(name)
+        return _contest_of_game(name)
     if isinstance(text := sheets.read_source(source, options), str):
         if kind in (None, "ballots") and (contest := read_preflib(text, name)):
             return contest
@@ -63,7 +65,10 @@ def _contest(sheet: Sheet, kind: Kind | None, average: bool) -> Contest:
         listed = titled_roles(sheet.rows[row]) or titles_ballots(sheet, row)
         return bool(listed) or heads_crosstable(sheet, row)
 
-    layout = find_table(sheet, _is_value, is_header)
+    def is_value(text: str) -> bool:
+        return is_result(text) or holds_ballot(text) or bool(match_in([text]))
+
+    layout = find_table(sheet, is_value, is_header)
     layout.drop_total()
     if not layout.rows:
         raise FormatError(f"{sheet.name} has a header and no results")
@@ -84,10 +89,6 @@ def _contest(sheet: Sheet, kind: Kind | None, average: bool) -> Contest:
     raise sheet.fault(f"this does not start {kind or 'results'} to rank. {_FORMS}", first)
 
 
-def _is_value(text: str) -> bool:
-    return is_result(text) or holds_ballot(text) or bool(match_in([text]))
-
-
 def _sentences(layout: Layout) -> Roles:
     """Where every row is a match written out, lay it out as two names and a score."""
     sheet, matches = layout.sheet, {}
@@ -103,17 +104,13 @@ def _sentences(layout: Layout) -> Roles:
 
 def _listed(layout: Layout, roles: Roles) -> Square:
     sheet, names = layout.sheet, Names(layout.sheet.name)
-    spots: dict[Pair, Pair] = {}
     if not (column := [roles[r] for r in ("rates", "margins", "result") if r in roles]):
         raise sheet.fault(f"there is no column of rates or margins. {_FORMS}", layout.rows[0])
-    for row in layout.rows:
-        pair = names.pair(sheet.place(row), *(sheet.rows[row][roles[side]] for side in "ab"))
-        if pair in spots:
-            raise sheet.fault(f"the pair is repeated from {sheet.place(spots[pair][0])}", row)
-        spots[pair] = (row, column[0])
+    rows = layout.pairs(roles["a"], roles["b"], names.position)
+    spots = {pair: (row, column[0]) for pair, row in rows.items()}
     layout.notes += names.notes
     # The second name's own rate shows the draws, where no row gives it.
-    mirrors = {p[::-1]: (spots[p][0], roles["rates_b"]) for p in spots if "rates_b" in roles}
+    mirrors = {p[::-1]: (rows[p], roles["rates_b"]) for p in rows if "rates_b" in roles}
     return Square(names.listed, mirrors | spots, "with a pair in each row")
 
 
@@ -133,10 +130,7 @@ def _sheet_of_data(source: Any, names: Sequence[str] | None, options: TableOptio
     """Python data is laid out as a sheet, so that it is read and checked like a file."""
     rows: Any = source
     if isinstance(source, Mapping):
-        rows = [
-            [count, ballot if isinstance(ballot, str) else " > ".join(map(str, ballot))]
-            for ballot, count in source.items()
-        ]
+        rows = [[n, b if isinstance(b, str) else " > ".join(map(str, b))] for b, n in rows.items()]
     elif hasattr(source, "columns") and hasattr(source, "index"):
         rows = [list(source.columns), *source.to_numpy(dtype=object).tolist()]
         if set(source.index) == set(source.columns):
@@ -145,8 +139,6 @@ def _sheet_of_data(source: Any, names: Sequence[str] | None, options: TableOptio
         grid = [[row] if isinstance(row, str) else [*map(_text, row)] for row in rows]
     except TypeError:
         raise InputError(f"{source!r:.60} is no file, table, list of matches or ballots") from None
-    if not any(map(any, grid)):
-        raise InputError("there are no results to rank")
     if names is not None:
         if {len(grid), *map(len, grid)} != {len(names)}:
             raise InputError(f"{len(names)} names need a table of {len(names)} by {len(names)}")
@@ -159,3 +151,27 @@ def _text(entry: Any) -> str:
     if isinstance(entry, float | np.floating):
         return "" if np.isnan(entry) else str(entry).removesuffix(".0")
     return "" if entry is None else str(entry).strip()
+
+
+def _contest_of_game(name: str) -> Contest:
+    """The choices of a game in which both players choose once, at once, from the same list."""
+    game = load_game(name)
+
+    def moves(state: Any) -> Mapping[str, Any]:
+        node = game.node(state)
+        return node.moves if isinstance(node, Decision) and not node.infoset else {}
+
+    def worth(state: Any) -> Fraction:
+        node = game.node(state)
+        if isinstance(node, Chance):
+            return sum((Fraction(p) * worth(after) for p, after in node.outcomes), Fraction(0))
+        if not isinstance(node, Terminal):
+            raise InputError(f"{name} has a further choice, so rank one number of rolls at a time")
+        return Fraction(node.payoff)
+
+    first = moves(game.start)
+    if any(list(moves(state)) != list(first) for state in first.values()):
+        raise InputError(f"{name} cannot be ranked: both players must choose blind")
+    margins = [[worth(end) for end in moves(state).values()] for state in first.values()]
+    met = ~np.eye(len(first), dtype=bool)
+    return Contest(game.name, "margins", list(first), margins, met, notes=game.notes)
