@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import chain
 
-from ..errors import NumberError
 from ..support.files import PathLike
 from ..support.text import quoted
 from ..tables.labels import find_labels
@@ -129,31 +129,26 @@ def _die(
     name = "" if label[1] is None else sheet.rows[label[0]][label[1]].rstrip(":=")
     while spots and sheet.rows[spots[-1][0]][spots[-1][1]].lower() in ("", "-", "na", "nan", "n/a"):
         spots.pop()
-    faces = _listed(sheet, *spots[0]) if listed and spots else [sheet.number(*s) for s in spots]
-    return GivenDie(name, faces, sheet.place(*label))
+    faces = [sheet.parsed(_faces_in, *at) if listed else [sheet.number(*at)] for at in spots]
+    return GivenDie(name, [*chain(*faces)], sheet.place(*label))
 
 
 def _typed(layout: Layout, row: int) -> GivenDie:
     sheet, (first, *rest) = layout.sheet, layout.columns
     name, _, sheet.rows[row][first] = sheet.rows[row][first].replace(":", "=").partition("=")
     die = _die(sheet, (row, None), [(row, column) for column in rest])
-    return GivenDie(name, _listed(sheet, row, first) + die.faces, die.place)
+    return GivenDie(name, sheet.parsed(_faces_in, row, first) + die.faces, die.place)
 
 
-def _listed(sheet: Sheet, row: int, column: int) -> list[Exact]:
-    try:
-        return [parse_number(face) for face in split_faces(sheet.rows[row][column])]
-    except NumberError as error:
-        raise NumberError(f"{sheet.place(row, column)}: {error}") from None
+def _faces_in(text: str) -> list[Exact]:
+    return [parse_number(face) for face in split_faces(text)]
 
 
 def _gathered(layout: Layout, names: dict[int, str], chances: bool) -> list[GivenDie]:
     """Each row is a face, perhaps with its count or its chance."""
     sheet, (face, *weight), dice = layout.sheet, layout.columns, []
-    rows_of: dict[str, list[int]] = {}
-    for row, name in names.items():
-        rows_of.setdefault(name, []).append(row)
-    for name, rows in rows_of.items():
+    for name in [*dict.fromkeys(names.values())][: MAX_DICE + 1]:
+        rows = [row for row in names if names[row] == name]
         counts = [sheet.number(row, *weight) if weight else 1 for row in rows]
         sides = math.lcm(*(count.denominator for count in counts))
         if not name:

@@ -1,7 +1,8 @@
 """From a game file of any supported format to its game."""
 
+import contextlib
+import os
 import re
-from pathlib import Path
 
 import numpy as np
 
@@ -22,7 +23,7 @@ _BYTES_PER_NODE = 100
 
 def read_game_file(path: str, options: str, name: str, max_nodes: int) -> Tree:
     """`options` is the text after the file's name, such as `labels=both`."""
-    suffix, head = Path(path).suffix.lower(), _head(path)
+    suffix, head = os.path.splitext(path)[1].lower(), _head(path) if os.path.isfile(path) else b""
     gambit = re.match(rb"\W*([EN])FG\s+\d", head.replace(b"\0", b""), re.I)
     if suffix not in _GAMBIT and not gambit and suffix in _TABLES:
         allowed = options_of(read_matrix, reserved=("max_nodes",))
@@ -33,10 +34,8 @@ def read_game_file(path: str, options: str, name: str, max_nodes: int) -> Tree:
     if suffix == ".npy":
         return matrix_of_array(_array(path)).game(name, max_nodes)
     if suffix not in _GAMBIT and not gambit and head:
-        raise FormatError(
-            f"{path} is not a game file. Those end in .efg, .nfg, .csv, .tsv, .txt, .md, .json, "
-            ".xlsx or .npy, and a Python game is named as in file.py:Name."
-        )
+        known = f"Those end in {', '.join((*_GAMBIT, *_TABLES))} or .npy, or are file.py:Name."
+        raise FormatError(f"{path} is not a game file. {known}")
     text = read_text(path, max(MAX_FILE_BYTES, _BYTES_PER_NODE * max_nodes), RAISE_THE_LIMIT)
     strategic = re.match(r"\s*NFG", text, re.I) or (suffix == ".nfg" and not gambit)
     return (read_nfg if strategic else read_efg)(text, name, max_nodes)
@@ -44,12 +43,8 @@ def read_game_file(path: str, options: str, name: str, max_nodes: int) -> Tree:
 
 def _head(path: str) -> bytes:
     """An ordinary file's first bytes. Whatever else is wrong is reported when it is read."""
-    try:
-        if Path(path).is_file():
-            with Path(path).open("rb") as file:
-                return file.read(200)
-    except (OSError, ValueError):
-        pass
+    with contextlib.suppress(OSError), open(path, "rb") as file:
+        return file.read(200)
     return b""
 
 

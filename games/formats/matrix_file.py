@@ -4,26 +4,26 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from statistics import mean
+from typing import Any
 from unicodedata import normalize
-
-import numpy as np
 
 from ..errors import FormatError
 from ..game import MAX_NODES
 from ..support.files import PathLike
 from ..support.text import quoted
-from ..tables.decimals import plain_decimals
 from ..tables.labels import find_labels
 from ..tables.layout import Layout, counts_up, find_table, titled
-from ..tables.numerals import Exact, holds_number, is_number, values_of
+from ..tables.numerals import Exact, holds_number, is_number, plain_decimals, values_of
 from ..tables.sheet import AFTER_THE_NAME, DecimalMark, Labels, TableOptions, read_sheet
 from ..tree.builder import RAISE_THE_LIMIT
 from ..tree.matrix import Matrix, unequal_sums
 
 _ROOM_FOR_LABELS = 10_000
 _PAIR = re.compile(r"[(\[]?([^,;()\[\]]+)[,;]([^,;()\[\]]+)[)\]]?")
-_SUMMARY = re.compile(r"((row|col|column|grand)\W*)?(total|sum|min|max)(imum|ima|s)?\W*", re.I)
 _COMBINE: dict[str, Callable] = {"total": sum, "sum": sum, "min": min, "max": max}
+_COMBINE |= dict.fromkeys(("mean", "average"), mean)
+_SUMMARY = re.compile(rf"(?i)((row|col|column|grand)\W*)?({'|'.join(_COMBINE)})(imum|ima|s)?\W*")
 _SEAT, _MOVE = "(p|player|var|action|move|strategy)", "( (action|move|strategy|player|index))?"
 _LIST = {
     "row": f"(row|i|{_SEAT} 1|level 0){_MOVE}",
@@ -51,7 +51,7 @@ def read_matrix(
     layout = find_table(grid, _is_payoff, lambda row: _list_columns(grid.rows[row]))
     listed = _is_list(layout)
     matrix = _listed(layout, average) if listed else _gridded(layout, quick=not average)
-    matrix = _averaged(matrix, grid.name) if average else matrix
+    matrix = matrix.averaged(grid.name) if average else matrix
     sides = (("rows", matrix.row_labels), ("columns", matrix.column_labels))
     named = " and ".join(side for side, names in sides if names) or "neither rows nor columns"
     kind = "a list of row, column and payoff" if listed else "a payoff matrix"
@@ -132,13 +132,9 @@ def _gridded(layout: Layout, quick: bool) -> Matrix:
         # Row minima and column maxima leave their common corner empty.
         cells[rows[-1]][columns[-1]] = cells[rows[-1]][columns[-1]] or "0"
     payoffs, constant_sum = _payoffs(layout, columns)
-    summing_row = _summarises(side, payoffs, summed[1])
-    if _summarises(top, list(zip(*payoffs, strict=True)), summed[0]):
-        layout.notes.append(f"The column {quoted(top.pop())} sums up the others: left out.")
-        payoffs = [row[:-1] for row in payoffs]
-    if summing_row:
-        layout.notes.append(f"The row {quoted(side.pop())} sums up the others: left out.")
-        payoffs.pop()
+    below = _sums_up(layout, side, payoffs, summed[1])
+    beside = _sums_up(layout, top, list(zip(*payoffs, strict=True)), summed[0])
+    payoffs = [row[: len(row) - beside] for row in payoffs[: len(payoffs) - below]]
     return Matrix(payoffs, side or None, top or None, constant_sum=constant_sum)
 
 
@@ -167,20 +163,14 @@ def _pair(text: str) -> list[Exact]:
     return (parts and values_of(parts.groups())) or []
 
 
-def _summarises(labels: list[str], lines: Sequence[Sequence[Exact]], crossed: bool) -> bool:
-    """Whether the last line is what its label says: the total, least or most of those before."""
+def _sums_up(layout: Layout, labels: list[str], lines: Sequence[Any], crossed: bool) -> bool:
+    """Whether the last line is what its label says of those before. If so the label is dropped."""
     if len(labels) < 3 or not (word := _SUMMARY.fullmatch(labels[-1])):
         return False
     entries = list(zip(*lines, strict=True))
     entries = entries[:-1] if crossed and entries[1:] else entries
-    return all(_COMBINE[word[3].lower()](each[:-1]) == each[-1] for each in entries)
-
-
-def _averaged(matrix: Matrix, name: str) -> Matrix:
-    """The game in which a coin picks the seats: half of each payoff less its mirror's."""
-    (size, width), rows, columns = matrix.shape, matrix.row_labels, matrix.column_labels
-    if size != width or (rows and columns and sorted(rows) != sorted(columns)):
-        raise FormatError(f"{name}: an average over both seats needs the same moves for both")
-    order = [columns.index(label) for label in rows] if rows and columns else slice(None)
-    paid = np.array(matrix.payoffs, dtype=object)[:, order]
-    return Matrix((paid - paid.T) * Fraction(1, 2), rows or columns, rows or columns)
+    fits = all(_COMBINE[word[3].lower()](map(Fraction, e[:-1])) == e[-1] for e in entries)
+    doubt = f"may be a summary, but does not fit, and is read as a move.{layout.sheet.say_where}"
+    layout.note(f"{quoted(word[0])} {'sums up the others: left out.' if fits else doubt}")
+    del labels[len(labels) - fits :]
+    return fits

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from ..definition import Number
-from ..errors import FormatError, NumberError, PolicyError
+from ..errors import FormatError, PolicyError
 from ..strategy import Strategy
 from ..support.files import PathLike, atomic_write
 from ..support.text import quoted
@@ -125,9 +125,6 @@ def _mix(layout: Layout, row: int, columns: dict[str, int]) -> dict[str, Number]
 
 
 def _probability(layout: Layout, row: int, column: int) -> Number:
-    try:
-        probability = probability_of(text := layout.sheet.rows[row][column])
-    except NumberError as error:
-        raise NumberError(f"{layout.sheet.place(row, column)}: {error}") from None
-    in_percent = "%" in layout.title(column) and "%" not in text
+    probability = layout.sheet.parsed(probability_of, row, column)
+    in_percent = "%" in layout.title(column) and "%" not in layout.sheet.rows[row][column]
     return float(probability / 100) if in_percent else probability

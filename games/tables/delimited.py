@@ -11,7 +11,7 @@ from ..errors import FormatError
 from .numerals import is_number
 
 _SAMPLE_CHARACTERS, _SAMPLE_CELLS, _CHUNK = 20_000, 50, 1_000_000
-_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
+_DECLARED = re.compile(r'"?sep=([^"\n])"?[,;\t]*\n', re.I)
 _RULE = re.compile(r"^(?=.*(--|:-|==|──|^\|?-\|-))[-=+:| ─-╿]+$", re.M)
 _OUTER_BAR = re.compile(r"^ *\||\| *$", re.M)
 _MARKUP = re.compile(r"(?<![^|\n]) *(\*\*|__|[*_`$])([^|*\n]+)\1 *(?![^|\n])|\[([^]|\n]+)\]\(\S+\)")
@@ -42,11 +42,7 @@ def rough_cell_count(text: str, delimiter: str) -> int:
 
 def split_rows(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
     """Each row with the number of the line on which it starts."""
-    try:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    except ValueError:
-        raise FormatError(f"{name}, line 1: {delimiter!r} cannot part cells") from None
-    line = 1
+    reader, line = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), 1
     try:
         for row in reader:
             yield line, row
@@ -59,28 +55,23 @@ def split_rows(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list
 
 
 def _delimiter(sample: str) -> str:
-    """The delimiter that leaves most digits in cells that are numbers, and splits most rows.
-
-    `csv.Sniffer` goes by counts of characters, and so takes decimal commas for delimiters.
-    """
+    """The one that leaves most digits in numbers. `csv.Sniffer` would split at decimal commas."""
     scores = {}
     for delimiter in "\t;,| ":
         rows: list[list[str]] = []
         text = sample.replace("\t", " ") if delimiter == " " else sample
         with contextlib.suppress(FormatError):  # The sample may end inside a quote.
             for _, row in islice(split_rows(text, delimiter, ""), 200):
-                rows += [cells] if len(cells := [c.strip() for c in row if c.strip()]) > 1 else []
-        numbers = [[*filter(is_number, row[:_SAMPLE_CELLS])] for row in rows]
+                cells = [*filter(None, map(str.strip, row))][:_SAMPLE_CELLS]
+                rows += [cells] if cells[1:] else []
+        numbers = [[*filter(is_number, row)] for row in rows]
         digits = sum(c.isnumeric() for row in numbers for cell in row for c in cell)
         # A year in a title or a footnote is no evidence.
-        many = 4 * sum(map(bool, numbers)) >= len(rows)
-        scores[delimiter] = (digits * many, len(rows))
+        scores[delimiter] = (digits * (4 * sum(map(bool, numbers)) >= len(rows)), len(rows))
     # Labels and titles hold spaces too, so spaces must do clearly better than any other mark.
     most = max(scores[mark][1] for mark in "\t;,|")
     best = max("\t;,|", key=lambda mark: (2 * scores[mark][1] >= most, scores[mark]))
-    clearly = (
-        numbers == [row[:_SAMPLE_CELLS] for row in rows] or 2 * scores[best][1] < scores[" "][1]
-    )
+    clearly = numbers == rows or 2 * scores[best][1] < scores[" "][1]
     if scores[" "][0] > scores[best][0] and (clearly or " [,1]" in sample or "\n[1,]" in sample):
         return " "
     return best if scores[best][1] else next((mark for mark in ";\t" if mark in sample), ",")

@@ -43,9 +43,8 @@ def find_labels(layout: Layout, is_value: Callable[[str], bool], wary: bool) -> 
                 worded.append(column)
     layout.labels = worded[-1] if worded else None
     layout.keep(columns[held[0] : last + 1])
-    top, left = (told in ("columns", "both"), told in ("rows", "both"))
-    if told is None:
-        top, left = _numbers_as_labels(layout, is_value, wary)
+    said = told in ("columns", "both"), told in ("rows", "both")
+    top, left = said if told else _numbers_as_labels(layout, is_value, wary)
     if top and layout.header is None:
         layout.header = layout.rows.pop(0)
     if left and layout.labels is None:
@@ -63,10 +62,8 @@ def _numbers_as_labels(
     across = [first[column] for column in columns]
 
     def doubt(what: str, line: list[str], numbers: str, labels: str) -> str:
-        return (
-            f"the first {what} ({quoted(' | '.join(line))}) may be labels or numbers. Write "
-            f"{sheet.option('labels', labels)} for labels, or {sheet.option('labels', numbers)}."
-        )
+        yes, no = (sheet.option("labels", way) for way in (labels, numbers))
+        return f"the first {what} {quoted(' '.join(line))} may be labels ({yes}) or not ({no})."
 
     def judge(line: list[str], corner: str, numbers: str, labels: str) -> bool:
         what, lines = ("row", len(down)) if line is across else ("column", len(across))

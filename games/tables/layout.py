@@ -19,7 +19,6 @@ from .sheet import Sheet
 
 _COMMENT = re.compile(r"# (?!\d+$)|//|```")
 _UNIT = re.compile(r"-?|%|\([^0-9]*\)|\[[^0-9]*\]")
-_TOTAL = re.compile(r"(grand )?totals?:?", re.I)
 _SAMPLE, _MOST_NOTED = 100, 20
 
 
@@ -50,7 +49,7 @@ class Layout:
 
     def drop_total(self) -> None:
         last = [cell for row in self.rows[1:][-1:] for cell in self.sheet.rows[row] if cell]
-        if any(map(_TOTAL.fullmatch, last[:2])):
+        if any(re.fullmatch(r"(grand )?totals?:?", cell, re.I) for cell in last[:2]):
             self.drop_row(self.rows[-1], "starts a total")
 
     def keep(self, columns: list[int]) -> None:
@@ -175,11 +174,9 @@ class _Finder:
                 return rows[at], at + 1, True
         if not valued or not self.usual.values:
             return None, next(at for at, row in enumerate(rows) if self._is_record(row)), False
-        first = valued[0]
+        first, corner = valued[0], self._corner
         # A row of numbers with an empty corner is a header.
-        while first and self._is_close(first) and shape(rows[first - 1]).values:
-            if not self.sheet.unindented(rows[first])[0]:
-                break
+        while first and self._is_close(first) and shape(rows[first - 1]).values and corner(first):
             first -= 1
         worded = (r for r in rows[:first][::-1] if not (shape(r).values or self._is_units(r)))
         return next((row for row in worded if self._spans(row, first)), None), first, False
@@ -220,6 +217,9 @@ class _Finder:
         above, below = (self.sheet.row_numbers[row] for row in self.rows[at - 1 : at + 1])
         return bool(self.sheet.options.cells) or below - above <= self.spacing
 
+    def _corner(self, at: int) -> str:
+        return self.sheet.unindented(self.rows[at])[0]
+
     def _is_units(self, row: int) -> bool:
         """Such as `(kg)`, `%` or `-`."""
         first, *rest = self.cells[row]
@@ -236,8 +236,7 @@ class _Finder:
             return not (sentence and titles[0] and any(titles[filled[-1] + 1 :]))
         # Else the corner is left out, and the first column is labels.
         numbered = not sentence and counts_up([line[used[0]] for line in body])
-        corner = self.sheet.unindented(self.rows[first])[0]
-        return count >= max(2, len(used) - numbered) and bool(corner)
+        return count >= max(2, len(used) - numbered) and bool(self._corner(first))
 
     def _lacks_corner(self, layout: Layout, known: bool) -> bool:
         """R and aligned text leave out the corner, so that the titles start a column early."""

@@ -82,23 +82,19 @@ def literal_rows(data: Any, name: str, keys: str | None, ways: str) -> list[list
             raise FormatError(f"{name}: {doubt}. Say which with {ways}.")
         lines = _under_titles([*data.values()])
         labels = [""] * (len(lines) - len(data)) + [*data]
-        data = [[label, *_as_row(line)] for label, line in zip(labels, lines, strict=True)]
+        data = [[label, *line] for label, line in zip(labels, lines, strict=True)]
         data = data if keys == "rows" else [*map(list, zip_longest(*data, fillvalue=""))]
     elif all(isinstance(cell, str) for cell in data) and ">" not in "".join(data):
         data = [data]
-    return [[_cell(cell, name) for cell in _as_row(row)] for row in _under_titles(data)]
+    return [[_cell(cell, name) for cell in row] for row in _under_titles(data)]
 
 
 def _under_titles(rows: list[Any]) -> list[Any]:
-    """Dictionaries become rows under their keys."""
+    """Each as a list. Dictionaries become rows under their keys."""
     if not all(isinstance(row, dict) for row in rows):
-        return rows
+        return [row if isinstance(row, list) else [row] for row in rows]
     titles = list(dict.fromkeys(title for row in rows for title in row))
     return [titles, *([row.get(title, "") for title in titles] for row in rows)]
-
-
-def _as_row(row: Any) -> list[Any]:
-    return row if isinstance(row, list) else [row]
 
 
 def _cell(cell: Any, name: str) -> str:

@@ -2,11 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
+
+import numpy as np
 
 from ..errors import NumberError
+from ..support.numbers import Numbers
 from ..support.text import quoted
 
 Exact = int | Fraction
@@ -24,23 +29,18 @@ _DRESS = str.maketrans(
     | {"\u2019": "'"}
 )
 _VULGAR = re.compile("([\u00bc-\u00be\u2150-\u215e])")
-_RAISED_OR_LOWERED = re.compile("[\u00b2\u00b3\u00b9\u2070-\u208e]")
 _DIGITS = r"(?=[.,]?[0-9])[0-9.,]+(?:[ '][0-9]{3}(?![0-9/])[0-9.,]*)*(?:[eE][-+]?[0-9]+)?"
 _WRITTEN = re.compile(
     rf"(?P<sign>[-+]?) ?(?:(?P<whole>[0-9]+) (?=[0-9]+/[0-9]+$))?(?P<top>{_DIGITS})"
     rf"(?: ?/ ?(?P<bottom>[-+]?{_DIGITS}))?(?P<percent> ?%)?"
 )
 _GROUPED = re.compile(r"([1-9][0-9]{0,2}([., '])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]*))?")
-_UNGROUPED = re.compile(r"[0-9]*(?:[.,][0-9]*)?")
 _TWO_READINGS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity|∞)|n/?a|null|#(n/a|[a-z/0]+[!?])", re.I)
 # What clings to a damaged number: a stray mark, or a sign that was read in the wrong encoding.
-_DEBRIS = (
-    r"""(?:[-+\s\[\](){}?*"'`;&\\†\ufffd]|(?:[ÂÃâï]|[^\0-\x7f]?[^\w\0-\x7f])[^\0-\x7f]{0,3})"""
-)
-_DAMAGED = re.compile(
-    rf"(?>{_DEBRIS}{{0,6}})[.,]?[0-9][0-9.,/]*(?:e[-+]?[0-9]+)?%?{_DEBRIS}{{0,6}}"
-)
+_MISREAD = r"(?:[ÂÃâï]|[^\0-\x7f]?[^\w\0-\x7f])[^\0-\x7f]{0,3}"
+_DEBRIS = r"""(?>(?:[-+\s\[\](){}?*"'`;&\\]|""" + _MISREAD + "){0,6})"
+_DAMAGED = re.compile(rf"{_DEBRIS}[.,]?[0-9][0-9.,/]*(?:e[-+]?[0-9]+)?%?{_DEBRIS}")
 _NUMBERED_LABEL = re.compile(r"\[,?\d+,?\]|\{\d+\}|\d+[)+°º♠♣♥♦]|[≤≥№][\d.]+|\d+(,\d+){2,}")
 
 
@@ -58,18 +58,16 @@ def parse_number(text: str, *, decimal: str = ".", thousands: str = "") -> Exact
     `1,234` and `1.234` can be read in two ways. Their mark is looked up in `decimal` and
     `thousands`, and refused if it is in neither. The `NumberError` does not name a place.
     """
-    if _PLAIN.fullmatch(text) and (
-        "." in decimal or not _TWO_READINGS.fullmatch(text.lstrip("+-"))
-    ):
+    clear = "." in decimal or not _TWO_READINGS.fullmatch(text.lstrip("+-"))
+    if clear and _PLAIN.fullmatch(text):
         return plain_number(text)
     bare = _undressed(text)
     if _NOT_FINITE.fullmatch(bare):
         raise NumberError(f"{quoted(text)} is not a finite number")
     if len(bare) > 2 * MAX_DIGITS or not (parts := _WRITTEN.fullmatch(bare)):
         raise _NoNumberError(f"{quoted(text)} is not a number")
-    top, bottom = (
-        _with_point(parts[side] or "1", text, decimal, thousands) for side in ("top", "bottom")
-    )
+    sides = (parts["top"], parts["bottom"] or "1")
+    top, bottom = (_with_point(side, text, decimal, thousands) for side in sides)
     value = Fraction(plain_number(f"{top}/{bottom}") + plain_number(parts["whole"] or "0"))
     value /= (100 if parts["percent"] else 1) * (-1 if parts["sign"] == "-" else 1)
     return _in_range(value, text)
@@ -87,13 +85,10 @@ def plain_number(text: str) -> Exact:
 
 def is_number(text: str) -> bool:
     """Whether `text` is meant as a number. `NaN` and `1e999` are, though they will be refused."""
-    if _PLAIN.fullmatch(text):
-        return True
     try:
-        parse_number(text)
+        return bool(_PLAIN.fullmatch(text)) or parse_number(text) is not None
     except NumberError as error:
         return not isinstance(error, _NoNumberError)
-    return True
 
 
 def holds_number(text: str) -> bool:
@@ -123,13 +118,12 @@ def decimal_marks(texts: Iterable[str]) -> set[str]:
 
 def _undressed(text: str) -> str:
     # NFKC would turn a power such as 10² into 102.
-    if _RAISED_OR_LOWERED.search(text):
+    if re.search("[\u00b2\u00b3\u00b9\u2070-\u208e]", text):
         return text
     plain = unicodedata.normalize("NFKC", _VULGAR.sub(r" \1", text)).translate(_DRESS)
     bare = " ".join(plain.split()).lstrip("'=").strip('"')
-    if bare.startswith("(") and bare.endswith(")"):
-        inner = bare[1:-1].strip()
-        return inner if inner.startswith(("-", "+")) else f"-{inner}"
+    if inner := re.fullmatch(r"\( ?(.*?) ?\)", bare):
+        return inner[1] if inner[1].startswith(("-", "+")) else f"-{inner[1]}"
     return f"-{bare[:-1].strip()}" if bare.endswith("-") else bare
 
 
@@ -139,13 +133,11 @@ def _with_point(digits: str, text: str, decimal: str, thousands: str) -> str:
     body, e, exponent = digits.lstrip("+-").lower().partition("e")
     if (unclear := _TWO_READINGS.fullmatch(body)) and (e or unclear[1] not in thousands):
         if not e and unclear[1] not in decimal:
-            raise AmbiguousNumberError(
-                f"{quoted(text)} may mean {body.replace(unclear[1], '')} "
-                f"or {body.replace(',', '.')}0"
-            )
+            readings = f"{body.replace(unclear[1], '')} or {body.replace(',', '.')}0"
+            raise AmbiguousNumberError(f"{quoted(text)} may mean {readings}")
     elif grouped := _GROUPED.fullmatch(body):
         body = f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or ''}"
-    elif not _UNGROUPED.fullmatch(body):
+    elif not re.fullmatch(r"[0-9]*(?:[.,][0-9]*)?", body):
         raise _NoNumberError(f"{quoted(text)} is not a number")
     return sign + body.replace(",", ".") + e + exponent
 
@@ -166,3 +158,40 @@ def _in_range(value: Fraction, text: str) -> Exact:
     if abs(value.numerator) > _LARGEST * value.denominator:
         raise NumberError(f"{quoted(text)} {_OUT_OF_RANGE}")
     return value.numerator if value.denominator == 1 else value
+
+
+@dataclass(frozen=True, eq=False)
+class _Decimals(Sequence[Exact]):
+    """Each becomes a fraction only when that is asked for."""
+
+    texts: list[str]
+    floats: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, index: Any) -> Any:
+        return plain_number(self.texts[index])
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
+        return self.floats.copy() if dtype == np.float64 else np.array([*self], dtype)
+
+
+def plain_decimals(cells: list[str], height: int) -> Numbers | None:
+    """A block of cells, read by NumPy. None unless each is a number such as `-1.5e3`."""
+    if "".join(cells).encode().translate(None, b"0123456789.+-eE") or max(map(len, cells)) > 99:
+        return None
+    texts = np.array(["0", *cells], dtype=object)
+    try:
+        floats, first, codes = np.unique(texts.astype(float), True, True)
+        # Decimals that share a float, such as 1 and 1.0, are nearly always the same number.
+        differ = texts != (twins := texts[first[codes]])
+        pairs = set(zip(texts[differ], twins[differ], strict=True))
+        same = all(plain_number(text) == plain_number(twin) for text, twin in pairs)
+    except ValueError:
+        return None
+    # Values are numbered as they appear, since a game's fingerprint depends on that.
+    order = np.argsort(first)
+    grid = np.argsort(order).astype(np.int32)[codes[1:]].reshape(height, -1)
+    values = _Decimals(texts[first[order]].tolist(), floats[order])
+    return Numbers(grid, values) if same and np.abs(floats).max() < float(_LARGEST) else None

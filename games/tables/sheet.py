@@ -1,10 +1,10 @@
 """The one reader: any source of a table, as a grid of text whose cells know their place."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from ..errors import FormatError, InputError, NumberError, TooLargeError
 from ..support.files import PathLike
@@ -46,8 +46,7 @@ class TableOptions:
         return " or ".join(self.spelling.format(file=file, option=option, value=v) for v in values)
 
     def too_large(self, file: str) -> TooLargeError:
-        limit = f"the limit of {self.max_cells:,} cells"
-        return TooLargeError(f"{file} has more than {limit}. {self.hint}".strip())
+        return TooLargeError(f"{file} is past the limit of {self.max_cells:,} cells. {self.hint}")
 
     @cached_property
     def corners(self) -> tuple[int, int | None, int | None, int | None]:
@@ -104,20 +103,26 @@ class Sheet:
         return FormatError(f"{self.place(row, column)}: {text}{ending}")
 
     def number(self, row: int, column: int) -> Exact:
-        if not (text := self.rows[row][column]):
+        if not self.rows[row][column]:
             raise self.fault("a number is missing", row, column)
+        return self.parsed(self._value, row, column)
+
+    def parsed(self, parse: Callable[[str], Any], row: int, column: int) -> Any:
         try:
-            try:
-                return parse_number(text, decimal="." if isinstance(text, StoredNumber) else "")
-            except AmbiguousNumberError:
-                return parse_number(text, decimal=self._marks[0], thousands=self._marks[1])
+            return parse(self.rows[row][column])
         except NumberError as error:
-            advice = "" if is_number(text) else self.say_where
-            if isinstance(error, AmbiguousNumberError):
+            advice = "" if is_number(self.rows[row][column]) else self.say_where
+            if isinstance(error, AmbiguousNumberError) and parse == self._value:
                 advice = f" Say which with {self.option('decimal', 'point', 'comma')}."
-            elif _DATE.match(text):
+            elif _DATE.match(self.rows[row][column]):
                 advice = " A spreadsheet may have turned 1/2 or 6-4 into a date: type =1/2 or '6-4."
             raise NumberError(f"{self.place(row, column)}: {error}.{advice}") from None
+
+    def _value(self, text: str) -> Exact:
+        try:
+            return parse_number(text, decimal="." if isinstance(text, StoredNumber) else "")
+        except AmbiguousNumberError:
+            return parse_number(text, decimal=self._marks[0], thousands=self._marks[1])
 
     @cached_property
     def _marks(self) -> tuple[str, str]:

@@ -92,10 +92,8 @@ def _check_formulas(results: Any, formulas: Any, name: str, stale: bool) -> None
     zeros = stale and not any(result.value for result in saved.values())
     for place, result in saved.items():
         if zeros or (result.value is None and result.data_type == "n"):
-            raise FormatError(
-                f"{name}, cell {place}: the formula has no saved result, since it was never "
-                "calculated. Open the workbook in a spreadsheet program, recalculate and save it."
-            )
+            fault = "the formula has no saved result, since it was never calculated"
+            raise FormatError(f"{name}, cell {place}: {fault}. Recalculate and save the workbook.")
 
 
 def _chosen(sheets: list[Any], name: str, wanted: str | None) -> Any:
@@ -109,10 +107,9 @@ def _chosen(sheets: list[Any], name: str, wanted: str | None) -> Any:
     tops = {sheet: chain(*islice(_rows(sheet), _ROWS_SAMPLED)) for sheet in visible if visible[1:]}
     filled = [sheet for sheet, cells in tops.items() if sum(map(is_number, cells)) > 1]
     if filled[1:]:
-        raise FormatError(
-            f"{name} has numbers on several sheets: {', '.join(repr(s.title) for s in filled)}. "
-            f"Name one, as in {name},sheet={sheets.index(filled[0]) + 1} or with --sheet."
-        )
+        titles, number = ", ".join(repr(s.title) for s in filled), sheets.index(filled[0]) + 1
+        way = f"Name one, as in {name},sheet={number} or with --sheet."
+        raise FormatError(f"{name} has numbers on several sheets: {titles}. {way}")
     return (filled or visible)[0]
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,15 @@ class Matrix:
     def shape(self) -> tuple[int, int]:
         rows = self.payoffs.codes if isinstance(self.payoffs, Numbers) else self.payoffs
         return len(rows), len(rows[0])
+
+    def averaged(self, name: str) -> "Matrix":
+        """The game in which a coin picks the seats: half of each payoff less its mirror's."""
+        (height, width), rows, columns = self.shape, self.row_labels, self.column_labels
+        if height != width or (rows and columns and sorted(rows) != sorted(columns)):
+            raise FormatError(f"{name}: an average over both seats needs the same moves for both")
+        order = [columns.index(label) for label in rows] if rows and columns else slice(None)
+        paid = np.array(self.payoffs, dtype=object)[:, order]
+        return Matrix((paid - paid.T) * Fraction(1, 2), rows or columns, rows or columns)
 
     def game(self, name: str, max_nodes: int = MAX_NODES) -> Tree:
         """Player 1 picks a row, and player 2 a column. Each has the one infoset `""`."""

@@ -8,9 +8,8 @@ from nashcheck.games.tables.layout import Layout, heading, titled
 from nashcheck.games.tables.numerals import Exact, is_number, parse_number
 from nashcheck.games.tables.sheet import Sheet
 
-from .cells import count_at, is_result
 from .contest import Ballot, Contest, contest_of_ballots
-from .roles import COUNT_TITLE
+from .roles import COUNT_TITLE, count_at, is_result, match_in
 
 Ballots = list[tuple[str, Ballot, Exact]]
 
@@ -28,10 +27,11 @@ _RANK = re.compile(r"([1-9][0-9]{0,2})(?:[.,]0*|(?:st|nd|rd|th)(?: choice| place
 _ABOVE = re.compile(r"[>\u227b]+(?!=| ?[0-9]*[.%])")
 
 
-def holds_ballot(cell: str) -> bool:
-    """Whether a cell is a whole ballot, or a rank such as `2nd`."""
+def holds_data(cell: str) -> bool:
+    """Whether a cell is a result, a whole match or ballot, or a rank such as `2nd`."""
     letters = (ranking := _counted(cell)[0]) != cell and ranking.isupper() and ranking.isalpha()
-    return bool(letters or _ABOVE.search(ranking) or _RANK.fullmatch(cell))
+    ballot = letters or _ABOVE.search(ranking) or _RANK.fullmatch(cell)
+    return is_result(cell) or bool(ballot or match_in([cell]))
 
 
 def titles_ballots(sheet: Sheet, row: int) -> bool:
@@ -98,9 +98,9 @@ def _ballot(places: list[str]) -> Ballot:
     return tuple(tuple(name.strip() for name in place.split("=")) for place in places)
 
 
-def _ordinal(title: str) -> int:
-    digits, word = re.search("[0-9]{1,9}", title), title.split()[0]
-    return int(digits[0]) if digits else _ORDINALS.index(word) + 1 if word in _ORDINALS else 10**9
+def _ordinal(title: str) -> float:
+    words = [str(n) for n, word in enumerate(_ORDINALS, 1) if title.startswith(word)]
+    return float([*re.findall("[0-9]+", title), *words, "inf"][0])
 
 
 def _ranks(layout: Layout, columns: list[int], counts: list[int]) -> Ballots:

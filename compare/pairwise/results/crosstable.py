@@ -8,17 +8,17 @@ from nashcheck.games.tables.layout import Layout, counts_up, heading
 from nashcheck.games.tables.numerals import is_number
 from nashcheck.games.tables.sheet import Sheet
 
-from .cells import BLANK, GAMES, is_result
 from .contest import MAX_ENTRIES, name_key
 from .pair_table import Square
+from .roles import BLANK, GAMES, is_result
 
 _SUMMARY = re.compile(
     r"((grand|win) )?(total|sum|mean|average|avg|overall|score|points|pts|rank|place|pos|wins|"
     r"losses|draws|games|played|elo|rating|rtg|sb|tb \d|perf|tier|rate|#|no|w|d|l|gf|ga|gd)"
 )
-_EVEN = re.compile(r"(0|0?[.,]5|5|50|½|1/2)([.,]0*)?0* ?%?|(\d+) ?[-:\u2013] ?\3")
-# The columns in which names, numbers or codes are looked for.
-_LABEL_COLUMNS = 5
+_HALF = r"(0|0?[.,]5|5|50|½|1/2)([.,]0*)?0* ?%?|(\d+) ?[-:\u2013] ?\3"
+_EVEN = re.compile(f"{_HALF}|{BLANK.pattern}", re.I)
+_LABEL_COLUMNS = 5  # in which names, numbers or codes are looked for
 
 
 def heads_crosstable(sheet: Sheet, row: int) -> bool:
@@ -69,15 +69,14 @@ def find_crosstable(layout: Layout, forced: bool) -> Square | None:
     right = columns[named[:1] == columns[:1] :]
     if len(rows) != len(right) or not _are_results(sheet, rows, right):
         return None
-    if header is not None:
-        # Ballots as ranks under names can be square too, but their diagonal is never even.
-        own, *others = {sheet.rows[r][c] for r, c in zip(rows, right, strict=True)}
-        if not forced and (others or not (_EVEN.fullmatch(own) or BLANK.fullmatch(own))):
-            return None
-        return _square(_distinct(sheet, [(header, c) for c in right]), rows, right, "along the top")
-    if right != columns:
-        return _square(_distinct(sheet, [(r, columns[0]) for r in rows]), rows, right, "at left")
-    return _square([str(entry + 1) for entry in range(len(rows))], rows, right, "left out")
+    # Ballots as ranks under names can be square too, but their diagonal is never even.
+    own, *others = {sheet.rows[r][c] for r, c in zip(rows, right, strict=True)}
+    if header is not None and not forced and (others or not _EVEN.fullmatch(own)):
+        return None
+    if header is None and right == columns:
+        return _square([str(entry + 1) for entry in range(len(rows))], rows, right, "left out")
+    labels = [(r, columns[0]) for r in rows] if header is None else [(header, c) for c in right]
+    return _square(_distinct(sheet, labels), rows, right, "on one side")
 
 
 def _labelled(layout: Layout, header: int, key: int | None) -> Square | None:
@@ -94,10 +93,11 @@ def _labelled(layout: Layout, header: int, key: int | None) -> Square | None:
         right = [c for c in right if c in own or not _SUMMARY.fullmatch(heading(titles[c]))]
     # A column whose title is short for a name shows whose it is where the entry meets itself.
     for column in set(right) - own.keys():
-        blank = [r for r in rows if BLANK.fullmatch(cells[r][column])]
-        even = [r for r in rows if r in blank or _EVEN.fullmatch(cells[r][column])]
-        found = [r for r in even if _abbreviates(titles[column], name_key(cells[r][side]))]
-        found = blank if len(found) != 1 and key is None else found
+        even = [r for r in rows if _EVEN.fullmatch(cells[r][column])]
+        letters = "".join(f"[^{letter}]*+{letter}" for letter in re.findall(r"\w", titles[column]))
+        found = [r for r in even if letters and re.match(letters, name_key(cells[r][side]))]
+        if len(found) != 1 and key is None:
+            found = [r for r in even if BLANK.fullmatch(cells[r][column])]
         own |= {column: found[0]} if len(found) == 1 else {}
     if key is None and len({*own.values()}) < len(rows) and right == numbered:
         own = dict(zip(right, rows, strict=False))
@@ -113,11 +113,6 @@ def _labelled(layout: Layout, header: int, key: int | None) -> Square | None:
         layout.drop_row(row, "is no entry")
     layout.keep(right if key is None else [key, *right])
     return _square(names, rows, [column_of[row] for row in rows], "on both sides")
-
-
-def _abbreviates(title: str, name: str) -> bool:
-    letters = iter(name)
-    return bool(title) and all(letter in letters for letter in title if letter.isalnum())
 
 
 def _are_names(texts: list[str]) -> bool:

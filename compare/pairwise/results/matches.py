@@ -6,9 +6,8 @@ from nashcheck.games.support.text import quoted
 from nashcheck.games.tables.layout import Layout, heading
 from nashcheck.games.tables.numerals import is_number, values_of
 
-from .cells import count_at, score_in
 from .contest import Contest, Kind, Names, contest_of_counts, name_key
-from .roles import Roles, word_sign
+from .roles import Roles, count_at, score_in, word_sign
 
 _UNPLAYED = ("", "*", "-", "na", "n/a")
 _READINGS = (
@@ -81,13 +80,10 @@ class Matches:
         sheet, roles, text = self.sheet, self.roles, self._text(row, "result")
         scores = [sheet.number(row, roles[r]) for r in ("score_a", "score_b") if r in roles]
         if not scores and "result" not in roles:
-            drawn = heading(self._text(row, "draws"))
-            if drawn in ("1", "yes", "true", "y") or word_sign(drawn) == 0:
-                return 0
-            if drawn not in ("", "0", "no", "false", "n"):
-                fault = "a draw is yes or no here. For totals, write a,b,wins,draws,losses."
-                raise sheet.fault(fault, row, roles["draws"])
-            return 1
+            decided = (drawn := heading(self._text(row, "draws"))) in ("", "0", "no", "false", "n")
+            if decided or drawn in ("1", "yes", "true", "y") or word_sign(drawn) == 0:
+                return int(decided)
+            raise sheet.fault("a draw is yes or no. For totals, write a,b,wins,draws,losses.", row)
         if self.home_and_away:
             return {"H": 1, "D": 0, "A": -1}[text]
         if text and (key := name_key(text)) in (name_key(self._text(row, side)) for side in "ab"):

@@ -12,8 +12,8 @@ from nashcheck.games.errors import FormatError
 from nashcheck.games.tables.layout import Layout
 from nashcheck.games.tables.numerals import Exact
 
-from .cells import BLANK, GAMES, score_in
 from .contest import Contest, Kind, check_size, contest_of_counts
+from .roles import BLANK, GAMES, score_in
 
 Pair = tuple[int, int]
 
@@ -91,10 +91,8 @@ class PairTable:
         most = goals and 2 * len(self.differing) > max(2, len(self.sums))
         if not most and not (at_home and self.differing):
             return "counts"
-        self.layout.note(
-            "mirrored cells differ, so each is read as one match's score, with the row at home. "
-            "If they count wins and losses from both seats, say --kind counts --average."
-        )
+        other = "If they are wins and losses from both seats, say --kind counts --average."
+        self.layout.note(f"each cell is read as one match's score, with the row at home. {other}")
         return "matches"
 
     def _kind_of_numbers(self) -> Kind:
@@ -163,10 +161,8 @@ class PairTable:
         return self.sheet.fault(text, *self.square.spots[pair])
 
     def _contradiction(self, pair: Pair, fault: str) -> FormatError:
-        names, spots, sheet = self.square.names, self.square.spots, self.sheet
-        first, second = (
-            f"{names[a]} against {names[b]} is {sheet.rows[r][c]} ({sheet.place(r, c)})"
-            for (a, b), (r, c) in ((each, spots[each]) for each in (pair, pair[::-1]))
-        )
-        both = f"{first} and {second}, which {fault}"
+        (a, b), sheet = (self.square.names[entry] for entry in pair), self.sheet
+        spots = (self.square.spots[each] for each in (pair, pair[::-1]))
+        first, second = (f"{sheet.rows[r][c]} ({sheet.place(r, c)})" for r, c in spots)
+        both = f"{a} against {b} is {first} and {b} against {a} is {second}, which {fault}"
         return FormatError(f"the table contradicts itself: {both} {_BOTH_SEATS}")

@@ -16,14 +16,13 @@ from nashcheck.games.tables import sheet as sheets
 from nashcheck.games.tables.layout import Layout, find_table
 from nashcheck.games.tables.sheet import Sheet, TableOptions
 
-from .ballots import holds_ballot, read_ballots, read_schedule, titles_ballots
-from .cells import is_result, match_in
+from .ballots import holds_data, read_ballots, read_schedule, titles_ballots
 from .contest import Contest, Kind, Names
 from .crosstable import find_crosstable, heads_crosstable
 from .matches import Matches
 from .pair_table import PairTable, Square
 from .preflib import read_preflib
-from .roles import Roles, roles_of, titled_roles
+from .roles import Roles, match_in, roles_of, titled_roles
 
 _FORMS = (
     "Give a square table with the same names along its top and its side; pairs, under a header "
@@ -65,10 +64,7 @@ def _contest(sheet: Sheet, kind: Kind | None, average: bool) -> Contest:
         listed = titled_roles(sheet.rows[row]) or titles_ballots(sheet, row)
         return bool(listed) or heads_crosstable(sheet, row)
 
-    def is_value(text: str) -> bool:
-        return is_result(text) or holds_ballot(text) or bool(match_in([text]))
-
-    layout = find_table(sheet, is_value, is_header)
+    layout = find_table(sheet, holds_data, is_header)
     layout.drop_total()
     if not layout.rows:
         raise FormatError(f"{sheet.name} has a header and no results")
@@ -97,8 +93,7 @@ def _sentences(layout: Layout) -> Roles:
         if not (match := match_in([" ".join(cells)] if sheet.delimiter == " " else cells)):
             return {}
         matches[row] = match
-    for row, match in matches.items():
-        sheet.rows[row] = match
+    sheet.rows[:] = [matches.get(row, cells) for row, cells in enumerate(sheet.rows)]
     return {"a": 0, "b": 1, "result": 2}
 
 
