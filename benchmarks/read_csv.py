@@ -32,7 +32,7 @@ def main(size: int = 632) -> None:
             np.savetxt(path, matrix, form, ",")
             numpy = least_seconds(np.loadtxt, path, delimiter=",")
             ours = least_seconds(lambda: load_game(path).payoff_range)
-            print(f"{form:6} loadtxt {numpy:.3f} s, nashcheck {ours:.3f} s: {ours / numpy:.1f} times")
+            print(f"{form:6} loadtxt {numpy:.3f} s, ours {ours:.3f} s: {ours / numpy:.1f} times")
 
 
 if __name__ == "__main__":

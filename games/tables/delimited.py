@@ -67,7 +67,8 @@ def _delimiter(sample: str) -> str:
         numbers = [[*filter(is_number, row)] for row in rows]
         digits = sum(c.isnumeric() for row in numbers for cell in row for c in cell)
         # A year in a title or a footnote is no evidence.
-        scores[delimiter] = (digits * (4 * sum(map(bool, numbers)) >= len(rows)), len(rows))
+        many = 4 * sum(map(bool, numbers)) >= len(rows) and sum(map(len, numbers)) > 1
+        scores[delimiter] = (digits * many, len(rows))
     # Labels and titles hold spaces too, so spaces must do clearly better than any other mark.
     most = max(scores[mark][1] for mark in "\t;,|")
     best = max("\t;,|", key=lambda mark: (2 * scores[mark][1] >= most, scores[mark]))
@@ -80,7 +81,7 @@ def _delimiter(sample: str) -> str:
 def _is_aligned(sample: str) -> bool:
     """Whether wide gaps part the cells, so that a single space may stand inside a name."""
     rows = [_GAP.split(line.strip()) for line in sample.splitlines()[:200]]
-    spaced = [cell.split() for row in rows[1:-1] or rows for cell in row if " " in cell]
+    spaced = [cell.split() for row in rows for cell in row if " " in cell]
     worded = all(not is_number(words[0]) and sum(map(is_number, words)) < 2 for words in spaced)
     widths = [len(row) for row in rows if len(row) > 1]
     return len(widths) > 1 and len(set(widths[1:])) == 1 and worded and "\t" not in sample

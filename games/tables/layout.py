@@ -154,8 +154,7 @@ class _Finder:
         if header is not None and body and self._lacks_corner(layout, known):
             cells[header].insert(columns[0], cells[header].pop(columns[-1]))
         for row in sorted(set(range(len(cells))).difference(table))[-_MOST_NOTED:]:
-            # A comment or a title needs no note, unless it holds a value.
-            if (values := self.shape(row).values) or not (row < table[0] or self._is_comment(row)):
+            if (values := self.shape(row).values) or not self._is_comment(row):
                 layout.drop_row(row, "is not in the table", self.sheet.say_where * bool(values))
         return layout
 
@@ -169,7 +168,7 @@ class _Finder:
             valued = valued[not self._is_close(at) and below.cells > 1 > below.values :]
         for at in top[: valued[0] + 1] if valued else top:
             own, below = shape(rows[at]), shape(rows[min(at + 1, len(rows) - 1)])
-            grouping = self.usual.values and not below.values and below.cells > own.cells
+            grouping = self.usual.values and not below.values and below.cells > own.cells + 1
             if own.cells >= min(2, self.usual.cells) and not grouping and self.is_header(rows[at]):
                 return rows[at], at + 1, True
         if not valued or not self.usual.values:
@@ -214,8 +213,8 @@ class _Finder:
         return any(self.words[c] > 1 and not self.is_value(c) for c in self.cells[row] if c)
 
     def _is_close(self, at: int) -> bool:
-        above, below = (self.sheet.row_numbers[row] for row in self.rows[at - 1 : at + 1])
-        return bool(self.sheet.options.cells) or below - above <= self.spacing
+        lines, row = self.sheet.row_numbers, self.rows[at]
+        return bool(self.sheet.options.cells) or lines[row] - lines[row - 1] <= self.spacing
 
     def _corner(self, at: int) -> str:
         return self.sheet.unindented(self.rows[at])[0]
@@ -228,12 +227,14 @@ class _Finder:
 
     def _spans(self, row: int, first: int) -> bool:
         """Whether a row has a title for each column of values. A sentence has commas too."""
-        titles, body = self.cells[row], [self.cells[r] for r in self.rows[first:][:_SAMPLE]]
+        titles = self.cells[row]
+        body = [self.cells[r] for r in self.rows[first:][:_SAMPLE] if self._is_record(r)]
         filled = [c for c in range(len(titles)) if any(line[c] for line in body)]
         used = [c for c in filled if any(self.is_value(line[c]) for line in body)]
         sentence, count = any(" " in title for title in titles), self.shape(row).cells
         if all(titles[c] for c in used[1:] or used):
-            return not (sentence and titles[0] and any(titles[filled[-1] + 1 :]))
+            alone = count == 1 < len(filled) and titles[filled[0]]
+            return not (alone or (sentence and titles[0] and any(titles[filled[-1] + 1 :])))
         # Else the corner is left out, and the first column is labels.
         numbered = not sentence and counts_up([line[used[0]] for line in body])
         return count >= max(2, len(used) - numbered) and bool(self._corner(first))

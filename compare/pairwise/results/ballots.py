@@ -27,16 +27,17 @@ _RANK = re.compile(r"([1-9][0-9]{0,2})(?:[.,]0*|(?:st|nd|rd|th)(?: choice| place
 _ABOVE = re.compile(r"[>\u227b]+(?!=| ?[0-9]*[.%])")
 
 
-def holds_data(cell: str) -> bool:
-    """Whether a cell is a result, a whole match or ballot, or a rank such as `2nd`."""
-    letters = (ranking := _counted(cell)[0]) != cell and ranking.isupper() and ranking.isalpha()
+def holds_data(alone: bool, cell: str) -> bool:
+    """Whether a cell is a result, a match, a ballot or a rank. `ABC` is a ballot if it is alone."""
+    ranking = _counted(cell)[0]
+    letters = (alone or ranking != cell) and ranking.isupper() and ranking.isalpha()
     ballot = letters or _ABOVE.search(ranking) or _RANK.fullmatch(cell)
     return is_result(cell) or bool(ballot or match_in([cell]))
 
 
 def titles_ballots(sheet: Sheet, row: int) -> bool:
     """Whether a row holds titles such as `votes,1st,2nd`, and is no ballot such as `1st,2nd`."""
-    found, below = titled(cells := sheet.rows[row], _TITLES), sheet.rows[row + 1 : row + 2]
+    found, below = titled(cells := sheet.rows[row], _TITLES), sheet.rows[row + 1 : row + 3]
     ranks = [c for c in found.get("rank", []) if not any(_RANK.fullmatch(r[c]) for r in below)]
     known = len(ranks) > 1 or 2 * sum(map(len, found.values())) >= len(cells)
     return bool(ranks) and known and not any(map(is_number, cells))
@@ -72,7 +73,7 @@ def read_ballots(layout: Layout, forced: bool) -> Contest | None:
         layout.keep(counts + columns)
         return _contest(layout, _ranks(layout, columns, counts), "as ranks with 1 for the best")
     marked = forced or ranked or any(_ABOVE.search(t) for c in used for t in layout.column(c))
-    if not marked and not counts and (headed or not sheet.rows[layout.rows[0]][used[0]]):
+    if not (marked or counts) and used[1:] and (headed or not layout.column(used[0])[0]):
         return None
     if ranked:
         # An unquoted ballot runs on into columns that have no title.

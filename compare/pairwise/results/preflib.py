@@ -8,13 +8,14 @@ from nashcheck.games.errors import FormatError
 from .contest import Ballot, Contest, contest_of_ballots, name_key
 
 _GROUP = r"[0-9]+|\{[0-9,]*\}"
+_SPACES = re.compile(r"(?<!\d)\s+|\s+(?!\d)")
 _ORDER = re.compile(rf"([0-9]{{1,15}}):((?:{_GROUP})(?:,(?:{_GROUP}))*)")
 
 
 def read_preflib(text: str, name: str) -> Contest | None:
     """None where the text is in another format."""
     stated = dict(re.findall(r"(?m)^# ?(DATA TYPE|NUMBER VOTERS): *(\w+)", text))
-    names = dict(re.findall(r"(?m)^# ?ALTERNATIVE NAME (\d+): *(.*)", text))
+    names = dict(re.findall(r"(?m)^# ?ALTERNATIVE NAME (\d+): *(.*?),*$", text))
     if (form := stated.get("DATA TYPE")) == "wmd":
         raise FormatError(f"{name} holds PrefLib's weighted matching data, which ranks nothing")
     if not names and not re.search(r"(?m)^\d+: *[\d{][\d{} ]*,", text[:10_000]):
@@ -26,7 +27,7 @@ def read_preflib(text: str, name: str) -> Contest | None:
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip() or line.startswith("#"):
             continue
-        if not (order := _ORDER.fullmatch("".join(line.split()))) and not names:
+        if not (order := _ORDER.fullmatch(_SPACES.sub("", line).rstrip(","))) and not names:
             return None
         groups = [re.findall(r"\d+", g) for g in re.findall(_GROUP, order[2] if order else "")]
         ranked, place = {entry for group in groups for entry in group}, f"{name}, line {number}"

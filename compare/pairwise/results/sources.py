@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any, get_args
 
 import numpy as np
@@ -64,7 +65,7 @@ def _contest(sheet: Sheet, kind: Kind | None, average: bool) -> Contest:
         listed = titled_roles(sheet.rows[row]) or titles_ballots(sheet, row)
         return bool(listed) or heads_crosstable(sheet, row)
 
-    layout = find_table(sheet, holds_data, is_header)
+    layout = find_table(sheet, partial(holds_data, len(sheet.rows[0]) == 1), is_header)
     layout.drop_total()
     if not layout.rows:
         raise FormatError(f"{sheet.name} has a header and no results")

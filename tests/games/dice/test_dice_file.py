@@ -3,7 +3,8 @@ from fractions import Fraction
 import openpyxl
 import pytest
 
-from nashcheck.games import InputError
+from nashcheck.compare import analyse_dice
+from nashcheck.games import InputError, load_game
 from nashcheck.games.dice.sources import load_dice
 
 DICE = {"A": (2, 4, 9), "B": (1, 6, 8), "C": (3, 5)}
@@ -30,6 +31,11 @@ LAYOUTS = {
     "typed": "A=2,4,9\nB=1,6,8\nC=3,5\n",
     "colons": "A: 2 4 9\nB: 1 6 8\nC: 3 5\n",
     "colons and commas": "A: 2, 4, 9\nB: 1, 6, 8\nC: 3, 5\n",
+    "roman faces": "die,i,v,x\nA,2,4,9\nB,1,6,8\nC,3,5,\n",
+    "roman rows": ",A,B,C\ni,2,1,3\nii,4,6,5\niii,9,8,\n",
+    "grouped titles": ",Faces,,\ndie,f1,f2,f3\nA,2,4,9\nB,1,6,8\nC,3,5,\n",
+    "JSON": '{"A": [2, 4, 9], "B": [1, 6, 8], "C": [3, 5]}',
+    "Python": "A = [2, 4, 9]\nB = [1, 6, 8]\nC = (3, 5)\n",
     "no names": "2,4,9\n1,6,8\n3,5\n",
     "dressed": "\ufeffMy dice\r\n\r\n# a comment\r\nA;2,0;4;9\r\nB;1;6;8\r\nC;3;5;\r\n\r\nMine",
 }
@@ -44,6 +50,14 @@ def read(tmp_path, text):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_layouts(tmp_path, layout):
     assert read(tmp_path, LAYOUTS[layout]).dice == DICE
+
+
+def test_options_say_what_a_file_leaves_open(tmp_path):
+    (path := tmp_path / "dice.csv").write_text(",A,B,price\nx,1,2,7\ny,3,4,8\n")
+    assert "--labels columns" in analyse_dice(path).dice.notes[0]
+    for told in ({"cells": "A1:C3"}, {"columns": "A,B"}):
+        assert analyse_dice(path, labels="columns", **told).dice.dice == {"A": (1, 3), "B": (2, 4)}
+    assert "x 1,2; y 3,4" in load_game(f"dice:{path},columns=1,2,3,labels=rows").rules
 
 
 def test_a_workbook(tmp_path):

@@ -1,0 +1,146 @@
+"""Charts, crosstables, PGN and PrefLib files, and the options that say what a file means."""
+
+from fractions import Fraction as F
+
+import pytest
+
+from nashcheck.compare import rank
+from nashcheck.games import InputError
+
+# A beats B by 1/5, B beats C by 2/5, and C beats A by 3/10.
+CHARTS = [
+    ",A,B,C\nA,5,6,3.5\nB,4,5,7\nC,6.5,3,5\n",
+    ",A,B,C\nA,-,6-4,3.5-6.5\nB,4-6,-,7-3\nC,6.5-3.5,3-7,-\n",
+    ",A,B,C,Total\nA,5-5,6:4,3.5-6.5,9.5\nB,,5-5,7-3,11\nC,,,5-5,9.5\n",
+    "Key\nGreen: rate >= .6\n,A,B,C\nA,,0.6,0.35\nB,0.4,,0.7\nC,0.65,0.3,\n",
+    "| | A | B | C |\n| :-: | --: | --: | --: |\n| **A** | x | 60 | 35 |\n"
+    "| **B** | 40 | x | 70 |\n| **C** | 65 | 30 | x |\n",
+    "No,Name,Elo,1,2,3,Pts\n3,C,2100,.65,.3,x,1\n1,A,2200,x,.6,.35,1\n2,B,2000,.4,x,.7,1\n",
+    "Name,3,1,2\nA,.35,.5,.6\nB,.7,.4,.5\nC,.5,.65,.3\n",
+    "Deck 1,Deck 2,Games,Player 1 Win Rate,Player 2 Win Rate\nA,B,9,50,30\nB,C,9,70,30\n"
+    "C,A,9,65,35\n",
+]
+# A beats B by 1/2, B beats C by 1, and C beats A by 1/2.
+SEASONS = [
+    "Home \\ Away,AAX,BBX,CCX\nA,—,2\u20131,0\u20130\n"
+    "B,1\u20131,—,3\u20130\nC,2\u20130,0\u20131,—\n",
+    ",C,A,B\nA,0-0,,2-1\nB,3-0,1-1,\nC,,2-0,0-1\n",
+    ",A,B,C\nA,**,1 ½,0 ½\nB,0 ½,**,1 1\nC,1 ½,0 0,**\n",
+    ",A,B,C\nA,xx,1=,0=\nB,0=,xx,11\nC,1=,00,xx\n",
+    "a,b,result\nA,B,3\nB,A,1\nC,B,0\nC,A,3\nA,C,1\n",
+    '[{"winner": "A", "loser": "B", "n": 3}, {"winner": "B", "loser": "A", "n": 1},\n'
+    '{"winner": "B", "loser": "C", "n": 1}, {"winner": "C", "loser": "A", "n": 3},\n'
+    '{"winner": "A", "loser": "C", "n": 1}]',
+    "".join(
+        f'[White "{a}"]\n[Black "{b}"]\n[Result "{r}"]\n\n1. e4 {{[White "Z"]}} {r}\n\n'
+        for a, b, r in map(
+            str.split, ["A B 1-0", "B A 1/2-1/2", "C B 0-1", "A C 0-1", "A C 1/2-1/2", "B C *"]
+        )
+    ),
+]
+PREFLIB = (
+    "# DATA TYPE: {}\n# NUMBER ALTERNATIVES: 3\n# NUMBER VOTERS: 10\n"
+    "# ALTERNATIVE NAME 1: Ash, the elder\n# ALTERNATIVE NAME 2: B\n# ALTERNATIVE NAME 3: C\n{}"
+)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def of(text, **options):
+        (tmp_path / "results.txt").write_bytes(text.encode())
+        return rank(tmp_path / "results.txt", solvers=[], resamples=0, **options).contest
+
+    return of
+
+
+def wins(contest):
+    rows = zip(contest.names, contest.margins, strict=True)
+    return {a + b: m for a, row in rows for b, m in zip(contest.names, row, strict=True) if m > 0}
+
+
+@pytest.mark.parametrize("text", CHARTS)
+def test_charts(read, text):
+    assert wins(read(text)) == {"AB": F(1, 5), "BC": F(2, 5), "CA": F(3, 10)}
+
+
+@pytest.mark.parametrize("text", SEASONS)
+def test_seasons_and_tournaments(read, text):
+    assert wins(read(text)) == {"AB": F(1, 2), "BC": 1, "CA": F(1, 2)}
+
+
+@pytest.mark.parametrize(
+    ("text", "flag", "options", "margin"),
+    [
+        ("a,b,win_rate\nA,B,0.61\nB,A,0.41\n", "--average", {"average": True}, F(1, 5)),
+        (",A,B\nA,52,61\nB,45,55\n", "--average", {"average": True}, F(4, 25)),
+        (",A,B\nA,,30-20\nB,25-25,\n", "--average", {"average": True}, F(1, 10)),
+        (",A,B\nA,,30-20\nB,25-25,\n", "--kind matches", {"kind": "matches"}, F(1, 2)),
+        ("('A', 'B', 20.5)\n('B', 'A', -20.5)\n", "--kind margins", {"kind": "margins"}, F(41, 2)),
+        ("x,y,n,win %,rate\nA,B,9,1,60\n", "--columns", {"columns": [1, 2, "rate"]}, F(1, 5)),
+        ("when,us,them\nMay,A,B\nJune,A,B\n", "--columns", {"columns": "2,3"}, 1),
+        ("d,h,v,hg,vg\nMay,B,A,1,2\n", "--columns", {"columns": "h,v,hg,vg"}, 1),
+        ('{"B": {"A": 0.6}, "A": {"B": 0.4}}', "--labels", {"labels": "columns"}, F(1, 5)),
+        ("7,7\n,A,B\nA,,.6\nB,.4,\nX,1,1\nY,1,1\n", "--cells", {"cells": "A2:C4"}, F(1, 5)),
+    ],
+)
+def test_a_refusal_names_the_option_that_helps(read, text, flag, options, margin):
+    with pytest.raises(InputError, match=flag):
+        read(text)
+    assert wins(read(text, **options)) == {"AB": margin}
+
+
+def test_points_or_the_winners_number(read):
+    text = "a,b,result\nA,B,2\nA,B,2\nA,B,1\nB,A,0\n"
+    doubt = read(text).notes[0]
+    assert "--kind points" in doubt
+    assert "--kind winners" in doubt
+    assert wins(read(text)) == wins(read(text, kind="winners")) == {"BA": F(1, 4)}
+    assert wins(told := read(text, kind="points")) == {"AB": F(3, 4)}
+    assert len(told.notes) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "bot,mean_return\nalder,6.5\nbeech,-2.1\ncedar,30.2\n",
+        "alder,6\nbeech,2\ncedar,3\n",
+        "team,W,D,L\nAx,3,1,0\nBx,2,2,1\nCx,1,3,2\n",
+        ",A,B\nA,,3-1-1\nB,1-3-1,\n",
+    ],
+)
+def test_what_is_no_pairwise_result_is_refused(read, text):
+    with pytest.raises(InputError, match="Give a square table"):
+        read(text)
+
+
+def test_named_voters_ranks_are_no_crosstable(read):
+    assert read("voter,A,B,C\nP,1,2,3\nQ,2,3,1\nR,3,1,2\nS,1,2,3\n").kind == "ballots"
+
+
+@pytest.mark.parametrize(
+    ("form", "orders", "lead"),
+    [
+        ("soc", "7: 1,2,3\n3: 2, 1, 3\n", F(2, 5)),
+        ("soi", "5: 1\n3: 2\n2: 3\n", F(1, 5)),
+        ("toc", "6: {1,2},3\n4: 1,{2,3}\n", F(2, 5)),
+        ("cat", "3: 1,{2,3}\n7: {},{1,2,3}\n", F(3, 10)),
+    ],
+)
+def test_preflib(read, form, orders, lead):
+    contest = read(PREFLIB.format(form, orders))
+    assert (contest.names, contest.margins[0][1]) == (["Ash, the elder", "B", "C"], lead)
+
+
+def test_preflib_files_that_are_cut_short(read):
+    assert "7 of its 10 voters" in read(PREFLIB.format("soc", "7: 1,2,3\n")).notes[0]
+    for orders in ("7: 1,2,3\n3: 2,1", "7: 1,2,3\n3: 2,{1", "7: 1,2,3\n3: 2,1,4"):
+        with pytest.raises(InputError, match="line 8"):
+            read(PREFLIB.format("soc", orders))
+
+
+def test_the_flags(cli, tmp_path):
+    (path := tmp_path / "r.csv").write_text("junk\nx,y,n,rate\nA,B,9,.61\nB,A,9,.41\n")
+    flags = ("--cells", "A2:D4", "--columns", "1,2,4", "--average", "-s", "highs")
+    result = cli("rank", path, *flags, "--json")
+    assert result.json["margins"][0] == ["0", "1/5"]
+    assert "as win rates out of 1 among 2 entries" in result.err
