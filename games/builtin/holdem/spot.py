@@ -137,7 +137,7 @@ def read_spot_file(path: str) -> dict[str, Entry]:
     if re.search(rf"^[ \t]*-({'|'.join(_LIBRATUS_KEYS)})\b", text, re.M):
         return _read_end_game(text, path)
     try:
-        entries = entries_of(tomllib.loads(text), path, file.parent)
+        entries = entries_of(tomllib.loads(text.replace("\xa0", " ")), path, file.parent)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         example = 'a line is written as board = "Ks9d5h2c7d"'
         raise FormatError(f"{path} is not TOML: {error}; {example}") from None

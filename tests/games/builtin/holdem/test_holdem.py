@@ -200,7 +200,7 @@ SPOT = 'board = "Ks9d5h2c2d"\npot = 100\nstack = 300\noop = "AA,QQ,76s"\nip = "K
     "text",
     [
         SPOT,
-        "\ufeff" + SPOT.replace("\n", "\r\n"),
+        "\ufeff" + SPOT.replace("\n", "\r\n").replace(" ", "\xa0"),
         'Board = ["Ks", "9d", "5h", "2c", "2d"]\nstarting_pot = 100.0\neffective-stack = "300"\n'
         'oop = "out.txt"\nbets = [50, 100, "allin"]\n[ip]\nKK = 2\nJJ = 2\nAQs = 2',
     ],
