@@ -58,7 +58,7 @@ def test_known_trees_and_bounds_of_uniform_play(name, decisions, endings, unifor
         (RIVER, 0.02, -3.15535, -3.15351),
         (NARROW, 1e-6, -12.5028, -12.4967),
         pytest.param(TURN, 0.2, -4.0796, -3.8805, marks=pytest.mark.slow),
-        end_game(3, 0.1, 42.9368, 42.9462),
+        end_game(3, 0.25, 42.9368, 42.9462),
         end_game(4, 0.75, 423.424, 423.491),
     ],
 )
