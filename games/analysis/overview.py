@@ -44,7 +44,7 @@ class Overview:
             place = f"after {' '.join(self.history)!r}" if self.history else "at the start"
             if labels:
                 raise InputError(
-                    f"chance moves {place}: add its outcome to --after, as {labels[0]}"
+                    f"chance moves {place}: add its outcome to --after, such as {labels[0]}"
                 )
             raise InputError(f"the game is over {place}")
         following = [[*self.history, label] for label in labels]

@@ -1,5 +1,6 @@
 """A strategy over many hands at one history: each move's frequency, and the hands in cells."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -37,6 +38,13 @@ def cells_of(names: tuple[str, ...], grid: bool) -> tuple[list[str], np.ndarray]
     bands = np.array_split(np.arange(len(names)), min(_BANDS, len(names)))
     titles = [" to ".join(dict.fromkeys((names[band[0]], names[band[-1]]))) for band in bands]
     return titles, np.repeat(np.arange(len(bands)), list(map(len, bands)))
+
+
+@cache
+def _combos_left(board: tuple[str, ...]) -> np.ndarray:
+    """How many combos of each cell hold no card of the board."""
+    left = Counter(cell_of(c) for c in COMBOS if c[:2] not in board and c[2:] not in board)
+    return np.array([left[cell] for cell in GRID])
 
 
 class Cell(NamedTuple):
@@ -98,19 +106,17 @@ class Summary:
 
     def cells(self) -> list[Cell]:
         titles, cell = cells_of(tuple(self.game.names_of_hands(self.player)), self.is_grid)
-        members = cell == np.arange(len(titles))[:, None]
-        sizes, board = members.sum(axis=1), set(self.board)
-        if self.is_grid:
-            left = tuple(c for c in COMBOS if c[:2] not in board and c[2:] not in board)
-            sizes = np.bincount(cells_of(left, True)[1], minlength=len(titles))
-        cells = []
-        for title, inside, size in zip(titles, members, sizes, strict=True):
-            hands = np.flatnonzero(inside & (self.chances > 0))
-            shares = self.chances[hands] / self.chances[hands].sum()
-            fill = float(self.held[hands].sum() / max(size, 1))
-            mix, value = self.mixes[:, hands] @ shares, float(self.values[hands] @ shares)
-            cells.append(Cell(title, fill if fill >= _EMPTY else 0, mix, value))
-        return cells
+        present = self.chances > 0
+
+        def total(figures: np.ndarray) -> np.ndarray:
+            return np.bincount(cell[present], figures[present], len(titles))
+
+        sizes = _combos_left(tuple(self.board)) if self.is_grid else np.bincount(cell)
+        fills = total(self.held) / np.maximum(sizes, 1)
+        fills[fills < _EMPTY] = 0
+        shares = self.chances / np.where(present, total(self.chances)[cell], 1)
+        mixes = np.transpose([total(shares * row) for row in self.mixes])
+        return list(map(Cell, titles, fills.tolist(), mixes, total(shares * self.values).tolist()))
 
     @property
     def places(self) -> int:

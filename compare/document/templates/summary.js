@@ -14,7 +14,7 @@ function summaryGame(data) {
     for (let reader = stream.getReader(), part; !(part = await reader.read()).done; ) {
       chunks.push(part.value);
     }
-    return new Int16Array(await new Blob(chunks).arrayBuffer());
+    return new Int8Array(await new Blob(chunks).arrayBuffer());
   }
 
   async function draw(history) {
@@ -24,11 +24,14 @@ function summaryGame(data) {
     const [cells, hands] = [data.cells[player], data.hands[player]];
     const width = cells.length + hands.length;
     const places = Math.max(0, -Math.round(Math.log10(unit)));
-    const read = (column) => ({
-      held: table[column] / 10,
-      value: table[width + column] === UNKNOWN ? "?" : (table[width + column] * unit).toFixed(places),
-      mix: labels.map((_, move) => table[(2 + move) * width + column]),
-    });
+    const read = (column) => {
+      const units = 256 * table[width + column] + (table[2 * width + column] & 255);
+      return {
+        held: table[column],
+        value: units === UNKNOWN ? "?" : (units * unit).toFixed(places),
+        mix: labels.map((_, move) => table[(3 + move) * width + column]),
+      };
+    };
     const stripes = (mix) => {
       let end = 0;
       const stops = mix.map((share, move) => `${colours[move]} 0 ${(end += share)}%`);

@@ -17,7 +17,7 @@ from nashcheck.games.strategy import Profile
 from ...document.colours import move_colours
 
 # The likeliest histories are kept, up to about this size.
-MOST_BYTES = 10_000_000
+MOST_BYTES = 16_000_000
 
 _ENDED, _LEFT_OUT, _UNKNOWN = -2, -1, -(2**15)
 _TREMBLE = 0.05
@@ -58,18 +58,19 @@ def summary_data(profile: Profile) -> dict[str, Any]:
 
 
 def _entry(summary: Summary) -> dict[str, Any]:
-    """`packed` is a table of 16-bit numbers, deflated, with a column for each cell and each hand.
+    """`packed` is a deflated table of signed bytes, with a column for each cell and each hand.
 
-    Its rows are how much is held, in thousandths; the value, in `unit`s; and the mix, in percent.
+    Its rows: the percentage held; the value in `unit`s, by 256s and the rest; the mix, in percent.
     """
-    cells, shown = summary.cells(), summary.held >= 0.0005
-    values = np.append([cell.value for cell in cells], summary.values * shown)
+    cells, shown = summary.cells(), summary.held >= 0.005
+    values = np.append([cell.value for cell in cells], np.where(shown, summary.values, 0))
     unit = 10 ** np.ceil(np.log10(np.nan_to_num(abs(values)).max() or 1) - np.log10(3e4))
     unit = max(unit, 10.0**-summary.places)
+    units = np.nan_to_num(values / unit, nan=_UNKNOWN).round()
     table = np.vstack(
         (
-            np.append([cell.fill for cell in cells], summary.held) * 1000,
-            np.nan_to_num(values / unit, nan=_UNKNOWN),
+            np.append([cell.fill for cell in cells], summary.held) * 100,
+            np.divmod(units, 256),
             np.hstack((np.transpose([cell.mix for cell in cells]), summary.mixes * shown)) * 100,
         )
     )
@@ -80,5 +81,7 @@ def _entry(summary: Summary) -> dict[str, Any]:
         "mix": summary.frequencies.round(5).tolist(),
         "colours": move_colours(summary.moves),
         "unit": unit,
-        "packed": base64.b64encode(zlib.compress(table.round().astype("<i2").tobytes())).decode(),
+        "packed": base64.b64encode(
+            zlib.compress(table.round().astype(int).astype("i1").tobytes())
+        ).decode(),
     }
