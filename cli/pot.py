@@ -8,8 +8,8 @@ from nashcheck.games.errors import InputError
 
 from .output import warn
 
-# Only an LP reaches the usual gaps. A spot with more terminals than this gets this share instead.
-_MOST_TERMINALS, _USUAL_SHARE = 2_000_000, 1e-3
+# The usual gaps take too long on a spot with more terminals than this. It gets this share instead.
+_MOST_TERMINALS, _USUAL_SHARE = 300_000, 1e-3
 
 
 def gap_of_share(share: float, names: Sequence[str]) -> float:
