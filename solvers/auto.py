@@ -38,8 +38,8 @@ _FIRST_THRESHOLD = 3e-3
 _MOST_SUPPORT = 0.5
 # With many hands, each pair of them is an entry of the LP. Past this many, CFR works alone.
 _MOST_ENTRIES = 2_000_000
-# Where CFR sweeps the hands, it first gets this many iterations: about the time of the LP.
-_SWEEPS_PER_ENTRY = 0.25
+# Where CFR sweeps the hands, it first gets an iteration for so many entries: about the LP's time.
+_ENTRIES_PER_SWEEP = 4
 _LP_ORDER = ("glop", "highs", "cbc")
 
 
@@ -107,7 +107,7 @@ def _whole_lp(problem: Problem) -> Iterator[Answer]:
 
 def _cfr_then_lp(problem: Problem, cfr: CfrRun, gap: float) -> Iterator[Answer]:
     if is_swept(problem.game):
-        head_start = problem.game.size.terminals * _SWEEPS_PER_ENTRY
+        head_start = problem.game.size.terminals // _ENTRIES_PER_SWEEP
         yield from _by("cfr", cfr.answers(gap, head_start))
     form, lp = problem.sequence_form, _AnyLp()
     support_lp, threshold = SupportLp(form, lp, problem.clock), _FIRST_THRESHOLD

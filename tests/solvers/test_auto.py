@@ -89,3 +89,10 @@ def test_many_hands_are_left_to_cfr_at_any_target(board):
     problem = Problem(load_game(f"holdem:board={board},pot=100,stack=50"))
     answer = next(auto.solve(problem, gap=1e-9, time_limit=60))
     assert (answer.note.split(";")[0], "sequence_form" in vars(problem)) == ("by cfr", False)
+
+
+def test_where_cfr_sweeps_the_lp_still_finishes_a_tight_target():
+    ranges = "oop=TT+,AQs+,76s,65s,ip=JJ-88,KQs,AJs,QJs"
+    solution = solve(f"holdem:board=Ks9d5h2c7d,pot=100,stack=1000,{ranges}", gap=1e-7)
+    assert (solution.status, solution.run.failed_claims) == ("solved", ())
+    assert "glop" in solution.run.note
