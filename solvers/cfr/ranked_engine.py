@@ -16,6 +16,7 @@ from nashcheck.games.strategy import Profile
 from nashcheck.games.support.arrays import offsets
 
 from ..kernels.boards import Boards
+from ..kernels.jit import typed_once
 from ..kernels.showdowns import Merged, Packs
 from ..kernels.simd import LANES, aligned_zeros, as_rows
 from ..kernels.terminals import precision_for
@@ -49,6 +50,7 @@ class RankedEngine(Engine):
         super().__init__(pool, max(1, min(threads, useful)))
         shares = leaves.searchsorted(np.linspace(0, leaves[-1], self.threads + 1))
         self._shares = (self._trunk + shares).tolist()
+        self._kernel = typed_once(kernel.sweep)
         self._views = self._player_views(ranked, dtype)
         self._rooms = [
             kernel.Room(thread, aligned_zeros(sizes.max() + 1, width, dtype), self._merged.lanes())
@@ -79,10 +81,11 @@ class RankedEngine(Engine):
         return self._strategy(0, weights[0]), self._strategy(1, weights[1])
 
     def _sweep(self, tables: tuple[RegretTables, ...], schedule: np.ndarray, best: bool) -> None:
+        schedule = np.ascontiguousarray(schedule, dtype=np.float64)
         views, trunk, more_keys = self._views, self._trunk, self._merged.more_keys
 
         def run(work: kernel.Work, rows: np.ndarray, thread: int = 0) -> None:
-            kernel.sweep(views, tables, self._rooms[thread], work, rows, more_keys)
+            self._kernel(views, tables, self._rooms[thread], work, rows, more_keys)
 
         def run_share(player: int, rows: np.ndarray, thread: int) -> None:
             start, end = self._shares[thread : thread + 2]

@@ -56,6 +56,21 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     return compile_lazily
 
 
+def typed_once(compiled: Any) -> Callable[..., Any]:
+    """The kernel, for a caller whose arguments keep the types of its first call.
+
+    numba takes about 0.1 ms to type nested named tuples, which is as long as an iteration.
+    """
+    entries: list[Any] = []
+
+    def call(*arguments: Any) -> Any:
+        if not entries:
+            entries.append(compiled.compile(tuple(map(numba.typeof, arguments))))
+        return entries[0](*arguments)
+
+    return call
+
+
 # For kernels that allocate nothing: counting references would cost more than their sums.
 walk = kernel(_nrt=False)
 # A piece of such a kernel, compiled into its callers.
