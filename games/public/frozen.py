@@ -5,7 +5,7 @@ All else works from these copies, so iterators and NumPy numbers mean what they 
 
 from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
-from numbers import Rational
+from numbers import Rational, Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -44,7 +44,8 @@ class FrozenRules:
         self.clashes = tuple(sorted((int(g), int(h)) for g, h in clashes))
         self._public_node = game.public_node
         self._nodes: dict[Hashable, PublicNode] = {}
-        self._rows: dict[Hashable, tuple[Any, tuple[int, ...]]] = {}
+        self._rows: dict[tuple, tuple[int, ...]] = {}
+        self._seen: dict[int, tuple[tuple, tuple[int, ...]]] = {}
         self._pairs: dict[tuple[int, int], Any] = {}
 
     def node(self, state: Hashable) -> PublicNode:
@@ -123,18 +124,19 @@ class FrozenRules:
 
     def _whole_numbers(self, given: Any) -> tuple[int, ...]:
         """Empty if they are anything else. A tuple cannot change, so it is read only once."""
-        if id(given) in self._rows:
-            return self._rows[id(given)][1]
-        if not isinstance(given, Iterable):
-            return ()
-        array = np.asarray(given if isinstance(given, np.ndarray) else list(given))
-        if array.ndim != 1 or array.dtype.kind not in "biuf" or (array % 1 != 0).any():
-            return ()
-        if (key := (array.dtype, array.tobytes())) not in self._rows:
-            self._rows[key] = (None, tuple(map(int, array.tolist())))
-            if isinstance(given, tuple):
-                self._rows[id(given)] = (given, self._rows[key][1])
-        return self._rows[key][1]
+        if id(given) in self._seen:
+            return self._seen[id(given)][1]
+        row = given.tolist() if isinstance(given, np.ndarray) else given
+        row = tuple(row) if isinstance(row, Iterable) else ()
+        if (known := self._rows.get(row)) is None:
+            if not all(
+                type(n) is int or (isinstance(n, Real | np.bool_) and n == int(n)) for n in row
+            ):
+                return ()
+            known = self._rows[row] = tuple(map(int, row))
+            if row is given:
+                self._seen[id(given)] = (given, known)
+        return known
 
 
 def _hands(hands: Hands) -> Hands:

@@ -1,6 +1,6 @@
 """The pieces from which a game in the public form is written. Labels hold no space or `|`."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..definition import Number
@@ -11,10 +11,9 @@ class _Lasting:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if name == "state" or not isinstance(value, tuple | list | Iterator):
-                continue
-            if isinstance(value, Iterator) or any(isinstance(each, Iterator) for each in value):
-                rows = [tuple(each) if isinstance(each, Iterator) else each for each in value]
+            rows = value if type(value) in (tuple, list) and name != "state" else ()
+            if hasattr(value, "__next__") or any(hasattr(each, "__next__") for each in rows):
+                rows = [tuple(each) if hasattr(each, "__next__") else each for each in value]
                 object.__setattr__(self, name, tuple(rows))
 
 

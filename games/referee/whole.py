@@ -1,4 +1,4 @@
-"""Best responses where strategies hold every history, and few histories share a state.
+"""Best responses where strategies hold every history, and hands are many or states seldom shared.
 
 The walk goes history by history and board by board, and values a board's endings many at a time.
 It keeps only the rows of the histories that are still open.
@@ -18,8 +18,8 @@ from .mixes import SUM_TOLERANCE
 from .payoffs import EndingValues, payoffs_of, rules_of
 from .public import mixes_of
 
-# With more histories to a state than this, it is faster to take a state's histories together.
-_HISTORIES_PER_STATE = 30
+# With more histories to a state than this, and few hands, it is faster to take them together.
+_HISTORIES_PER_STATE, _FEW_HANDS = 30, 200
 # Endings are valued in batches of about this many numbers, which stay in the processor's cache.
 _BATCH = 1 << 14
 
@@ -28,8 +28,9 @@ Rows = list[Any]  # a row over hands for each strategy
 
 def suits(strategies: Sequence[PublicStrategy]) -> bool:
     graph = strategies[0].game.graph
+    many = max(graph.hand_count) > _FEW_HANDS
     return rules_of(strategies[0].game).has_sweeps and all(
-        len(each.tree) <= _HISTORIES_PER_STATE * len(graph.kind)
+        (len(each.tree) <= _HISTORIES_PER_STATE * len(graph.kind) or many)
         and np.array_equal(each.tree.child_count, graph.move_count[each.tree.state])
         for each in strategies
     )
