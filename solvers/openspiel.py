@@ -26,6 +26,7 @@ _SAMPLING = {
 _MAX_DEPTH = 3000
 _BYTES_PER_NODE = 1300
 _PLAYS_COMPARED = 50
+_GRACE_SECONDS = 1.0
 
 
 def solve(
@@ -43,11 +44,21 @@ def solve(
         raise TooLargeError(
             f"the game is {len(tree.levels):,} moves deep, and OpenSpiel holds {_MAX_DEPTH:,}"
         )
+
+    def stop_if_late() -> None:
+        """OpenSpiel's calls cannot be interrupted, and on a large game each takes seconds."""
+        if clock.used > clock.limit + _GRACE_SECONDS:
+            raise GaveUp(TIME_LIMIT)
+
     with clock.phase("build"):
         game, unit = _faithful_native(tree), 1.0
         if game is None:
             unit = tree.payoff_scale
-            game = pyspiel.load_efg_game(_efg_text(tree, unit))
+            text = _efg_text(tree, unit)
+            stop_if_late()
+            game = pyspiel.load_efg_game(text)
+            del text
+        stop_if_late()
         # The sampling solvers' policies answer only to states, not to infoset strings.
         states = states_of_infosets(game, tree)
         if rule in _SAMPLING:
@@ -56,6 +67,7 @@ def solve(
         else:
             solver = getattr(pyspiel, _EXACT[rule])(game)
             iterate = solver.evaluate_and_update_policy
+    stop_if_late()
     due, check_seconds = 1, 0.0
     for iterations in itertools.count(1):
         iterate()

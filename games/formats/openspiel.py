@@ -6,8 +6,9 @@ import math
 import random
 import re
 import statistics
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -63,18 +64,25 @@ def load_openspiel(text: str, max_nodes: int = MAX_NODES) -> Tree:
             raise _refusal(name, error) from None
         return _tree(pyspiel, game, max_nodes, name)
 
-    try:
-        return isolated(read)
-    except CrashError:
-        raise InputError(f"{name}: OpenSpiel crashed on this game; try other options") from None
+    return _guarded(read, name)
 
 
 def tree_of_openspiel(game: Any, max_nodes: int = MAX_NODES) -> Tree:
     import pyspiel
 
-    tree = _tree(pyspiel, game, max_nodes, None)
+    read = partial(_tree, pyspiel, game, max_nodes, None)
+    # `add_noise` draws each payoff when it is first read, so a copy would become another game.
+    copyable = type(game).__module__.startswith("pyspiel") and "add_noise" not in str(game)
+    tree = _guarded(read, PREFIX + str(game)) if copyable else read()
     _given[tree] = _in_turns(pyspiel, game)
     return tree
+
+
+def _guarded(read: Callable[[], Tree], name: str) -> Tree:
+    try:
+        return isolated(read)
+    except CrashError:
+        raise InputError(f"{name}: OpenSpiel crashed on this game; try other options") from None
 
 
 def native_game(game: Game) -> Any:

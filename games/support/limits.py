@@ -5,6 +5,7 @@ import faulthandler
 import math
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
@@ -135,7 +136,8 @@ def _serve(work: Callable[[], Any], pipe: Any) -> None:
     try:
         faulthandler.disable()
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+        os.dup2(sys.stderr.fileno(), 2)
         threading.Thread(target=end_with_parent, daemon=True).start()
         try:
             pipe.send((work(), None))

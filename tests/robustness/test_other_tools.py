@@ -135,6 +135,8 @@ def test_openspiel_solves_the_game_that_was_loaded(rule):
 def test_openspiel_cannot_take_us_down(name, message):
     with pytest.raises(InputError, match=message):
         load_game(f"openspiel:{name}")
+    with pytest.raises(InputError, match=message):
+        load_game(pyspiel.load_game(name.replace(",", "(", 1) + ")"))
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="there is no pdflatex")
