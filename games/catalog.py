@@ -166,7 +166,16 @@ def _made(factory: Callable, name: str, options: str) -> Any:
         raise InputError(f"making {name} raised {describe_exception(error)}") from error
 
 
-def is_misnamed(game: Game) -> bool:
+def name_notes(game: Game) -> list[str]:
+    """Renames a stored game that would pass for a well-known one, and says so."""
+    if not _is_misnamed(game):
+        return []
+    real = "OpenSpiel's" if game.name.startswith(openspiel.PREFIX) else "the built-in"
+    name, game.name = game.name, f"a game that its file calls {game.name}"
+    return [f"This is not {real} {name}: the file holds other rules under that name."]
+
+
+def _is_misnamed(game: Game) -> bool:
     """Whether a game bears the name of a built-in one, or of OpenSpiel's, and has other rules."""
     name = game.name
     known = split_family(name)[0] in BUILTIN_GAMES and not file_of(name)

@@ -7,9 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from nashcheck.games.builtin.holdem.game import pot_share
-from nashcheck.games.catalog import is_misnamed
-from nashcheck.games.formats.openspiel import PREFIX
-from nashcheck.games.game import Game
+from nashcheck.games.catalog import name_notes
 from nashcheck.games.referee import Bounds, measure, rounding_error
 from nashcheck.games.strategy import Profile
 from nashcheck.solvers import Solution
@@ -41,15 +39,6 @@ def _faults(solution: Solution) -> tuple[Bounds, list[str]]:
     if run.refine == "quasi-perfect" and bounds.exact is None:
         faults.append(f"it calls strategies with a gap of {gap_text(bounds.gap)} quasi-perfect")
     return bounds, faults
-
-
-def name_notes(game: Game) -> list[str]:
-    """Renames a stored game that would pass for a well-known one, and says so."""
-    if not is_misnamed(game):
-        return []
-    real = "OpenSpiel's" if game.name.startswith(PREFIX) else "the built-in"
-    name, game.name = game.name, f"a game that its file calls {game.name}"
-    return [f"This is not {real} {name}: the file holds other rules under that name."]
 
 
 def checked(solution: Solution) -> tuple[Solution, list[str]]:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from nashcheck.games import InputError, TooLargeError, load_game
-from nashcheck.games.catalog import file_of
+from nashcheck.games.catalog import file_of, name_notes
 from nashcheck.games.certificate.writer import write_certificate
 from nashcheck.games.formats.gambit.efg_writer import write_efg
 from nashcheck.games.formats.sequence_files import write_mps, write_npz
@@ -45,6 +45,8 @@ def export(subject: str, path: str, max_nodes: int) -> tuple[Game, str]:
         raise InputError(f"cannot write {path}: it is the file that is being exported")
     solution = load_solution(subject) if saved else None
     game = solution.game if solution else load_game(subject, max_nodes=max_nodes)
+    if solution:
+        game.notes = (*game.notes, *name_notes(game))
     problem = Problem(game, memory_limit=Settings().memory_bytes(), max_nodes=max_nodes)
     if suffix in _STRATEGY_WRITERS:
         if solution is None:

@@ -126,7 +126,8 @@ def test_a_file_cannot_pass_its_game_off_as_a_known_one(cli, tmp_path, name):
     game.name = name
     path = saved(tmp_path / "named.solution", game)
     assert cli("verify", path, "--json").json["game"] != name
-    for arguments in (["verify"], ["verify", "--value", "5"], ["show"], ["report"]):
+    export = ["export", tmp_path / "s.certificate"]
+    for arguments in (["verify"], ["verify", "--value", "5"], ["show"], ["report"], export):
         outcome = cli(arguments[0], path, *arguments[1:])
         assert "This is not" in outcome.out + outcome.err, arguments
 
