@@ -130,7 +130,8 @@ class FrozenRules:
         row = tuple(row) if isinstance(row, Iterable) else ()
         if (known := self._rows.get(row)) is None:
             if not all(
-                type(n) is int or (isinstance(n, Real | np.bool_) and n == int(n)) for n in row
+                type(n) is int or (isinstance(n, Real | np.bool_) and float(n).is_integer())
+                for n in row
             ):
                 return ()
             known = self._rows[row] = tuple(map(int, row))
