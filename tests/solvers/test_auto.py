@@ -91,6 +91,7 @@ def test_many_hands_are_left_to_cfr_at_any_target(board):
     assert (answer.note.split(";")[0], "sequence_form" in vars(problem)) == ("by cfr", False)
 
 
+@pytest.mark.slow
 def test_where_cfr_sweeps_the_lp_still_finishes_a_tight_target():
     ranges = "oop=TT+,AQs+,76s,65s,ip=JJ-88,KQs,AJs,QJs"
     solution = solve(f"holdem:board=Ks9d5h2c7d,pot=100,stack=1000,{ranges}", gap=1e-7)
