@@ -39,17 +39,16 @@ class Overview:
         """The history if a player who was asked for moves there, else that player's next turns."""
         if not (isinstance(game := self._game, PublicGame) and has_summary(game)):
             return []
+        if self.mover in self.hands:
+            return [self.history]
         labels = game.graph.labels[game.graph.follow(self.history)[1]]
-        if self.mover is None:
-            place = f"after {' '.join(self.history)!r}" if self.history else "at the start"
-            if labels:
-                raise InputError(
-                    f"chance moves {place}: add its outcome to --after, such as {labels[0]}"
-                )
-            raise InputError(f"the game is over {place}")
-        following = [[*self.history, label] for label in labels]
-        turns = [self.history] if self.mover in self.hands else following
-        if not (turns := [each for each in turns if game.mover_after(each) in self.hands]):
+        # Where chance moves, its first outcome serves as an example.
+        following = [[*self.history, each] for each in labels[: 1 if self.mover is None else None]]
+        turns = [each for each in following if game.mover_after(each) in self.hands]
+        if isinstance(game, Holdem) and self.mover is None:
+            next_up = f"add the river card, such as {labels[0]}" if labels else "the game is over"
+            raise InputError(f"neither player moves after {' '.join(self.history)!r}: {next_up}")
+        if isinstance(game, Holdem) and self.mover is not None and not turns:
             raise InputError(f"player {self.mover + 1} moves here, and the other does not follow")
         return turns
 
@@ -70,8 +69,8 @@ class Overview:
         Beside a summary, there is a tree only for one hand, or where a depth is given.
         """
         table, hands = None, self.hands
-        if has_summary(self._game) and not only_trees:
-            seat = self._game.mover_after(self.summarised()[0]) or 0
+        if (turns := self.summarised()) and not only_trees:
+            seat = self._game.mover_after(turns[0]) or 0
             if depth is None and hands[seat] is None:
                 return None, {}
             hands = {seat: hands[seat]}

@@ -88,3 +88,9 @@ def test_any_game_of_many_hands_gets_a_summary(cli, tmp_path):
     assert re.search(r"#0 to #4 +100% +b{30} ", out)
     assert re.search(r"#40 to #44 +100% +x{30} ", out)
     assert "holding #99\n└─ bet 100%" in cli("show", path, "--hand", "#99").out
+
+
+def test_where_another_game_has_no_summary_its_trees_are_shown(cli, tmp_path):
+    solve(HighNumber(41)).save(path := tmp_path / "s.solution")
+    outcome = cli("show", path, "--after", "check")
+    assert (outcome.code, outcome.out.count("has no decision to make")) == (0, 2)

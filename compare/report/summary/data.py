@@ -18,6 +18,8 @@ from ...document.colours import move_colours
 
 # The likeliest histories are kept, up to about this size.
 MOST_BYTES = 16_000_000
+# Without a grid, a game may have 2^60 histories, each of them slow to value.
+MOST_HISTORIES = 500
 
 _ENDED, _LEFT_OUT, _UNKNOWN = -2, -1, -(2**15)
 _TREMBLE = 0.05
@@ -26,9 +28,10 @@ _TREMBLE = 0.05
 def summary_data(profile: Profile) -> dict[str, Any]:
     game, summaries = by_hand(profile)[0].game, Summaries(profile)
     graph, order, size = game.graph, itertools.count(), 0
+    grid = isinstance(game, Holdem)
     histories: list[dict[str, Any]] = []
     pending: list[Any] = [(-1.0, next(order), [0], 0, 0, ())]
-    while pending and size < MOST_BYTES:
+    while pending and size < MOST_BYTES and (grid or len(histories) < MOST_HISTORIES):
         rank, _, links, last_move, state, history = heapq.heappop(pending)
         links[last_move], labels = len(histories), graph.labels[state]
         if graph.kind[state] == CHANCE:
@@ -46,7 +49,7 @@ def summary_data(profile: Profile) -> dict[str, Any]:
                 likely = rank * (mix[move] + _TREMBLE / len(labels))
                 place = (entry["next"], move, after, (*history, labels[move]))
                 heapq.heappush(pending, (likely, next(order), *place))
-    names, grid = [tuple(each.names) for each in graph.hands], isinstance(game, Holdem)
+    names = [tuple(each.names) for each in graph.hands]
     cells = [cells_of(each, grid) for each in names]
     return {
         "grid": grid,
