@@ -42,14 +42,20 @@ def _loaded(program: Program) -> Any:
     highs.setOptionValue("dual_feasibility_tolerance", 1e-9)
     columns = program.matrix.tocsc()
     height, width = columns.shape
-    highs.passModel(
+    status = highs.passModel(
         *(width, height, columns.nnz),
         *(int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMaximize), 0.0),
         *(program.cost, program.lower, program.upper, program.row_lower, program.row_upper),
         *(columns.indptr, columns.indices, columns.data),
         np.zeros(width, dtype=np.int32),  # no column is an integer
     )
+    _check(status, "the program")
     return highs
+
+
+def _check(status: Any, what: str) -> None:
+    if status.name == "kError":
+        raise LpError(f"HiGHS refused {what}")
 
 
 def solve_program(program: Program, clock: Clock, method: Method = "simplex") -> Optimum:
@@ -61,7 +67,7 @@ def solve_program(program: Program, clock: Clock, method: Method = "simplex") ->
             highs = _loaded(program)
         highs.setOptionValue("solver", method)
         if setting:
-            highs.setOptionValue(*setting.split("="))
+            _check(highs.setOptionValue(*setting.split("=")), setting)
         return _optimum(highs) if _run(highs, clock) else None
 
     return first_sound(program, "HiGHS", _SETTINGS, attempt)
