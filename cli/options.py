@@ -12,6 +12,8 @@ import click
 from nashcheck.games.game import MAX_NODES
 from nashcheck.solvers.run.settings import SOLVE_GAP, Refinement, Settings
 
+from .pot import gap_of_share, usual_gap
+
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
@@ -40,6 +42,14 @@ MEGABYTES = Quantity(
 COUNT = Quantity("count", {"": 1, "k": 1e3, "m": 1e6}, "2000000, 2e6 or 2M")
 
 
+class _PotShare(float):
+    """A gap that was given in percent."""
+
+
+def _gap(value: Any) -> float:
+    return _PotShare(float(value[:-1]) / 100) if str(value).endswith("%") else float(value)
+
+
 def _one_solver(context: click.Context, parameter: click.Parameter, names: tuple[str, ...]) -> str:
     if len(names) > 1:
         raise click.BadParameter("give one solver here; `nashcheck compare` takes several")
@@ -55,7 +65,17 @@ refine_option = click.option(
     help="Give strategies that punish the opponent's mistakes.",
 )
 report_option = click.option(
-    "--report", metavar="FILE", help="Write a report: .html, .md, .csv or .tex."
+    "--report",
+    "reports",
+    multiple=True,
+    metavar="FILE",
+    help="Write a report: .html, .md, .csv or .tex; or its figure: .pdf, .svg or .png.",
+)
+iterations_option = click.option(
+    "--iterations",
+    type=COUNT,
+    callback=lambda context, parameter, count: int(count) if count and count % 1 == 0 else count,
+    help="A budget for each iterative solver. Then --gap and --time-limit have no default.",
 )
 solver_option = click.option(
     "-s",
@@ -83,16 +103,17 @@ def settings_options(
 ) -> Decorator:
     """Adds --gap, --time-limit, --memory-limit, --seed and --max-nodes to a command.
 
-    The command gets them as one `settings`, along with --exact and --refine if it has those.
+    The command gets them as one `settings`, with any --exact, --refine and --iterations.
     The `unset_` texts tell the help what the command does where that flag is not given.
     """
     usual_time = unset_time_limit if time_limit is None else f"{time_limit:g}"
     options = (
         click.option(
             "--gap",
-            type=float,
+            type=_gap,
+            metavar="FLOAT",
             default=gap,
-            help=f"The target for upper - lower.  [default: {gap:g}]",
+            help=f"The target for upper - lower; 0.2% is of a pot.  [default: {gap:g}]",
         ),
         click.option(
             "--time-limit",
@@ -114,6 +135,15 @@ def settings_options(
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)
         def with_settings(**given: Any) -> Any:
+            games = given.get("games") or [given[k] for k in ("name", "subject") if given.get(k)]
+            if isinstance(given["gap"], _PotShare):
+                given["gap"] = gap_of_share(given["gap"], games)
+            elif given.get("iterations") and not was_given("gap"):
+                given["gap"] = 0.0
+            elif not (was_given("gap") or "subject" in given):
+                given["gap"] = usual_gap(games, given["gap"])
+            if given.get("iterations") and not was_given("time_limit"):
+                given["time_limit"] = None
             names = [each.name for each in fields(Settings) if each.name in given]
             settings = Settings(**{name: given.pop(name) for name in names})
             return function(settings=settings, **given)
@@ -126,6 +156,18 @@ def settings_options(
 def was_given(option: str) -> bool:
     source = click.get_current_context().get_parameter_source(option)
     return source is not click.core.ParameterSource.DEFAULT
+
+
+def check_repeats(command: click.Command, context: click.Context, arguments: list[str]) -> None:
+    """click keeps only the last value of a repeated flag, and says nothing."""
+    order = command.make_parser(context).parse_args(arguments[:])[2]
+    for option in dict.fromkeys(order):
+        takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+        if takes_one and order.count(option) > 1:
+            problem = f"{option.opts[-1]} is given more than once"
+            if option.type is click.STRING:  # such as a file to read or to write
+                raise click.UsageError(f"{problem}, and takes one value", context)
+            click.echo(f"note: {problem}, and only the last counts", err=True)
 
 
 def command_line() -> str:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .pairwise.dice.analysis import analyse_dice
     from .pairwise.dice.search import search_dice
     from .pairwise.ranking.ranking import rank
+    from .reporting import load_results
     from .running import compare
     from .verifying import verify
 
@@ -19,6 +20,7 @@ __all__ = [
     "compare",
     "cross_play",
     "evaluate",
+    "load_results",
     "rank",
     "search_dice",
     "verify",
@@ -31,6 +33,7 @@ _HOMES = {
     "compare": ".running",
     "cross_play": ".evaluating.cross",
     "evaluate": ".evaluating.evaluation",
+    "load_results": ".reporting",
     "rank": ".pairwise.ranking.ranking",
     "search_dice": ".pairwise.dice.search",
     "verify": ".verifying",

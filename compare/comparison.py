@@ -9,12 +9,11 @@ from functools import cached_property
 from typing import Any, Self
 
 from nashcheck.games.game import Size
-from nashcheck.games.support.files import PathLike
 from nashcheck.games.support.numbers import fraction_text
 from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
 
-from .document.model import write_document
+from .result_set import ResultSet
 from .results.findings import Findings, numbered
 from .results.records import check_mistakes, read_record
 from .results.result import Origin, Result
@@ -79,7 +78,7 @@ class GameComparison:
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison:
+class Comparison(ResultSet):
     games: tuple[GameComparison, ...]
     settings: Settings
     # Whether Ctrl-C ended it early.
@@ -96,25 +95,20 @@ class Comparison:
     def findings(self) -> Findings:
         results, mistakes = [], {}
         seen: Counter[str] = Counter()
-        facts = (self.settings, self.machine, self.versions)
         for game in self.games:
             seen[game.game] += 1
             name = numbered(game.game, seen[game.game])
-            repeats: Counter[str] = Counter()
+            repeats: Counter[tuple[str, int | None]] = Counter()
             for run in game.runs:
+                settings = replace(self.settings, seed=run.seed or self.settings.seed)
+                facts = (settings, self.machine, self.versions)
                 result = Result(name, float(game.size.nodes), run, *facts, notes=game.notes)
-                results.append(replace(result, repeat=repeats[run.solver]))
-                repeats[run.solver] += 1
+                results.append(replace(result, repeat=repeats[run.solver, run.seed]))
+                repeats[run.solver, run.seed] += 1
             if game.mistakes:
                 mistakes[name] = game.mistakes
         origin = Origin("Solver comparison", command=self.command)
         return Findings(results, origin, mistakes, self.interrupted)
-
-    def report(self, path: PathLike) -> None:
-        """Write a report, in the format that the file's extension names."""
-        from .report.results_page import results_document
-
-        write_document(results_document(self.findings()), path)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -134,9 +128,3 @@ class Comparison:
 
     def __repr__(self) -> str:
         return f"<Comparison of {', '.join(game.game for game in self.games)}: {self.verdict}>"
-
-    def _repr_html_(self) -> str:
-        from .document.html import fragment
-        from .report.results_page import summary_document
-
-        return fragment(summary_document(self.findings()))

@@ -14,11 +14,13 @@ from nashcheck.solvers import Solution, load_solution
 from nashcheck.solvers.stored.solution_file import is_solution_file
 
 from .comparison import JSON_FORMAT, Comparison
+from .curves.pictures import FigureOptions
 from .document.model import Paragraph, check_report_path, write_document
 from .report.changes import Change, changes_blocks, find_changes
 from .report.results_page import results_document
 from .report.solution_page import findings_of, solution_document
 from .report.values import openings_blocks
+from .result_set import StoredResults
 from .results.findings import Findings
 from .study.store import parse_results
 from .verifying.saved import checked
@@ -51,7 +53,18 @@ class Report:
         }
 
 
-def write_reports(path: str, outputs: Sequence[str], against: str | None) -> Report:
+def load_results(path: PathLike) -> StoredResults:
+    """A study's results, or the output of `compare --json`, with the methods of a comparison."""
+    return StoredResults(read_stored(path).findings)
+
+
+def write_reports(
+    path: str,
+    outputs: Sequence[str],
+    against: str | None,
+    options: FigureOptions | None = None,
+    curves: str | None = None,
+) -> Report:
     """With no `outputs` and nothing to compare `against`, HTML is written beside the results."""
     for output in outputs:
         check_report_path(output)
@@ -59,22 +72,25 @@ def write_reports(path: str, outputs: Sequence[str], against: str | None) -> Rep
     earlier = read_stored(against) if against else None
     old = earlier.findings if earlier else None
     warnings = [*stored.warnings, *(f"{against}: {w}" for w in (earlier or stored).warnings if old)]
-    if not outputs and not against:
+    if not (outputs or against or curves):
         outputs = [str(Path(path).with_suffix(".html"))]
-    for output in outputs:
+    written = [*outputs, *filter(None, [curves])]
+    for output in written:
         if Path(output).resolve() in [Path(each).resolve() for each in (path, against) if each]:
             raise InputError(f"cannot write {output}: the report is made from it")
     changes = find_changes(old, stored.findings) if old else []
+    if curves:
+        StoredResults(stored.findings).write_curves(curves)
     if outputs:
         blocks = changes_blocks(old, stored.findings, changes) if old else []
         blocks = [*(Paragraph(warning, "unsure") for warning in warnings), *blocks]
         if stored.solution:
             document = solution_document(stored.solution, blocks)
         else:
-            document = results_document(stored.findings, blocks)
+            document = results_document(stored.findings, blocks, options)
         for output in outputs:
             write_document(document, output)
-    return Report(stored, old, changes, outputs, warnings)
+    return Report(stored, old, changes, written, warnings)
 
 
 def read_stored(path: PathLike) -> Stored:

@@ -1,26 +1,29 @@
 """`compare`: every solver on every game, one run at a time."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from types import EllipsisType
 from typing import Any
 
 from nashcheck.games import InputError, LiarsDice
 from nashcheck.games.analysis.mistakes import measure_mistakes
+from nashcheck.games.builtin.holdem.game import pot_share
+from nashcheck.games.builtin.suites import with_suites_opened
 from nashcheck.games.game import MAX_NODES, Game
 from nashcheck.solvers import Solution
 from nashcheck.solvers.backends import BACKENDS, DEFAULT_BACKENDS
 from nashcheck.solvers.loading import load_for_run
 from nashcheck.solvers.registry import Solver, load_solver
 from nashcheck.solvers.run.record import INTERRUPTED
-from nashcheck.solvers.run.settings import Refinement, Settings
+from nashcheck.solvers.run.settings import COMPARE_GAP, Refinement, Settings, target_gap
 
 from .comparison import Comparison, GameComparison
 from .workers.job import Job
 from .workers.pool import OnProgress, Workers
 
-COMPARE_GAP = 1e-3
 COMPARE_TIME_LIMIT = 60.0
 TOUR = (
     "liars-dice:1v1,sides=3,rule=normal",
@@ -34,8 +37,8 @@ def compare(
     games: Any = TOUR,
     solvers: Any = None,
     *,
-    gap: float = COMPARE_GAP,
-    time_limit: float | None = COMPARE_TIME_LIMIT,
+    gap: float | None = None,
+    time_limit: float | EllipsisType | None = ...,
     memory_limit: float | None = None,
     seed: int = 0,
     repeat: int = 1,
@@ -43,13 +46,20 @@ def compare(
     refine: Refinement | None = None,
     mistakes: bool = False,
     max_nodes: int = MAX_NODES,
+    iterations: int | None = None,
+    seeds: int = 1,
 ) -> Comparison:
     """Run each solver on each game in a worker process, and cross-check what they claim.
 
     `games` is a list of whatever `load_game` takes, and `solvers` a list of names or functions.
+    By default the target is a gap of 1e-3, within 60 s. With a budget of `iterations` there is
+    neither. Each solver runs with `seeds` seeds, from `seed` on.
     """
-    settings = Settings(gap, time_limit, memory_limit, seed, exact, refine, max_nodes)
-    return Plan.of(games, solvers, settings, repeat, mistakes).run()
+    if time_limit is ...:
+        time_limit = None if iterations else COMPARE_TIME_LIMIT
+    gap = target_gap(gap, iterations, COMPARE_GAP)
+    settings = Settings(gap, time_limit, memory_limit, seed, exact, refine, max_nodes, iterations)
+    return Plan.of(games, solvers, settings, repeat, mistakes, seeds).run()
 
 
 @dataclass(frozen=True)
@@ -59,25 +69,35 @@ class Plan:
     settings: Settings
     repeat: int
     mistakes: bool
+    seeds: range
 
     @classmethod
     def of(
-        cls, games: Any, solvers: Any, settings: Settings, repeat: int = 1, mistakes: bool = False
+        cls,
+        games: Any,
+        solvers: Any,
+        settings: Settings,
+        repeat: int = 1,
+        mistakes: bool = False,
+        seeds: int = 1,
     ) -> "Plan":
         """Everything is loaded and checked here, before the first run."""
-        if not isinstance(repeat, int) or repeat < 1:
-            raise InputError(f"repeat must be a whole number, 1 or more, not {repeat!r}")
+        for what, count in (("repeat", repeat), ("seeds", seeds)):
+            if not isinstance(count, int) or count < 1:
+                raise InputError(f"{what} must be a whole number, 1 or more, not {count!r}")
+        last = replace(settings, seed=settings.seed + seeds - 1)
         chosen = None if solvers is None else _distinct(map(load_solver, _listed(solvers)))
-        loaded = [load_for_run(game, settings)[0] for game in _listed(games)]
+        loaded = [load_for_run(game, settings)[0] for game in with_suites_opened(_listed(games))]
         if not loaded or chosen == []:
             raise InputError("a comparison needs at least one game and one solver")
-        return cls(loaded, chosen, settings, repeat, mistakes)
+        return cls(loaded, chosen, settings, repeat, mistakes, range(settings.seed, last.seed + 1))
 
     def solvers_for(self, game: Game) -> Sequence[Solver]:
         if self.solvers is not None:
             return self.solvers
         names = (*DEFAULT_BACKENDS, "grow") if isinstance(game, LiarsDice) else DEFAULT_BACKENDS
-        return [load_solver(name) for name in names]
+        budget = self.settings.iterations
+        return [load_solver(name) for name in names if not (budget and BACKENDS[name].lp)]
 
     def run(self, on_progress: OnProgress = lambda progress: None) -> Comparison:
         with Workers() as workers:
@@ -89,8 +109,9 @@ class Plan:
 
         def run_repeats(solver: Solver, keep_profile: bool) -> Solution:
             first = len(solutions)
-            for repeat in range(self.repeat):
-                job = Job(game, solver, self.settings, keep_profile and not repeat)
+            for seed, _ in itertools.product(self.seeds, range(self.repeat)):
+                keep = keep_profile and len(solutions) == first
+                job = Job(game, solver, replace(self.settings, seed=seed), keep)
                 solutions.append(workers.run_or_skip(job, on_progress))
                 if solutions[-1].status == "skipped":
                     break
@@ -101,6 +122,7 @@ class Plan:
         for solver in _second_opinions(solvers, firsts):
             run_repeats(solver, self.mistakes)
         notes = (*game.notes, *self.settings.warnings(game))
+        notes += tuple(f"{s.run.solver} has {t}" for s in firsts for t in pot_share(game, s.gap))
         profiles = {each.run.solver: each.profile for each in solutions if each.profile}
         mistakes = measure_mistakes(game, profiles) if self.mistakes and profiles else None
         return GameComparison(
@@ -127,6 +149,7 @@ def _second_opinions(solvers: Sequence[Solver], solutions: Sequence[Solution]) -
             name=f"{name} on grown trees",
             function=partial(cross_check.solve, grown, name),
             options={},
+            source=None,
         )
         for name, solver in too_small.items()
         if name in BACKENDS and BACKENDS[name].most_sequences
@@ -141,7 +164,7 @@ def _distinct(solvers: Iterable[Solver]) -> list[Solver]:
     """Each solver once, and under a name of its own: two functions may share theirs."""
     seen: Counter[str] = Counter()
     distinct = []
-    for solver in {(each.family, each.name): each for each in solvers}.values():
+    for solver in {(each.family, each.name, each.source): each for each in solvers}.values():
         seen[solver.name] += 1
         count = seen[solver.name]
         distinct.append(solver if count == 1 else replace(solver, name=f"{solver.name} ({count})"))

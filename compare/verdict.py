@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Literal
 
 from nashcheck.solvers.backends import BACKENDS
-from nashcheck.solvers.run.record import PRECISION, Run
+from nashcheck.solvers.run.record import INTERRUPTED, PRECISION, Run
 from nashcheck.solvers.run.settings import CLAIM_TOLERANCE
 
 from .document.digits import interval_text, short_fraction, value_text
@@ -28,6 +28,8 @@ class Judgement:
     sentence: str
     # The independent methods that gave bounds.
     methods: int = 0
+    # Whether the runs had a budget and no target, and all that could hold the game saw it through.
+    finished: bool = False
 
     @property
     def standing(self) -> str:
@@ -68,19 +70,29 @@ def judge(runs: Sequence[Run]) -> Judgement:
     reached = [run for run in runs if run.status == "solved"]
     solved, value = _methods(reached), _value_clause(lower, upper, exact)
     methods = len(_methods(run for run in runs if run.lower is not None))
+    budgeted = any(run.budget for run in runs)
+    begun = [run for run in runs if run.status != "skipped" or run.reason == INTERRUPTED]
+    finished = budgeted and len(reached) == len(begun)
     if len(solved) >= 2:
-        sentence = f"{len(solved)} backends reached the target and every claim held; {value}."
-        return Judgement("agree", lower, upper, exact, sentence + _tolerances(runs), methods)
+        did = "finished" if budgeted else "reached the target"
+        sentence = f"{len(solved)} backends {did} and every claim held; {value}."
+        return Judgement(
+            "agree", lower, upper, exact, sentence + _tolerances(runs), methods, finished
+        )
     who = f"only {solved[0]}" if solved else "no backend"
     if len(names := {run.solver for run in reached}) > 1:
         who += f" (run as {' and as '.join(sorted(names))})"
     rest = "The bounds are proved but not cross-checked."
     if exact is not None:
         rest = "The referee proved that in fractions, with no second backend."
-    sentence = f"{who} reached the target; {value}. {rest}"
+    sentence = f"{who} {'finished' if budgeted else 'reached the target'}; {value}. {rest}"
+    if finished:
+        sentence = f"every run finished and every claim held; {value}. {rest}"
     if any(run.reason == PRECISION for run in runs) and exact is None:
         sentence += " Floats cannot close the gap on these payoffs: try --exact."
-    return Judgement("inconclusive", lower, upper, exact, sentence + _tolerances(runs), methods)
+    return Judgement(
+        "inconclusive", lower, upper, exact, sentence + _tolerances(runs), methods, finished
+    )
 
 
 def _methods(runs: Iterable[Run]) -> list[str]:
@@ -89,9 +101,10 @@ def _methods(runs: Iterable[Run]) -> list[str]:
 
 def _method(run: Run) -> tuple[str, str]:
     """A key and a name. A backend or a function is one opinion, whatever its options."""
-    if own := re.match(r"(?i)(.+\.py)(?::(\w+))?(?:[:,]|$)", run.solver):
+    written = run.source or run.solver
+    if own := re.match(r"(?i)(.+\.py)(?::(\w+))?(?:[:,]|$)", written):
         return f"{os.path.abspath(own[1])}:{own[2] or 'solve'}", own[0].rstrip(":,")
-    family = re.split("[: ]", run.solver.strip())[0]
+    family = re.split("[: ]", written.strip())[0]
     if family == "auto":
         # Its note starts as in "by cfr, then glop on its support". The last one gave the answer.
         words = re.findall(r"\w+", (run.note or "").partition(";")[0])

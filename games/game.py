@@ -5,6 +5,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from .definition import Node, Number
 from .strategy import GivenMix, Strategy
 
 if TYPE_CHECKING:
+    from .sequence_form import SequenceForm
     from .tree.tree import Tree
 
 # From an infoset's name as a user wrote it, to its own name and its actions. Or a `PolicyError`.
@@ -157,6 +159,13 @@ class Game(ABC):
     def payoff_scale(self) -> float:
         """The largest payoff's size, or 1 where all are 0."""
         return max(map(abs, self.payoff_range)) or 1.0
+
+    @cached_property
+    def sequence_form(self) -> "SequenceForm":
+        """The sparse matrices that solvers work on, built when first asked for."""
+        from .sequence_form import compile_game
+
+        return compile_game(self)
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"

@@ -64,14 +64,15 @@ def _first_choice(
 ) -> Iterator[Answer]:
     game = problem.game
     rows, entries = max(game.size.lp_rows, game.size.lp_columns), game.size.terminals
-    if rows <= _SMALL_ROWS and entries <= _SMALL_TERMINALS:
+    budget = problem.iterations  # which asks for an iterative method
+    if rows <= _SMALL_ROWS and entries <= _SMALL_TERMINALS and not budget:
         yield from _whole_lp(problem)
     elif rows > _GROW_ROWS and _suits_grow(game):
         yield from _by("grow", grow.solve(problem, gap=gap, time_limit=time_limit))
     else:
         many_hands = isinstance(game, PublicGame) and entries > _MOST_ENTRIES
         with CfrRun(problem, threads=threads) as cfr:
-            if many_hands or gap >= _CFR_ALONE * game.payoff_scale:
+            if budget or many_hands or gap >= _CFR_ALONE * game.payoff_scale:
                 yield from _by("cfr", cfr.answers(gap))
             else:
                 yield from _cfr_then_lp(problem, cfr, gap)

@@ -12,12 +12,10 @@ from nashcheck.games.strategy import Profile, Strategy
 
 from .interface import Answer, Problem
 from .run.record import FailedClaim
-from .run.settings import CLAIM_TOLERANCE
+from .run.settings import CLAIM_TOLERANCE, WIDEST_TOLERANCE
 from .stored.solution import MOST_NODES_IN_FRACTIONS
 
 _MOST_COPIED = 1_000_000
-# A solver may loosen the check of its claims only this far, as a share of the largest payoff.
-WIDEST_TOLERANCE = 1e-3
 
 
 def profile_of(problem: Problem, answer: Answer) -> Profile:

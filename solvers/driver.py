@@ -1,5 +1,6 @@
 """Runs one solver in this process, with the referee measuring each answer."""
 
+import inspect
 import math
 import warnings
 from collections.abc import Callable, Generator, Iterable
@@ -8,7 +9,7 @@ from typing import Any
 
 from nashcheck.games.errors import PolicyError, TooLargeError
 from nashcheck.games.game import MAX_NODES, Game
-from nashcheck.games.referee import measure
+from nashcheck.games.referee import Bounds, measure
 from nashcheck.games.strategy import Profile
 from nashcheck.games.support.python_source import describe_exception
 
@@ -16,12 +17,25 @@ from .claims import bounds_of, failed_claims, finite, own_tolerance, profile_of
 from .interface import Answer, GaveUp, Problem
 from .loading import Unloaded, load_for_run
 from .registry import Solver, load_solver
+from .run.budget import WithinBudget
 from .run.clock import Clock, Phase
-from .run.record import INTERRUPTED, MEMORY_LIMIT, PHASES, PRECISION, TIME_LIMIT, Point, Run, Status
-from .run.settings import CLAIM_TOLERANCE, SOLVE_GAP, Refinement, Settings
+from .run.record import (
+    INTERRUPTED,
+    ITERATION_LIMIT,
+    MEMORY_LIMIT,
+    PHASES,
+    PRECISION,
+    TIME_LIMIT,
+    Point,
+    Run,
+    Status,
+)
+from .run.settings import CLAIM_TOLERANCE, COMPARE_GAP, SOLVE_GAP, Refinement, Settings, target_gap
 from .stored.solution import Solution
 
 _MOST_POINTS = 200
+# With no target, a refinement may widen the gap that the budget reached by this factor.
+_REFINING_ROOM = 1.05
 
 
 class Driver:
@@ -37,11 +51,21 @@ class Driver:
         on_phase: Callable[[Phase, float], None] = lambda phase, used: None,
     ) -> None:
         self._solver, self._settings, self._on_progress = solver, settings, on_progress
-        self._best = Solution(game, Run(solver.name, solver.version))
+        budget = settings.iterations if settings.budget_only else None
+        run = Run(
+            solver.name, solver.version, budget=budget, seed=settings.seed, source=solver.source
+        )
+        self._best = Solution(game, run)
         memory = settings.memory_bytes()
         self._clock = Clock(settings.time_limit or math.inf, on_phase)
         self._problem = Problem(
-            game, settings.seed, memory, settings.max_nodes, resume, self._clock
+            game,
+            settings.seed,
+            memory,
+            settings.max_nodes,
+            resume,
+            self._clock,
+            settings.iterations,
         )
         # What made the run fail or be skipped.
         self.error: BaseException | None = None
@@ -70,45 +94,69 @@ class Driver:
         return self._ended("solved", None)
 
     def _solve(self) -> None:
-        problem, target = self._problem, self._settings.gap
+        problem, settings = self._problem, self._settings
         if problem.resume:
             self._judge(Answer(problem.resume, note="as resumed"))
-        if not self._on_target():
-            answers = self._solver.function(
-                problem, gap=target, time_limit=self._clock.left, **self._solver.options
-            )
-            self._follow(answers if isinstance(answers, Iterable) else [answers])
         if self._on_target():
+            return
+        spent = self._follow(self._answers())
+        if self._on_target() or (spent and settings.budget_only):
             return
         run = self._best.run
         if run.optimal and (run.gap or 0) <= CLAIM_TOLERANCE * problem.game.payoff_scale:
-            if not self._settings.exact:
+            if not (settings.exact or settings.budget_only):
                 raise GaveUp(PRECISION)
-        elif self._clock.left <= 0.02 * (self._settings.time_limit or 0):
+        elif spent:
+            raise GaveUp(ITERATION_LIMIT)
+        elif self._clock.left <= 0.02 * (settings.time_limit or 0):
             raise GaveUp(TIME_LIMIT)
         elif self._best.profile is None:
             raise PolicyError("the solver ended without giving one")
-        else:
+        elif not settings.budget_only:
             raise GaveUp("the solver ended short of the target")
 
-    def _follow(self, answers: Iterable[Answer]) -> None:
+    def _answers(self) -> Iterable[Answer]:
+        solver, target = self._solver, self._settings.gap
+
+        def call(gap: float) -> Any:
+            left = self._clock.left
+            return solver.function(self._problem, gap=gap, time_limit=left, **solver.options)
+
+        # A function that answers only at its end cannot be stopped, and never meets a gap of 0.
+        yields = inspect.isgeneratorfunction(solver.function)
+        unstoppable = self._settings.budget_only and not yields
+        answers = call(COMPARE_GAP if unstoppable else target)
+        if unstoppable and isinstance(answers, Generator):
+            answers = call(target)
+        return answers if isinstance(answers, Iterable) else [answers]
+
+    def _follow(self, answers: Iterable[Answer]) -> bool:
+        """Measures the answers, and tells whether the solver has spent its budget."""
+        budget = self._problem.iterations
+        chosen = WithinBudget(answers, budget) if budget else None
         try:
-            for answer in answers:
+            for answer in chosen or answers:
                 self._judge(answer)
                 if self._on_target() or self._clock.left == 0:
                     break
         finally:
             if isinstance(answers, Generator):
                 answers.close()
+        if chosen and chosen.remark:
+            note = "; ".join(filter(None, (self._best.run.note, chosen.remark)))
+            self._best = replace(self._best, run=replace(self._best.run, note=note))
+        return bool(chosen and chosen.spent)
 
     def _finish(self) -> None:
         """Refine and prove, where asked. Both give new strategies, which the referee measures."""
-        settings, problem = self._settings, self._problem
+        settings, problem, target = self._settings, self._problem, self._settings.gap
+        if settings.budget_only:
+            target = max(SOLVE_GAP, _REFINING_ROOM * (self._best.gap or 0))
         if refinement := self._solver.refine or settings.refine:
             with self._clock.phase("setup"):
                 from .refine import refine
-            self._replace(refine(problem, self._best.strategies, refinement, settings.gap))
-            if not self._on_target():
+            self._replace(refine(problem, self._best.strategies, refinement, target))
+            if (self._best.gap or 0) > target:
                 raise GaveUp("the refined strategies miss the target")
             self._best = replace(self._best, run=replace(self._best.run, refine=refinement))
         if settings.exact and self._best.exact is None:
@@ -117,32 +165,45 @@ class Driver:
             self._replace(prove(problem, self._best.strategies))
             if self._best.exact is None:
                 raise GaveUp("no proof: the exact bounds do not meet")
+            if refinement:
+                raise GaveUp(
+                    f"the value is proved, but the strategies are not refined: {refinement} spends "
+                    "some of the gap, and a proof leaves none. quasi-perfect gives both"
+                )
 
     def _on_target(self) -> bool:
-        return self._best.gap is not None and self._best.gap <= self._settings.gap
+        gap = self._best.gap
+        return gap is not None and gap <= self._settings.gap and not self._settings.budget_only
+
+    def _measure(self, profile: Profile) -> Bounds:
+        return bounds_of(profile, math.inf if self._settings.budget_only else self._settings.gap)
 
     def _judge(self, answer: Answer) -> None:
         spent = self._clock.seconds("build") + self._clock.seconds("solve")
         with self._clock.phase("check"):
             profile = profile_of(self._problem, answer)
-            bounds = bounds_of(profile, self._settings.gap)
+            bounds = self._measure(profile)
         best, run = self._best, self._best.run
         failed = {claim.claim: claim for claim in run.failed_claims}
         for claim in failed_claims(answer, bounds, self._problem.game.payoff_scale):
             failed.setdefault(claim.claim, claim)
-        curve = run.curve[::2] if len(run.curve) >= _MOST_POINTS else run.curve
+        kept = slice(None, None, 2 if len(run.curve) >= _MOST_POINTS else 1)
+        count = None if answer.iterations is None else int(answer.iterations)
         run = replace(
             run,
             failed_claims=tuple(failed.values()),
             tolerance=max(run.tolerance or 0, own_tolerance(answer) or 0) or None,
-            curve=(*curve, Point(spent, bounds.lower, bounds.upper)),
+            curve=(*run.curve[kept], Point(spent, bounds.lower, bounds.upper)),
+            curve_iterations=(*run.curve_iterations[kept], count),
+            last_gap=bounds.gap,
+            iterations=count if self._problem.iterations else run.iterations,
         )
         if run.gap is None or bounds.gap <= run.gap:
             run = replace(
                 run.with_bounds(bounds),
                 claimed=finite(answer.claimed),
                 optimal=bool(answer.optimal),
-                iterations=None if answer.iterations is None else int(answer.iterations),
+                iterations=count,
                 note=None if answer.note is None else str(answer.note),
             )
             best = replace(best, profile=profile)
@@ -153,7 +214,7 @@ class Driver:
     def _replace(self, profile: Profile) -> None:
         with self._clock.phase("check"):
             exact = all(strategy.exact for strategy in profile)
-            bounds = measure(profile, exact) if exact else bounds_of(profile, self._settings.gap)
+            bounds = measure(profile, exact) if exact else self._measure(profile)
         run = replace(self._best.run.with_bounds(bounds), refine=None)
         self._best = Solution(self._best.game, run, profile)
 
@@ -167,19 +228,22 @@ def solve(
     game: Any,
     solver: Any = "auto",
     *,
-    gap: float = SOLVE_GAP,
+    gap: float | None = None,
     time_limit: float | None = None,
     exact: bool = False,
     refine: Refinement | None = None,
     memory_limit: float | None = None,
     seed: int = 0,
     max_nodes: int = MAX_NODES,
+    iterations: int | None = None,
 ) -> Solution:
     """Solve a game in this process. `game` is anything that `load_game` takes.
 
     At the time limit or on Ctrl-C it returns the best strategies so far, with status "stopped".
+    `gap` is 1e-6 by default; but with a budget of `iterations`, there is no target by default.
     """
-    settings = Settings(gap, time_limit, memory_limit, seed, exact, refine, max_nodes)
+    gap = target_gap(gap, iterations, SOLVE_GAP)
+    settings = Settings(gap, time_limit, memory_limit, seed, exact, refine, max_nodes, iterations)
     loaded, settings = load_for_run(game, settings)
     if isinstance(loaded, Unloaded):
         return loaded.solution(load_solver(solver))

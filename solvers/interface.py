@@ -18,6 +18,7 @@ from nashcheck.games.sequence_form import SequenceForm, compile_game
 from nashcheck.games.strategy import Profile
 from nashcheck.games.tree.tree import Tree
 
+from .run.budget import next_checkpoint
 from .run.clock import Clock
 from .run.record import TIME_LIMIT
 
@@ -60,6 +61,11 @@ class Problem:
     # The strategies of an earlier run, to start from.
     resume: Profile | None = None
     clock: Clock = field(default_factory=Clock)
+    iterations: int | None = None  # the budget
+
+    def next_checkpoint(self, done: int) -> float:
+        """The first iteration after `done` at which the budget's curve is measured, or inf."""
+        return next_checkpoint(self.iterations, done)
 
     @cached_property
     def sequence_form(self) -> SequenceForm:

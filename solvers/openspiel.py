@@ -83,6 +83,8 @@ def solve(
         # Measuring costs up to 25 iterations, so aim a little short of where the target is met.
         shortfall = 2 * (answer.exploitability or 0.0) / gap if gap else 9.0
         due = iterations + max(2, int(iterations * min(max(shortfall**0.5 - 1, 0.03), 2.0)))
+        if problem.iterations:
+            due = int(problem.next_checkpoint(iterations))
 
 
 def _faithful_native(tree: Tree) -> Any:

@@ -20,12 +20,13 @@ _RESERVED = ("problem", "gap", "time_limit")
 
 @dataclass(frozen=True)
 class Solver:
-    name: str  # as the user wrote it, options included
+    name: str  # as the user wrote it, options included; or its label
     family: str  # runs of one family share a worker, and do not cross-check each other
     function: Callable[..., Any]
     options: Mapping[str, Any] = field(default_factory=dict)
     refine: Refinement | None = None
     script: Script | None = None  # where it came from a user's file
+    source: str | None = None  # as the user wrote it, where it has a label
 
     @property
     def version(self) -> str | None:
@@ -54,6 +55,9 @@ def load_solver(source: Any) -> Solver:
         return source
     if callable(source):
         name = getattr(source, "__name__", type(source).__name__)
+        if isinstance(source, functools.partial):
+            keywords = ",".join(f"{key}={value}" for key, value in source.keywords.items())
+            name = f"{getattr(source.func, '__name__', name)}:{keywords}"[:100]
         return Solver(name, f"{name} at {id(source):x}", _checked(source, name))
     if not isinstance(source, str):
         raise InputError(f"a solver is a name or a function, not {source!r}")
@@ -73,7 +77,12 @@ def load_solver(source: Any) -> Solver:
     refine: Any = given.pop("refine", None)
     if refine not in (None, *get_args(Refinement)):
         raise InputError(unknown("refinement", refine, get_args(Refinement)))
-    return Solver(source, family, function, _options(family, function, given), refine, script)
+    if (label := given.get("label")) == "":
+        raise InputError(f"{source}: the label is empty")
+    options = _options(family, function, given)
+    if family in BACKENDS and (check := getattr(BACKENDS[family].load(), "check_options", None)):
+        check(options)
+    return Solver(label or source, family, function, options, refine, script, label and source)
 
 
 def _checked(function: Any, name: str) -> Callable[..., Any]:
@@ -90,6 +99,8 @@ def _options(family: str, function: Callable[..., Any], given: dict[str, str]) -
     declared = solver_options(function)
     parameters = inspect.signature(function).parameters.values()
     takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
+    if not (takes_any or "label" in declared):
+        given.pop("label", None)
     free = {
         key: _guessed(given.pop(key))
         for key in list(given)

@@ -5,18 +5,20 @@ from dataclasses import replace
 import click
 
 from nashcheck.compare.comparison import Comparison, GameComparison
-from nashcheck.compare.document.model import Document, check_report_path
+from nashcheck.compare.document.model import Document
 from nashcheck.compare.report.mistakes import mistakes_blocks
+from nashcheck.compare.report.verdicts import headline, verdict_sentence
 from nashcheck.compare.results.findings import grouped
 from nashcheck.compare.results.repeats import Repeats
-from nashcheck.compare.results.run_table import TERMINAL_COLUMNS, run_table
-from nashcheck.compare.running import COMPARE_GAP, COMPARE_TIME_LIMIT, TOUR, Plan
-from nashcheck.solvers.run.settings import Settings
+from nashcheck.compare.results.run_table import TERMINAL_COLUMNS, columns_for, run_table
+from nashcheck.compare.running import COMPARE_TIME_LIMIT, TOUR, Plan
+from nashcheck.solvers.run.settings import COMPARE_GAP, Settings
 
-from ..exit_codes import OF_VERDICT
+from ..exit_codes import HOLDS, OF_VERDICT
 from ..options import (
     command_line,
     exact_option,
+    iterations_option,
     json_option,
     refine_option,
     report_option,
@@ -24,7 +26,8 @@ from ..options import (
 )
 from ..output import print_json, say, say_verdict, say_written
 from ..progress import progress_text, status
-from ..views.document import print_document
+from ..result_files import ResultFiles, result_files_options
+from ..views.document import print_cells, print_document
 from ..views.runs import print_runs
 
 
@@ -38,8 +41,11 @@ from ..views.runs import print_runs
     help="A solver from `nashcheck list`; give it once for each.  [default: every backend]",
 )
 @click.option("--repeat", type=click.IntRange(min=1), default=1, help="Runs of each, for timing.")
+@click.option("--seeds", type=click.IntRange(min=1), default=1, help="Run so many, from --seed on.")
 @click.option("--mistakes", is_flag=True, help="Also measure each strategy against mistakes.")
+@iterations_option
 @report_option
+@result_files_options
 @exact_option
 @refine_option
 @settings_options(COMPARE_GAP, COMPARE_TIME_LIMIT)
@@ -49,32 +55,35 @@ def command(
     solvers: tuple[str, ...],
     repeat: int,
     mistakes: bool,
-    report: str | None,
+    seeds: int,
+    files: ResultFiles,
     settings: Settings,
     as_json: bool,
 ) -> int:
     """Solve each GAME with several backends, and cross-check their claims.
 
-    With no GAME, a short tour of Liar's Dice and Kuhn poker.
+    With no GAME, a short tour of Liar's Dice and Kuhn poker. The GAME suite:papers stands
+    for the seven games of papers on CFR.
     """
-    if report:
-        check_report_path(report)
     with status("loading") as show:
-        plan = Plan.of(games or TOUR, solvers or None, settings, repeat, mistakes)
+        plan = Plan.of(games or TOUR, solvers or None, settings, repeat, mistakes, seeds)
         comparison = plan.run(lambda progress: show(progress_text(progress)))
     comparison = replace(comparison, command=command_line())
     try:
-        if report:
-            with status("writing the report"):
-                comparison.report(report)
+        files.write(comparison)
     finally:
         if as_json:
             print_json(comparison.to_json())
         else:
             _print(comparison)
     if not as_json:
-        say_written(report)
-    return OF_VERDICT[comparison.verdict]
+        say_written(*files.paths)
+    return HOLDS if _finished(comparison) else OF_VERDICT[comparison.verdict]
+
+
+def _finished(comparison: Comparison) -> bool:
+    """Runs under a budget have done their job without a second backend to agree."""
+    return all(game.verdict == "agree" or game.judgement.finished for game in comparison.games)
 
 
 def _print(comparison: Comparison) -> None:
@@ -82,7 +91,9 @@ def _print(comparison: Comparison) -> None:
         if number:
             say()
         _print_game(game)
-    if (count := len(comparison.games)) > 1:
+    if comparison.settings.budget_only:
+        _print_ranking(comparison)
+    elif (count := len(comparison.games)) > 1:
         alike = sum(game.verdict == comparison.verdict for game in comparison.games)
         say()
         _print_shortfalls(comparison)
@@ -91,17 +102,34 @@ def _print(comparison: Comparison) -> None:
         say(f"Verdict on {games}: {comparison.verdict}", "bold")
 
 
+def _print_ranking(comparison: Comparison) -> None:
+    from nashcheck.compare.curves.convergence import ranking_table
+
+    findings = comparison.findings()
+    if ranking := ranking_table(findings):
+        say()
+        print_cells(ranking)
+    if len(comparison.games) > 1:
+        _print_shortfalls(comparison)
+        say_verdict(
+            headline([game.judgement for game in comparison.games]), verdict_sentence(findings)
+        )
+
+
 def _print_game(game: GameComparison) -> None:
     say(game.game, "bold")
     rows = [Repeats(*each) for each in grouped(game.runs, lambda run: run.solver).items()]
     notes = [f"{run.solver}: {run.note}" for run in game.runs if run.note]
     notes += [f"note: {note}" for note in game.notes]
-    print_runs(run_table(rows, TERMINAL_COLUMNS), game.runs, notes)
+    print_runs(run_table(rows, columns_for(TERMINAL_COLUMNS, game.runs)), game.runs, notes)
     if game.mistakes:
         say()
         print_document(Document("", mistakes_blocks(game.mistakes)))
         say()
-    say_verdict(game.verdict, game.judgement.sentence)
+    say_verdict(
+        "finished" if game.judgement.finished and game.verdict != "agree" else game.verdict,
+        game.judgement.sentence,
+    )
 
 
 def _print_shortfalls(comparison: Comparison) -> None:

@@ -49,7 +49,7 @@ def command(
     seed: int,
     cycles: int,
     options: TableOptions,
-    report: str | None,
+    reports: tuple[str, ...],
     as_json: bool,
 ) -> int:
     """Exact win chances, cycles and best replies of a set of dice.
@@ -58,7 +58,7 @@ def command(
     typed as A=3,3,3,3,3,6 B=2,2,2,5,5,5 C=1,4,4,4,4,4. Exit code 3: a search that is not proved
     best, or a sweep that Ctrl-C cut short.
     """
-    _check_arguments(words, search, rolls, picture, report)
+    _check_arguments(words, search, rolls, picture, reports)
     with status("working") as show:
         found = None
         if search:
@@ -86,7 +86,7 @@ def command(
     else:
         print_document(dice_document(analysis, False, tables, found))
     with status("drawing"):
-        if report:
+        for report in reports:
             write_document(dice_document(analysis, True, tables, found), report)
         if picture:
             from nashcheck.compare.document.picture_file import write_picture
@@ -94,12 +94,12 @@ def command(
 
             write_picture(dice_picture(analysis), picture)
     if not as_json:
-        say_written(report, picture)
+        say_written(*reports, picture)
     return code
 
 
 def _check_arguments(
-    words: tuple[str, ...], search: bool, rolls: str, picture: str | None, report: str | None
+    words: tuple[str, ...], search: bool, rolls: str, picture: str | None, reports: tuple[str, ...]
 ) -> None:
     source = click.get_current_context().get_parameter_source
     if search and words:
@@ -107,7 +107,7 @@ def _check_arguments(
     if not search and any(source(name) is ParameterSource.COMMANDLINE for name in _OF_SEARCH):
         raise click.UsageError("--dice, --faces, --time-limit and --seed go with --search")
     parse_rolls(rolls)
-    if report:
+    for report in reports:
         check_report_path(report)
     if picture:
         from nashcheck.compare.document.picture_file import check_picture_path

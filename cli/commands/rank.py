@@ -52,7 +52,7 @@ def command(
     settings: Settings,
     cycles: int,
     options: TableOptions,
-    report: str | None,
+    reports: tuple[str, ...],
     as_json: bool,
 ) -> int:
     """Rank anything compared in pairs, cycles and all.
@@ -61,7 +61,7 @@ def command(
     ballots, or a PGN or PrefLib file. The games rps and dice:SET work too. The exit code is the
     cross-check's.
     """
-    if report:
+    for report in reports:
         check_report_path(report)
     with status("reading") as show:
         read = functools.partial(load_contest, file, None, kind, options, average)
@@ -76,7 +76,7 @@ def command(
         print_document(ranking_document(ranking, pictures=False))
         say()
         say_verdict(ranking.check.verdict, ranking.check.reason)
-    if report:
+    for report in reports:
         with status("writing the report"):
             ranking.report(report)
         if not as_json:

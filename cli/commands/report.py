@@ -4,6 +4,7 @@ from dataclasses import astuple
 
 import click
 
+from nashcheck.compare.curves.pictures import FigureOptions
 from nashcheck.compare.report.changes import changes_sentence, moved
 from nashcheck.compare.report.verdicts import headline, verdict_sentence
 from nashcheck.compare.reporting import write_reports
@@ -12,6 +13,7 @@ from ..exit_codes import HOLDS, REFUTED
 from ..options import json_option
 from ..output import print_json, print_table, say, say_verdict, say_written, warn
 from ..progress import status
+from ..result_files import ResultFiles, result_files_options
 
 
 @click.command("report")
@@ -19,20 +21,22 @@ from ..progress import status
 @click.option(
     "-o",
     "--output",
-    "outputs",
+    "reports",
     multiple=True,
     metavar="FILE",
-    help="A .html, .md, .csv or .tex file; give it once for each.  [default: RESULTS as .html]",
+    help="A .html, .md, .csv, .tex, .pdf, .svg or .png file.  [default: RESULTS as .html]",
 )
 @click.option("--against", metavar="OLD", help="Show what changed; exit 1 if a value moved.")
+@result_files_options
 @json_option
-def command(results: str, outputs: tuple[str, ...], against: str | None, as_json: bool) -> int:
+def command(results: str, files: ResultFiles, against: str | None, as_json: bool) -> int:
     """Render RESULTS: a study's results, the output of `compare --json`, or a saved solution.
 
     Nothing is solved again. With --against, a file is written only if --output names one.
     """
     with status("writing the report"):
-        report = write_reports(results, outputs, against)
+        options = FigureOptions(files.axis, files.width)
+        report = write_reports(results, files.reports, against, options, files.curves)
     findings, changes = report.stored.findings, report.changes
     for warning in report.warnings:
         warn(warning)

@@ -13,7 +13,14 @@ from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import Settings
 
 from ..exit_codes import HOLDS, INCONCLUSIVE
-from ..options import exact_option, json_option, refine_option, settings_options, solver_option
+from ..options import (
+    exact_option,
+    iterations_option,
+    json_option,
+    refine_option,
+    settings_options,
+    solver_option,
+)
 from ..output import print_json, say_written, warn
 from ..progress import run_job, status
 from ..views.runs import print_run
@@ -26,6 +33,7 @@ from ..views.runs import print_run
 @click.option("--resume", metavar="FILE", help="Start from a saved solution of this game.")
 @exact_option
 @refine_option
+@iterations_option
 @settings_options()
 @json_option
 def command(
@@ -48,7 +56,7 @@ def command(
     if as_json:
         print_json({"game": game.name, **run.to_json(), "notes": notes})
     else:
-        print_run(game.name, run)
+        print_run(game, run)
     if workers.save_error:
         raise InputError(workers.save_error)
     if save and run.gap is None:

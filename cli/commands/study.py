@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import click
 
-from nashcheck.compare.document.model import check_report_path, write_document
 from nashcheck.compare.document.text import counted
-from nashcheck.compare.report.verdicts import verdict_sentence
+from nashcheck.compare.report.verdicts import headline, verdict_sentence
+from nashcheck.compare.result_set import StoredResults
 from nashcheck.compare.study.plan import Study, load_study
 from nashcheck.compare.study.running import Listener, Outcome, run_study, stored_keys
 from nashcheck.games.game import count_text
@@ -15,6 +15,7 @@ from ..exit_codes import HOLDS, INCONCLUSIVE, REFUTED
 from ..options import json_option, report_option
 from ..output import print_json, print_table, say, say_verdict, say_written, warn
 from ..progress import progress_text, status
+from ..result_files import ResultFiles, result_files_options
 
 
 @click.command("study")
@@ -23,13 +24,14 @@ from ..progress import progress_text, status
 @click.option("--jobs", type=click.IntRange(1, 1024), help="Runs side by side.  [default: 1]")
 @click.option("--scheduler", metavar="ADDRESS", help="Send the runs to this Dask scheduler.")
 @report_option
+@result_files_options
 @json_option
 def command(
     file: str,
     dry_run: bool,
     jobs: int | None,
     scheduler: str | None,
-    report: str | None,
+    files: ResultFiles,
     as_json: bool,
 ) -> int:
     """Run the grid of games and solvers in a TOML FILE, and store each result as it ends.
@@ -39,8 +41,8 @@ def command(
     """
     if jobs and scheduler:
         raise click.UsageError("give --jobs or --scheduler, not both: a cluster has its own size")
-    if report:
-        check_report_path(report)
+    if dry_run and files.paths:
+        warn(f"--dry-run writes nothing, so no {files.paths[0]}")
     with status("loading the games"):
         study = load_study(file)
     for reason in study.left_out:
@@ -55,13 +57,10 @@ def command(
         print_json(outcome.to_json())
     else:
         _summarise(outcome)
-    if report and findings.results:
-        from nashcheck.compare.report.results_page import results_document
-
-        with status("writing the report"):
-            write_document(results_document(findings), report)
+    if findings.results:
+        files.write(StoredResults(findings))
         if not as_json:
-            say_written(report)
+            say_written(*files.paths)
     if findings.verdict == "disagree":
         return REFUTED
     return INCONCLUSIVE if outcome.missing else HOLDS
@@ -90,7 +89,9 @@ def _list_runs(study: Study, as_json: bool) -> None:
             [
                 *(task.game, count_text(size.nodes), count_text(max(size.sequences))),
                 task.job.solver.name,
-                f"{settings.gap:g}" + ", exact" * settings.exact,
+                ("none" if settings.budget_only else f"{settings.gap:g}")
+                + ", exact" * settings.exact
+                + (f", {settings.iterations:,} iterations" if settings.iterations else ""),
                 f"{settings.time_limit:g}" if settings.time_limit else "none",
                 *(str(task.repeat + 1), "stored" if task.key in stored else "to run"),
             ]
@@ -113,4 +114,6 @@ def _summarise(outcome: Outcome) -> None:
             if game.judgement.verdict == "disagree":
                 say(f"{game.name}: {game.judgement.sentence}", "red")
     if findings.results:
-        say_verdict(findings.verdict, verdict_sentence(findings))
+        say_verdict(
+            headline([game.judgement for game in findings.games]), verdict_sentence(findings)
+        )

@@ -10,6 +10,8 @@ from nashcheck.compare.document.digits import (
     value_text,
 )
 from nashcheck.compare.document.model import Table
+from nashcheck.games.builtin.holdem.game import pot_share
+from nashcheck.games.game import Game
 from nashcheck.solvers import Solution
 from nashcheck.solvers.run.record import PHASES, PRECISION, Run
 
@@ -23,16 +25,22 @@ def _reason_text(run: Run) -> str:
     return f"{run.reason}: {_WHY_PRECISION}" if run.reason == PRECISION else str(run.reason)
 
 
-def print_run(game: str, run: Run) -> None:
-    rows = [("game", game), ("solver", run.solver + (f" ({run.note})" if run.note else ""))]
+def _gap_text(game: Game, run: Run) -> str:
+    return ", ".join([gap_text(run.gap or 0), *pot_share(game, run.gap)])
+
+
+def print_run(game: Game, run: Run) -> None:
+    rows = [("game", game.name), ("solver", run.solver + (f" ({run.note})" if run.note else ""))]
     if run.exact is not None:
         rows.append(("exact", f"{short_fraction(run.exact)}, proved"))
     if run.value is not None and run.lower is not None and run.upper is not None:
         rows += [
             ("value", value_text(run.value, run.lower, run.upper)),
             ("bounds", interval_text(run.lower, run.upper)),
-            ("gap", gap_text(run.gap or 0)),
+            ("gap", _gap_text(game, run)),
         ]
+    if run.budget and run.iterations and run.last_gap is not None:
+        rows.append(("final gap", f"{gap_text(run.last_gap)}, at iteration {run.iterations:,}"))
     if run.refine:
         rows.append(("refined", run.refine))
     if run.status != "skipped":
@@ -42,6 +50,8 @@ def print_run(game: str, run: Run) -> None:
     for claim in run.failed_claims:
         say(f"{run.solver} {claim}", "red")
     solved = "the referee finds the target met, by best response."
+    if run.budget:
+        solved = "the run finished, and the referee measured it by best response."
     say_verdict(run.status, solved if run.status == "solved" else _reason_text(run))
 
 
@@ -62,5 +72,5 @@ def figures_text(solution: Solution) -> str:
         return f"value {short_fraction(run.exact)} to player 1, proved"
     return (
         f"value {value_text(run.value, run.lower, run.upper)} to player 1, "
-        f"in {interval_text(run.lower, run.upper)}, gap {gap_text(run.gap or 0)}"
+        f"in {interval_text(run.lower, run.upper)}, gap {_gap_text(solution.game, run)}"
     )

@@ -10,7 +10,8 @@ from pathlib import Path
 from nashcheck.games.support.files import write_text
 
 from .latex_text import escape, width
-from .model import Cell, Document, Heading, Table
+from .model import Cell, Document, Heading, Picture, Table
+from .text import slug
 
 # In ems of the small type: the `article` class's line, the space between columns, and the widest
 # column. Two of those fit a line.
@@ -22,6 +23,7 @@ _FLOATS_HELD = 12
 
 def write(document: Document, path: Path) -> None:
     floats: list[str] = []
+    names: set[str] = set()
     any_open = any(not table.folded for table in document.tables())
     # A table leaves its page behind, so its caption takes up the heading that it stood under.
     context = ""
@@ -30,10 +32,33 @@ def write(document: Document, path: Path) -> None:
             context = block.text if block.level > 2 else ""
         elif isinstance(block, Table) and not (block.folded and any_open):
             floats += _tables(block, ". ".join(filter(None, (context, block.caption))))
+        elif isinstance(block, Picture):
+            floats.append(_figure(block, path, names))
     for position in range(_FLOATS_HELD, len(floats), _FLOATS_HELD):
         floats[position] = f"\\clearpage\n{floats[position]}"
-    head = f"% {escape(document.title)}\n% Needs \\usepackage{{booktabs}}.\n"
+    head = (
+        f"% {escape(document.title)}\n% Needs \\usepackage{{booktabs}}, and graphicx for figures.\n"
+    )
     write_text(path, "\n".join([head, *floats]))
+
+
+def _figure(picture: Picture, report: Path, taken: set[str]) -> str:
+    """Its file lies in a folder beside the report. A paper without graphicx leaves it out."""
+    from .picture_file import write_in_folder
+
+    folder = report.with_name(f"{slug(report.stem)}-figures")
+    file = f"{folder.name}/{write_in_folder(picture, folder, 'pdf', taken)}"
+    size = r"width=\linewidth,height=0.8\textheight,keepaspectratio"
+    lines = [
+        r"\ifdefined\includegraphics",
+        r"\begin{figure}",
+        r"\centering",
+        rf"\IfFileExists{{{file}}}{{\includegraphics[{size}]{{{file}}}}}{{(No file {file})}}",
+        rf"\caption{{{escape(picture.caption, _LINE / 2)}}}",
+        r"\end{figure}",
+        r"\fi",
+    ]
+    return "\n".join(lines) + "\n"
 
 
 def _tables(table: Table, caption: str) -> Iterator[str]:

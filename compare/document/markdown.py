@@ -4,11 +4,10 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-from nashcheck.games.errors import InputError
 from nashcheck.games.support.files import write_text
 
 from .model import Bullets, Cell, Code, Document, Heading, Paragraph, Picture, Table
-from .text import lines, one_line, slug
+from .text import lines, one_line
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|$&~#@]")
 _LIST_START = re.compile(r"^(\d*)([-+=.)])(?=\s|$|[-=])")
@@ -64,14 +63,8 @@ def _cell(cell: Cell) -> str:
 
 
 def _picture(picture: Picture, folder: Path, taken: set[str]) -> str:
-    name = slug(picture.name)
-    while name in taken:
-        name = f"{name}-{len(taken)}"
-    taken.add(name)
-    try:
-        folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
-    write_text(folder / f"{name}.svg", picture.svg)
+    from .picture_file import write_in_folder
+
+    name = write_in_folder(picture, folder, "svg", taken)
     caption = escape(picture.caption)
-    return f"![{caption}]({quote(folder.name)}/{name}.svg)\n\n*{caption}*"
+    return f"![{caption}]({quote(folder.name)}/{name})\n\n*{caption}*"

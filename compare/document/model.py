@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 Tone = Literal["good", "bad", "unsure"]
 
 # The module of this package whose `write(document, path)` serves each file extension.
-RENDERERS = {".html": "html", ".htm": "html", ".md": "markdown", ".csv": "csv", ".tex": "latex"}
+RENDERERS = {
+    **{".html": "html", ".htm": "html", ".md": "markdown", ".csv": "csv", ".tex": "latex"},
+    **dict.fromkeys((".pdf", ".svg", ".png"), "picture_file"),
+}
 
 
 @dataclass(frozen=True)
@@ -94,8 +97,10 @@ class Picture:
     def svg(self) -> str:
         from .picture_file import picture_bytes
 
-        figure = self.figure() if callable(self.figure) else self.figure
-        return picture_bytes(figure, "svg").decode()
+        return picture_bytes(self.drawn(), "svg").decode()
+
+    def drawn(self) -> "Figure":
+        return self.figure() if callable(self.figure) else self.figure
 
 
 @dataclass(frozen=True)
@@ -110,11 +115,15 @@ Block = Heading | Paragraph | Bullets | Code | Table | Picture | Explorer
 
 @dataclass(frozen=True)
 class Document:
-    """A CSV file holds one table: `data`, or else the first. LaTeX holds the unfolded tables."""
+    """A CSV file holds one table: `data`, or else the first. A picture file holds `figure`.
+
+    LaTeX holds the unfolded tables and the pictures.
+    """
 
     title: str
     blocks: Sequence[Block]
     data: Table | None = None
+    figure: Picture | None = None
 
     def tables(self) -> list[Table]:
         return [block for block in self.blocks if isinstance(block, Table)]
@@ -135,7 +144,10 @@ def as_cell(entry: Entry) -> Cell:
 def check_report_path(path: PathLike) -> None:
     """Refuse a report's destination before the long work that it is to show."""
     if Path(path).suffix.lower() not in RENDERERS:
-        raise InputError(f"cannot write {path}: a report's name ends in .html, .md, .csv or .tex")
+        raise InputError(
+            f"cannot write {path}: a report's name ends in .html, .md, .csv or .tex; or, for its "
+            "figure alone, in .pdf, .svg or .png"
+        )
     check_writable(path)
 
 

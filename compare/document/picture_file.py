@@ -1,4 +1,4 @@
-"""A figure as an SVG or PNG file."""
+"""A figure as a PDF, SVG or PNG file."""
 
 import io
 import warnings
@@ -11,24 +11,55 @@ from matplotlib.figure import Figure
 from nashcheck.games.errors import InputError
 from nashcheck.games.support.files import PathLike, atomic_write, check_writable
 
-_OPTIONS: dict[str, dict[str, Any]] = {"svg": {"metadata": {"Date": None}}, "png": {"dpi": 160}}
+from .model import Document, Picture
+from .text import slug
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "pdf": {"metadata": {"CreationDate": None}},
+    "svg": {"metadata": {"Date": None}},
+    "png": {},
+}
+# Publishers refuse the Type 3 fonts that a PDF would have by default.
+_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "nashcheck", "pdf.fonttype": 42}
+
+
+def write(document: Document, path: Path) -> None:
+    pictures = (block for block in document.blocks if isinstance(block, Picture))
+    if (picture := document.figure or next(pictures, None)) is None:
+        raise InputError(f"cannot write {path}: this report has no figure")
+    write_picture(picture.drawn(), path)
+
+
+def write_in_folder(picture: Picture, folder: Path, kind: str, taken: set[str]) -> str:
+    """Writes one of a report's figures under a name that is not `taken`, and returns that."""
+    name = slug(picture.name)
+    while name in taken:
+        name = f"{name}-{len(taken)}"
+    taken.add(name)
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
+    write_picture(picture.drawn(), folder / f"{name}.{kind}")
+    return f"{name}.{kind}"
 
 
 def picture_bytes(figure: Figure, kind: str) -> bytes:
     """The same for the same figure. In SVG, letters stay text, drawn in the reader's own fonts."""
     output = io.BytesIO()
     with (
-        matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "nashcheck"}),
+        matplotlib.rc_context(_SETTINGS),
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure.savefig(output, format=kind, facecolor="white", **_OPTIONS[kind])
+        dpi = 320 if figure.get_figwidth() < 4 else 160
+        figure.savefig(output, format=kind, dpi=dpi, facecolor="white", **_OPTIONS[kind])
     return output.getvalue()
 
 
 def check_picture_path(path: PathLike) -> None:
     if _kind(path) not in _OPTIONS:
-        raise InputError(f"cannot write {path}: a picture's name must end in .svg or .png")
+        raise InputError(f"cannot write {path}: a picture's name must end in .svg, .png or .pdf")
     check_writable(path)
 
 

@@ -60,7 +60,7 @@ def bounds_figure(runs: Mapping[str, Run]) -> Figure:
 
 
 def gap_figure(curves: Mapping[str, Result], solvers: Sequence[str], target: bool = True) -> Figure:
-    """The best gap so far. Gaps far under the target lie at the foot, and set no scale."""
+    """Each measured gap. Gaps far under the target lie at the foot, and set no scale."""
     figure, axes = new_axes(height=3.3 + _legend_height(len(curves)))
     gaps = [p.upper - p.lower for result in curves.values() for p in result.run.curve]
     targets = sorted({result.settings.gap for result in curves.values() if target} - {0})
@@ -71,9 +71,9 @@ def gap_figure(curves: Mapping[str, Result], solvers: Sequence[str], target: boo
         solver, curve = result.run.solver, result.run.curve
         style = series_style(solvers.index(solver) if by_solver and solver in solvers else number)
         seconds = [max(point.seconds, FINEST_SECONDS) for point in curve]
-        best = list(itertools.accumulate((max(p.upper - p.lower, foot) for p in curve), min))
+        measured = [max(point.upper - point.lower, foot) for point in curve]
         marked = [*range(0, len(curve) - 1, max(1, len(curve) // 8)), len(curve) - 1]
-        axes.plot(seconds, best, label=label(name, 28), markevery=marked, **style)
+        axes.plot(seconds, measured, label=label(name, 28), markevery=marked, **style)
     for gap in targets:
         _rule(axes, gap, "target", "-")
     if min(gaps) < foot:

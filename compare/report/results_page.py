@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..curves.pictures import FigureOptions, curves_blocks, main_picture
 from ..document.model import Block, Code, Document, Entry, Heading, Paragraph, Table
 from ..results.findings import Findings, GameResults, grouped, machine_key
 from .runs import data_table, every_run, game_blocks, machine_text, summary_blocks
@@ -15,12 +16,16 @@ _MOST_GAMES_IN_FULL = 8
 _NOTABLE_GAMES = 3
 
 
-def results_document(findings: Findings, changes: list[Block] | None = None) -> Document:
+def results_document(
+    findings: Findings, changes: list[Block] | None = None, options: FigureOptions | None = None
+) -> Document:
+    options = options or FigureOptions()
     described = filter(str.strip, findings.origin.description.split("\n\n"))
     blocks = [
         *verdict_blocks(findings),
         *(changes or []),
         *map(Paragraph, described),
+        *curves_blocks(findings, options.axis),
         *(values_blocks(findings) if len(findings.games) > 1 else []),
         *openings_blocks(findings),
         *(speed_blocks(findings) if len(findings.games) > 1 else []),
@@ -28,13 +33,15 @@ def results_document(findings: Findings, changes: list[Block] | None = None) -> 
         *claims_blocks(findings),
         *_provenance_blocks(findings),
     ]
-    return Document(findings.origin.title or "Results", blocks, data_table(findings))
+    figure = main_picture(findings, options)
+    return Document(findings.origin.title or "Results", blocks, data_table(findings), figure)
 
 
 def summary_document(findings: Findings) -> Document:
-    """The verdict and the tables of runs, for a notebook."""
+    """The verdict, any curves and the tables of runs, for a notebook."""
     tables = [block for game in findings.games for block in summary_blocks(findings, game)]
-    return Document(findings.origin.title, [*verdict_blocks(findings), *tables])
+    blocks = [*verdict_blocks(findings), *curves_blocks(findings, None), *tables]
+    return Document(findings.origin.title, blocks)
 
 
 def _games_blocks(findings: Findings) -> Iterator[Block]:

@@ -1,20 +1,19 @@
 """Tables of single runs, and a game's own section."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
 from functools import partial
 
 from nashcheck.games.support.numbers import fraction_text
 from nashcheck.solvers.run.record import PHASES
 
-from ..document.cells import TONES
-from ..document.model import Block, Bullets, Cell, Heading, Paragraph, Picture, Table
+from ..document.model import Block, Bullets, Cell, Heading, Picture, Table
 from ..results.findings import Findings, GameResults, grouped
 from ..results.repeats import Repeats, badness
 from ..results.result import Result
-from ..results.run_table import REPORT_COLUMNS, run_table
+from ..results.run_table import REPORT_COLUMNS, columns_for, run_table
 from .figures import bounds_figure, gap_figure
 from .mistakes import mistakes_blocks
+from .verdicts import standing_paragraph
 
 _MACHINE = {
     "processor": "{}",
@@ -27,38 +26,16 @@ _MOST_SERIES = 24
 _MOST_CURVE_FIGURES = 2
 
 
-def series(findings: Findings, game: GameResults) -> dict[str, list[Result]]:
-    """A game's runs, with repeats together, each named by its solver and what sets it apart."""
-    facts = [
-        {key: value for key, value in asdict(result.settings).items() if key != "seed"}
-        | {"on": findings.conditions(result)}
-        for result in game.results
-    ]
-    varying = [key for key in facts[0] if any(each[key] != facts[0][key] for each in facts)]
-    named: dict[str, list[Result]] = {}
-    for result, own in zip(game.results, facts, strict=True):
-        apart = ", ".join(_fact(key, own[key]) for key in varying)
-        named.setdefault(result.run.solver + f" ({apart})" * bool(apart), []).append(result)
-    return named
-
-
-def _fact(key: str, value: object) -> str:
-    if key == "on":
-        return str(value)
-    return f"{key}={value:g}" if isinstance(value, float) else f"{key}={str(value).lower()}"
-
-
 def _repeats(named: Mapping[str, Sequence[Result]]) -> list[Repeats]:
     return [Repeats(name, [result.run for result in each]) for name, each in named.items()]
 
 
 def summary_blocks(findings: Findings, game: GameResults) -> Iterator[Block]:
-    named = series(findings, game)
+    named = findings.series(game)
     yield Heading(game.name, 3)
     if len(findings.games) > 1 and (len(named) > 1 or game.judgement.verdict == "disagree"):
-        verdict = game.judgement.verdict
-        yield Paragraph(f"{verdict.capitalize()}: {game.judgement.sentence}", TONES[verdict])
-    yield run_table(_repeats(named), REPORT_COLUMNS)
+        yield standing_paragraph(game.judgement)
+    yield run_table(_repeats(named), columns_for(REPORT_COLUMNS, (r.run for r in game.results)))
     remarks = [
         f"{name}: {text}"
         for name, repeats in named.items()
@@ -75,7 +52,9 @@ def summary_blocks(findings: Findings, game: GameResults) -> Iterator[Block]:
 
 def game_blocks(findings: Findings, game: GameResults) -> Iterator[Block]:
     yield from summary_blocks(findings, game)
-    named = series(findings, game)
+    if all(result.settings.budget_only for result in game.results):
+        return  # the grid of curves shows these runs
+    named = findings.series(game)
     worst = {name: max(each, key=lambda r: badness(r.run)) for name, each in named.items()}
     answered = [(name, r) for name, r in worst.items() if r.run.lower is not None][:_MOST_SERIES]
     if len(answered) > 1:
@@ -94,7 +73,7 @@ def game_blocks(findings: Findings, game: GameResults) -> Iterator[Block]:
 
 
 def every_run(findings: Findings) -> Table:
-    every = [(g.name, each) for g in findings.games for each in _repeats(series(findings, g))]
+    every = [(g.name, each) for g in findings.games for each in _repeats(findings.series(g))]
     table = run_table((repeats for _, repeats in every), REPORT_COLUMNS)
     rows = [
         [game, *row, repeats.worst.reason]
@@ -119,6 +98,8 @@ def data_table(findings: Findings) -> Table:
             "seed",
             "machine",
             "alone",
+            "last_gap",
+            "budget",
         ),
     ]
     rows = []
@@ -134,7 +115,7 @@ def data_table(findings: Findings) -> Table:
                     *(run.seconds[phase] for phase in PHASES),
                     *(run.cpu_seconds, run.peak_memory_mb, "; ".join(map(str, run.failed_claims))),
                     *(settings.gap, settings.time_limit, settings.seed),
-                    *(machine_text(result), result.alone),
+                    *(machine_text(result), result.alone, run.last_gap, settings.iterations),
                 ]
             )
     return Table(columns, rows)

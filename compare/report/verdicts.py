@@ -32,6 +32,8 @@ def headline(judgements: Sequence[Judgement]) -> str:
     """The verdict where backends met, and otherwise what is known of the values."""
     if (verdict := worst(each.verdict for each in judgements)) != "inconclusive":
         return verdict
+    if judgements and all(each.finished for each in judgements):
+        return "finished"
     known = {each.standing for each in judgements}
     *better, least = [word for word in _STANDINGS if word in known] or ["no answer"]
     return f"{', '.join(better)} or {least}" if better else least
@@ -41,7 +43,10 @@ def _led(judgements: Sequence[Judgement], sentence: str) -> Paragraph:
     least = max(
         (each.standing for each in judgements), key=list(_STANDINGS).index, default="no answer"
     )
-    return Paragraph(f"{headline(judgements).capitalize()}: {sentence}", _STANDINGS[least])
+    word = headline(judgements)
+    return Paragraph(
+        f"{word.capitalize()}: {sentence}", "good" if word == "finished" else _STANDINGS[least]
+    )
 
 
 def verdict_sentence(findings: Findings) -> str:
@@ -54,6 +59,9 @@ def verdict_sentence(findings: Findings) -> str:
         return f"a check failed on {counts['disagree']:,} {of_all}."
     proved = sum(game.judgement.exact is not None for game in games)
     proofs = f" Proved as exact fractions: {proved:,} {of_all}." * bool(proved)
+    if all(each.run.budget and each.run.status == "solved" for each in findings.results):
+        checked = f"Cross-checked by two backends or more: {counts['agree']:,} {of_all}."
+        return f"every run finished and every claim held. {checked}{proofs}"
     if counts["agree"] == len(games):
         return (
             f"on all {len(games):,} games, at least two backends reached the target and every "

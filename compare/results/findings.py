@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -72,6 +72,26 @@ class Findings:
     def conditions(self, result: Result) -> str:
         """Timings may be compared only where this is the same."""
         return self.machines[machine_key(result)] + ("" if result.alone else ", shared")
+
+    def series(self, game: GameResults) -> dict[str, list[Result]]:
+        """A game's runs, seeds and repeats together, by solver and what sets them apart."""
+        facts = [
+            {key: value for key, value in asdict(result.settings).items() if key != "seed"}
+            | {"on": self.conditions(result)}
+            for result in game.results
+        ]
+        varying = [key for key in facts[0] if any(each[key] != facts[0][key] for each in facts)]
+        named: dict[str, list[Result]] = {}
+        for result, own in zip(game.results, facts, strict=True):
+            apart = ", ".join(_fact(key, own[key]) for key in varying)
+            named.setdefault(result.run.solver + f" ({apart})" * bool(apart), []).append(result)
+        return named
+
+
+def _fact(key: str, value: object) -> str:
+    if key == "on":
+        return str(value)
+    return f"{key}={value:g}" if isinstance(value, float) else f"{key}={str(value).lower()}"
 
 
 def machine_key(result: Result) -> str:

@@ -1,9 +1,10 @@
 """The table of runs, for reports and the terminal. A row is the worst of a solver's repeats."""
 
 from collections.abc import Callable, Iterable, Mapping
+from statistics import median
 from typing import TypeVar
 
-from nashcheck.solvers.run.record import PHASES
+from nashcheck.solvers.run.record import PHASES, Run
 
 from ..document.cells import EN_DASH, seconds_cell, value_cell, word_cell
 from ..document.digits import gap_text, short_fraction, value_text
@@ -22,6 +23,20 @@ def run_table(rows: Iterable[Row], columns: Mapping[str, Callable[[Row], Entry]]
         figures = [None if status == "skipped" else cell(row) for cell in columns.values()]
         body.append([row.solver, word_cell(status), *figures])
     return Table(["solver", "status", *columns], body)
+
+
+def columns_for(columns: Mapping[str, Column], runs: Iterable[Run]) -> Mapping[str, Column]:
+    """Under a budget, the iterations and the final gap take the place of the least gap."""
+    if not any(run.budget for run in runs):
+        return columns
+    rest = {name: column for name, column in columns.items() if name not in ("value", "gap")}
+    first = {"value": columns["value"], "iterations": lambda repeats: repeats.worst.iterations}
+    return first | {"final gap": _final_gap} | rest
+
+
+def _final_gap(repeats: Repeats) -> Entry:
+    gaps = [run.last_gap for run in repeats.runs if run.last_gap is not None]
+    return Cell(gap_text(median(gaps)), median(gaps)) if gaps else None
 
 
 def seconds(what: str, dash: str | None = None) -> Column:

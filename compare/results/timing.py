@@ -76,7 +76,8 @@ class Race:
 
 def target_text(result: Result) -> str:
     settings = result.settings
-    parts = [f"a gap of {settings.gap:g}", "a proof" * settings.exact]
+    parts = [f"a gap of {settings.gap:g}" * (not settings.budget_only), "a proof" * settings.exact]
+    parts.append(f"a budget of {settings.iterations} iterations" if settings.iterations else "")
     parts.append(f"{settings.refine} strategies" if settings.refine else "")
     return " and ".join(filter(None, parts))
 
@@ -89,7 +90,7 @@ def limits_text(result: Result) -> str:
 
 def races(findings: Findings) -> list[Race]:
     groups = grouped(
-        findings.results,
+        (result for result in findings.results if not result.settings.budget_only),
         lambda r: (findings.conditions(r), f"{target_text(r)}, within {limits_text(r)}"),
     )
     return [Race(*key, results) for key, results in groups.items()]

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from nashcheck.games.builtin.suites import with_suites_opened
 from nashcheck.games.catalog import file_of, load_game
 from nashcheck.games.errors import InputError, TooLargeError
 from nashcheck.games.game import Game
@@ -51,6 +52,7 @@ class _Planner:
     def __init__(self) -> None:
         self._games: dict[str, Game] = {}
         self._owners: dict[str, str] = {}  # the fingerprint that has each name
+        self._sources: dict[str, str | None] = {}  # the solver that has each label
         self.left_out: list[str] = []
 
     def tasks(self, grid: Grid, room: int) -> Iterator[Task]:
@@ -58,7 +60,8 @@ class _Planner:
         with located(grid.places.get("solvers", "")):
             names = [name for pattern in grid.solvers for name, _ in expand(pattern)]
         with located(grid.places["games"]):
-            count = sum(1 for pattern in grid.games for _ in expand(pattern))
+            patterns = with_suites_opened(grid.games)
+            count = sum(1 for pattern in patterns for _ in expand(pattern))
             count *= len(names) * grid.repeat * math.prod(map(len, choices.values()))
             if count > room:
                 raise TooLargeError(
@@ -66,9 +69,12 @@ class _Planner:
                 )
         with located(grid.places.get("solvers", "")):
             solvers = [(solver, _stamp(solver)) for solver in map(load_solver, names)]
+            for solver, _ in solvers:
+                if self._sources.setdefault(solver.name, solver.source) != solver.source:
+                    raise InputError(f"two different solvers have the label {solver.name!r}")
         with located(grid.places["games"]):
             max_nodes = max(grid.max_nodes)
-            games = [game for each in grid.games for game in self._valid(each, max_nodes)]
+            games = [game for each in patterns for game in self._valid(each, max_nodes)]
         all_settings = [
             Settings(**dict(zip(choices, picked, strict=True)))
             for picked in itertools.product(*choices.values())

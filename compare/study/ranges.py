@@ -1,16 +1,18 @@
-"""Ranges in a name, written as in a shell: `sides={1..6},rule={normal,joker}`."""
+"""Ranges in a name, written as in a shell: `sides={1..6},rule={normal,joker}`, `{0..1..0.25}`."""
 
 import itertools
 import math
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from nashcheck.games.errors import InputError, TooLargeError
 
 MOST_RUNS = 100_000
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
-_SPAN = re.compile(r"\s*(-?[0-9]{1,9})\s*\.\.\s*(-?[0-9]{1,9})\s*")
+_NUMBER = r"\s*(-?[0-9]{1,9}(?:\.[0-9]{1,9})?)\s*"
+_SPAN = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?:\.\.{_NUMBER})?")
 
 # Which range of the name, and which of its values.
 Pick = tuple[int, str]
@@ -25,14 +27,18 @@ def expand(pattern: str) -> Iterator[tuple[str, frozenset[Pick]]]:
     if (count := math.prod(map(len, ranges))) > MOST_RUNS:
         raise TooLargeError(f"{pattern!r} stands for {count:,} names; the limit is {MOST_RUNS:,}")
     for picked in itertools.product(*ranges):
-        values = [str(value) for value in picked]
-        name = "".join(a + b for a, b in zip(between, [*values, ""], strict=True))
-        yield name, frozenset(enumerate(values))
+        name = "".join(a + b for a, b in zip(between, [*picked, ""], strict=True))
+        yield name, frozenset(enumerate(picked))
 
 
-def _values(text: str) -> Sequence[int | str]:
-    if span := _SPAN.fullmatch(text):
-        first, last = int(span[1]), int(span[2])
-        step = 1 if first <= last else -1
-        return range(first, last + step, step)
-    return [value.strip() for value in text.split(",")]
+def _values(text: str) -> Sequence[str]:
+    if not (span := _SPAN.fullmatch(text)):
+        return [value.strip() for value in text.split(",")]
+    first, last = Decimal(span[1]), Decimal(span[2])
+    if not span[3] and (first % 1 or last % 1):
+        raise InputError(f"{{{text}}} needs a step, as in {{{text}..0.1}}")
+    if not (step := Decimal(span[3] or 1).copy_sign(last - first)):
+        raise InputError(f"the step of {{{text}}} must not be 0")
+    if (count := int((last - first) / step) + 1) > MOST_RUNS:
+        raise TooLargeError(f"{{{text}}} stands for {count:,} names; the limit is {MOST_RUNS:,}")
+    return [f"{(first + number * step).normalize():f}" for number in range(count)]

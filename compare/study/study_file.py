@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -16,9 +16,9 @@ from nashcheck.games.game import MAX_NODES
 from nashcheck.games.support.options import unknown
 from nashcheck.games.support.text import read_text
 from nashcheck.solvers.backends import DEFAULT_BACKENDS
-from nashcheck.solvers.run.settings import Settings
+from nashcheck.solvers.run.settings import COMPARE_GAP, Settings
 
-from ..running import COMPARE_GAP, COMPARE_TIME_LIMIT
+from ..running import COMPARE_TIME_LIMIT
 
 VERSION = 1
 _MOST_BYTES = 5_000_000
@@ -48,11 +48,12 @@ class Grid:
     exact: tuple[bool, ...] = (False,)
     refine: tuple[str | None, ...] = (None,)
     max_nodes: tuple[int, ...] = (MAX_NODES,)
+    iterations: tuple[int | None, ...] = (None,)
     repeat: int = 1
     openings: bool = False
 
 
-SETTINGS_KEYS = ("gap", "time_limit", "memory_limit", "seed", "exact", "refine", "max_nodes")
+SETTINGS_KEYS = tuple(each.name for each in fields(Settings))
 _HEADER_KEYS = get_type_hints(Header)
 _GRID_KEYS = {key: kind for key, kind in get_type_hints(Grid).items() if key != "places"}
 _WANTED = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
@@ -90,7 +91,10 @@ def read_study_file(path: Path) -> tuple[Header, list[Grid]]:
         if "games" not in shared | own:
             where = f"grid {section} of {path}" if tables else path
             raise InputError(f'{where} names no games: add a line such as games = ["kuhn"]')
-        grids.append(Grid(shared_places | places, **shared | own))
+        # A budget has no target and no time limit, unless they are written too.
+        unset: dict[str, Any]
+        unset = {"gap": (0.0,), "time_limit": (None,)} if "iterations" in shared | own else {}
+        grids.append(Grid(shared_places | places, **unset | shared | own))
     if Path(header.results).suffix.lower() != ".jsonl":
         place = shared_places["results"]
         raise InputError(f"{place}: the results are JSON Lines, so end their name in .jsonl")

@@ -12,6 +12,7 @@ from nashcheck.solvers import Solution
 from ..results.opening import Opening
 from ..results.result import Result
 from ..workers.job import Job
+from ..workers.local import sharing_memory
 from ..workers.machine import machine, versions
 from ..workers.pool import OnProgress, Workers
 
@@ -28,7 +29,12 @@ class Task:
     def key(self) -> str:
         job = self.job
         parts = [self.game, job.game.fingerprint, job.solver.name, self.solver_stamp, self.repeat]
-        text = json.dumps([*parts, asdict(job.settings), job.keep_profile], sort_keys=True)
+        # What came after the first release counts only where it is used, so stored keys hold.
+        settings = asdict(job.settings)
+        if job.settings.iterations is None:
+            del settings["iterations"]
+        parts += [job.solver.source] if job.solver.source else []
+        text = json.dumps([*parts, settings, job.keep_profile], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:20]
 
     def to_json(self) -> dict[str, Any]:
@@ -44,10 +50,7 @@ class Task:
         self, workers: Workers, sharers: int = 1, on_progress: OnProgress = lambda progress: None
     ) -> Result:
         """`sharers` is how many runs this machine may have at once. They divide its memory."""
-        job, settings = self.job, self.job.settings
-        if settings.memory_limit is None:
-            share = settings.memory_bytes() / 2**20 / sharers
-            job = replace(job, settings=replace(settings, memory_limit=share))
+        job = replace(self.job, settings=sharing_memory(self.job.settings, sharers))
         return self.result(workers.run(job, on_progress), sharers == 1)
 
     def result(self, solution: Solution, alone: bool) -> Result:

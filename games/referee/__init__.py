@@ -15,7 +15,7 @@ from ..definition import Number
 from ..public.strategy import PublicStrategy
 from ..strategy import Profile, Strategy
 from ..support.numbers import float_above, float_below, to_fraction
-from . import public, tree, whole
+from . import few_hands, public, tree, whole
 
 _UNIT_ROUNDOFF = Fraction(1, 2**53)
 # Where heavy hands block each other, floats may be off by much of the largest payoff. Past the
@@ -112,6 +112,8 @@ def _walked_whole(strategies: Sequence[Any]) -> bool:
 
 def _judge(strategies: Sequence[Any], exact: bool) -> list[Any]:
     """Each one's payoff against a best response; then their own, if the same walk finds it."""
+    if not exact and isinstance(strategies[0], PublicStrategy) and few_hands.suits(strategies):
+        return few_hands.judge(strategies)
     if _walked_whole(strategies):
         walk = whole.WholeWalk(strategies, exact)
         return [*walk.responses, walk.value]

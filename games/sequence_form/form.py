@@ -96,6 +96,16 @@ class SequenceForm(ABC):
         """The player's own payoff at the endings that follow each of their sequences directly."""
         return -(self.A.T @ opposing_plan) if player else self.A @ opposing_plan
 
+    def counterfactual_values(
+        self, player: int, behaviour: np.ndarray, opposing_plan: np.ndarray
+    ) -> np.ndarray:
+        """What each of the player's sequences is worth to them, if they go on by `behaviour`.
+
+        Each is weighted by the chance that chance and the opponent lead there.
+        """
+        gains = -(self.A.T @ opposing_plan) if player else self.A @ opposing_plan
+        return self.players[player].values(behaviour, gains)
+
     def checked_plan(self, player: int, given: object) -> np.ndarray:
         """Somebody's realisation plan as an array; refused if it is not one."""
         treeplex, whose = self.players[player], f"player {player + 1}'s realisation plan"

@@ -85,6 +85,19 @@ class Treeplex:
             plan[sequences] *= np.repeat(plan[self.parent[infosets]], self.widths[infosets])
         return plan
 
+    def values(self, behaviour: np.ndarray, gains: np.ndarray) -> np.ndarray:
+        """Each sequence's gain, plus what `behaviour` gains after it. Entry 0 is the total."""
+        values = gains.copy()
+        for infosets, sequences in reversed(self.levels):
+            terms = values[sequences] * behaviour[sequences]
+            means = np.add.reduceat(terms, offsets(self.widths[infosets])[:-1])
+            np.add.at(values, self.parent[infosets], means)
+        return values
+
+    def regrets(self, behaviour: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """By how much each sequence's value exceeds its infoset's value under `behaviour`."""
+        return values - self.over_infoset(np.add, behaviour * values)
+
     def best_values(self, gains: np.ndarray) -> np.ndarray:
         """Each sequence's gain, plus the most that can be gained after it. Entry 0 is the total."""
         values = gains.copy()

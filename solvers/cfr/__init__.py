@@ -1,10 +1,16 @@
 """The `cfr` backend: its discount rules, and a kernel each for the public and the sequence form."""
 
 from collections.abc import Iterator
+from typing import Any, Literal
+
+from nashcheck.games.errors import InputError
 
 from ..interface import Answer, Problem
-from .rules import RuleName
-from .run import CfrRun
+from .rules import DEFAULT_RULE, RuleName, named_rule
+from .run import CfrRun, has_showdowns
+
+# Within these, one iteration's weights fit float32.
+_RANGES = {"alpha": (0, 100), "beta": (-20, 100), "gamma": (0, 50), "predict": (0, 10)}
 
 
 def solve(
@@ -12,9 +18,26 @@ def solve(
     *,
     gap: float,
     time_limit: float,
-    rule: RuleName = "blend",
+    rule: RuleName = DEFAULT_RULE,
     threads: int | None = None,
+    iterate: Literal["average", "last"] = "average",
+    alpha: float | None = None,
+    beta: float | None = None,
+    gamma: float | None = None,
+    predict: float | None = None,
 ) -> Iterator[Answer]:
     """Our own CFR, compiled with numba. Large games use all cores unless `threads` says less."""
-    with CfrRun(problem, rule, threads) as run:
+    given: dict[str, Any] = {"alpha": alpha, "beta": beta, "gamma": gamma, "prediction": predict}
+    own = {key: value for key, value in given.items() if value is not None}
+    chosen = named_rule(rule, problem.iterations, has_showdowns(problem))._replace(**own)
+    with CfrRun(problem, chosen, threads, last=iterate == "last") as run:
         yield from run.answers(gap)
+        # The run goes on only if rounding left the referee's gap a little above the kernel's.
+        if gap and problem.clock.left and run.iterations != problem.iterations:
+            yield from run.answers(gap / 2)
+
+
+def check_options(options: dict[str, Any]) -> None:
+    for key, (least, most) in _RANGES.items():
+        if not least <= options.get(key, least) <= most:
+            raise InputError(f"cfr: {key} must be from {least} to {most}, not {options[key]:g}")

@@ -10,7 +10,7 @@ import numpy as np
 from nashcheck.games.strategy import Profile
 
 from ..kernels.simd import aligned_zeros
-from .matching import RegretTables
+from .matching import TINY, RegretTables
 
 
 class Engine(ABC):
@@ -37,15 +37,27 @@ class Engine(ABC):
     def iterate(self, schedule: np.ndarray) -> None: ...
 
     @abstractmethod
-    def gap(self) -> float:
-        """The gap of the average strategies, by the kernel's own best responses."""
+    def gap(self, weights: tuple[np.ndarray, np.ndarray]) -> float:
+        """The gap of `profile(weights)`, by the kernel's own best responses. Changes nothing."""
 
     @abstractmethod
     def profile(self, weights: tuple[np.ndarray, np.ndarray]) -> Profile:
         """The strategies in proportion to a table of each player."""
 
+    def weights(self, last: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """The tables of the average strategies, or of the last iterate."""
+        first, second = self.tables
+        return (first.policy, second.policy) if last else (first.average, second.average)
+
     def average_profile(self) -> Profile:
-        return self.profile((self.tables[0].average, self.tables[1].average))
+        return self.profile(self.weights())
+
+    def rescale(self, regret_factor: float, average_factor: float) -> None:
+        for tables in self.tables:
+            for table, factor in ((tables.regret, regret_factor), (tables.average, average_factor)):
+                if factor != 1:
+                    table[(table < TINY / factor) & (table > -TINY / factor)] = 0
+                    table *= factor
 
     def take_over(self, other: "Engine") -> None:
         """Go on from an engine of the same layout and another precision."""

@@ -39,7 +39,7 @@ class PublicEngine(Engine):
 
     def warm_up(self) -> None:
         self.iterate(np.zeros((0, len(NO_DISCOUNTS))))
-        self.gap()
+        self.gap(self.weights())
 
     def start(self) -> None:
         for view, tables in zip(self._views, self.tables, strict=True):
@@ -58,10 +58,10 @@ class PublicEngine(Engine):
             for player in (0, 1):
                 self._sweep(player, self.tables[1 - player].policy, discounts, best=False)
 
-    def gap(self) -> float:
+    def gap(self, weights: tuple[np.ndarray, np.ndarray]) -> float:
         gap = 0.0
         for player, mixes in enumerate(self._mixes):
-            kernel.normalise_all(self._views[player], self.tables[player].average, mixes)
+            kernel.normalise_all(self._views[player], weights[player], mixes)
             gap += self._sweep(1 - player, mixes, NO_DISCOUNTS, best=True)
         return gap
 

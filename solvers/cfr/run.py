@@ -1,9 +1,9 @@
 """One run of CFR: picks the kernel and the precision, and decides when to check and to answer."""
 
 import math
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -12,16 +12,18 @@ from nashcheck.games.errors import TooLargeError
 from nashcheck.games.game import count_text
 from nashcheck.games.public.game import PublicGame
 from nashcheck.games.sequence_form import SequenceForm
+from nashcheck.games.support.machine import usable_cores
 
 from ..interface import Answer, Problem
-from .rules import RULES, RuleName, Schedule
+from ..run.settings import CLAIM_TOLERANCE, WIDEST_TOLERANCE
+from .rounding import most_roundings
+from .rules import DEFAULT_RULE, RegretRule, Schedule, named_rule
 
 if TYPE_CHECKING:
     from .engine import Engine
 
-# float32 serves for targets down to this share of the largest payoff, and for so many
-# iterations; its own exploitability is then good to the same share.
-_FLOAT32_TOLERANCE = 1e-5
+# float32 serves for targets down to this share of the largest payoff, and for so many iterations.
+_FLOAT32_TARGET, _FLOAT32_TARGET_OF_SHOWDOWNS = 1e-5, 1e-6
 _FLOAT32_ITERATIONS = 20_000
 _MOST_THREADS = 8
 _MAX_HISTORIES = 50_000_000
@@ -30,19 +32,28 @@ _SLICE_SECONDS = 0.2
 
 
 class CfrRun:
-    """Works on the whole game, or on `form` if one is given. Use it in a `with` block."""
+    """Works on the whole game, or on `form` if one is given. Use it in a `with` block.
+
+    It answers with the average strategies, or with the last iterate if `last`.
+    """
 
     def __init__(
         self,
         problem: Problem,
-        rule: RuleName = "blend",
+        rule: RegretRule | None = None,
         threads: int | None = None,
         form: SequenceForm | None = None,
+        last: bool = False,
     ) -> None:
-        self._problem, self._form = problem, form
-        self._threads = max(1, min(threads or os.cpu_count() or 1, _MOST_THREADS))
+        self._problem, self._form, self._last = problem, form, last
+        self._showdowns = form is None and has_showdowns(problem)
+        self._threads = max(1, min(threads or usable_cores(), _MOST_THREADS))
         self._pool = ThreadPoolExecutor(self._threads)
-        self._schedule = Schedule(RULES[rule])
+        self._schedule = Schedule(
+            rule or named_rule(DEFAULT_RULE, problem.iterations, self._showdowns),
+            problem.iterations,
+            lambda *factors: self.engine(self._dtype).rescale(*factors),
+        )
         self._engine: Engine | None = None
         self._dtype: Any = np.float32
 
@@ -58,29 +69,62 @@ class CfrRun:
 
     def answers(self, target: float, until: float = math.inf) -> Iterator[Answer]:
         """Answers on the way, then one at the target, the iteration `until` or the time limit."""
-        clock, scale, schedule = (
-            self._problem.clock,
-            self._problem.game.payoff_scale,
-            self._schedule,
-        )
+        problem, schedule = self._problem, self._schedule
+        clock, budget, scale = problem.clock, problem.iterations, problem.game.payoff_scale
+        until = min(until, budget or math.inf)
         due, shown_at = schedule.done + max(4, schedule.done // 2), schedule.done
         while True:
-            coarse = target >= _FLOAT32_TOLERANCE * scale and schedule.done < _FLOAT32_ITERATIONS
-            engine = self.engine(self._dtype if coarse else np.float64)
-            self.advance_to(due)
-            gap = engine.gap() * scale
-            last = gap <= target or schedule.done >= until or clock.left == 0
+            engine = self._engine_for(target)
+            weights = self._weights_at(int(problem.next_checkpoint(shown_at) if budget else due))
+            with clock.phase("check" if budget else "solve"):
+                gap = engine.gap(weights) * scale
+            met = gap <= target and not (budget and target == 0)
+            last = met or schedule.done >= until or clock.left == 0
             # Answers on the way only draw the curve, so the referee gets a small share of the time.
             affordable = clock.seconds("check") <= 0.05 + clock.seconds("solve") / 2
-            if last or (affordable and schedule.done >= 1.4 * shown_at):
+            if last or budget or (affordable and schedule.done >= 1.4 * shown_at):
                 shown_at = schedule.done
                 with clock.phase("check"):
-                    profile = engine.average_profile()
-                tolerance = _FLOAT32_TOLERANCE if self._dtype is np.float32 else None
+                    profile = engine.profile(weights)
+                tolerance = self._float32_tolerance if self._dtype is np.float32 else None
                 yield Answer(profile, None, False, gap / 2, schedule.done, tolerance)
             if last:
                 return
             due = int(min(until, _next_check(schedule.done, gap, target)))
+
+    def _engine_for(self, target: float) -> "Engine":
+        """In float32 while that is fine enough, or where a budget's float64 does not fit."""
+        problem, first = self._problem, self._engine is None
+        finest = _FLOAT32_TARGET_OF_SHOWDOWNS if self._showdowns else _FLOAT32_TARGET
+        rough = target >= finest * problem.game.payoff_scale
+        early = self.iterations < _FLOAT32_ITERATIONS
+        if rough and early and self._float32_tolerance <= WIDEST_TOLERANCE:
+            return self.engine(self._dtype)
+        if not problem.iterations:
+            return self.engine(np.float64)
+        try:
+            return self.engine(np.float64 if first or not early else self._dtype)
+        except TooLargeError:
+            return self.engine(np.float32)
+
+    @cached_property
+    def _float32_tolerance(self) -> float:
+        """How far the kernel's own exploitability may be off, as a share of the largest payoff."""
+        game = self._problem.game
+        by_hand = self._form is None and isinstance(game, PublicGame)
+        source: Any = game if by_hand else self._form or self._problem.sequence_form
+        with self._problem.clock.phase("check"):
+            return max(CLAIM_TOLERANCE, most_roundings(source) * 2.0**-24)
+
+    def _weights_at(self, due: int) -> tuple[np.ndarray, np.ndarray]:
+        """Iterates up to this iteration, and gives the tables to answer with."""
+        if self._last or self._schedule.rule.ahead:
+            return self.advance_to(due).weights(self._last)
+        # A kernel's first player is one strategy ahead of the average that papers define.
+        engine = self.advance_to(due - 1) if due > 1 else self.engine(self._dtype)
+        first = engine.weights()[0].copy()
+        engine.iterate(self._schedule.advance(1))
+        return first, engine.weights()[1]
 
     def advance_to(self, due: int) -> "Engine":
         """Iterates up to this iteration, or to the time limit."""
@@ -128,6 +172,11 @@ class CfrRun:
         with problem.clock.phase("setup"):
             engine.warm_up()
         return engine
+
+
+def has_showdowns(problem: Problem) -> bool:
+    """Whether the game ends only in showdowns and folds, which have a kernel of their own."""
+    return isinstance(problem.game, PublicGame) and problem.game.graph.payoffs.ranked is not None
 
 
 def _check_size(problem: Problem, game: PublicGame, bytes_per_hand: int) -> None:

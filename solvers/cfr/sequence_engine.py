@@ -28,7 +28,9 @@ class SequenceEngine(Engine):
         super().__init__(pool, max(1, min(threads, useful)))
         self._form, self._top = form, self.threads if self.threads > 1 else 0
         # Row by row, what each player's sequences pay the opponent.
-        paid = (form.A / -form.game.payoff_scale, (form.A.T / form.game.payoff_scale).tocsr())
+        scaled = form.A.copy()
+        scaled.data /= form.game.payoff_scale  # SciPy would use the reciprocal, which may overflow
+        paid = (-scaled, scaled.T.tocsr())
         self._blocks = [
             lay_out(treeplex, self.threads, 4 + np.diff(matrix.indptr))
             for treeplex, matrix in zip(form.players, paid, strict=True)
@@ -43,7 +45,7 @@ class SequenceEngine(Engine):
 
     def warm_up(self) -> None:
         kernel.iterate(*self._players, *self.tables, np.zeros((0, len(NO_DISCOUNTS))))
-        self.gap()
+        self.gap(self.weights())
 
     def start(self) -> None:
         for side, tables in zip(self._players, self.tables, strict=True):
@@ -60,10 +62,10 @@ class SequenceEngine(Engine):
                 self._play(player, self.tables[player].policy, weight)
                 self._respond(1 - player, discounts, best=False)
 
-    def gap(self) -> float:
+    def gap(self, weights: tuple[np.ndarray, np.ndarray]) -> float:
         gap = 0.0
         for player, mixes in enumerate(self._mixes):
-            kernel.normalise_all(self._players[player], self.tables[player].average, mixes)
+            kernel.normalise_all(self._players[player], weights[player], mixes)
             self._play(player, mixes, 0.0)
             gap += self._respond(1 - player, NO_DISCOUNTS, best=True)
         return gap

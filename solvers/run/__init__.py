@@ -1,1 +1,1 @@
-"""One run of one solver: its settings, its clock and its record."""
+"""One run of one solver: its settings, its budget, its clock and its record."""

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from fractions import Fraction
+from itertools import zip_longest
 from typing import Annotated, Any, Final, Literal, NamedTuple, Self
 
 import msgspec
@@ -19,6 +20,7 @@ PHASES: Final = ("build", "solve", "check")  # those that a run is timed in
 
 TIME_LIMIT = "time limit"
 MEMORY_LIMIT = "memory limit"
+ITERATION_LIMIT = "iteration limit"
 INTERRUPTED = "interrupted"
 PRECISION = "precision"
 
@@ -81,6 +83,19 @@ class Run:
     curve: tuple[Point, ...] = ()
     # The widest that the solver set for its own claims, as a share of the largest payoff.
     tolerance: Finite | None = None
+    # The solver's count at each point of the curve; None where it gave none.
+    curve_iterations: tuple[int | None, ...] = ()
+    last_gap: Finite | None = None  # of the last answer, where `gap` is that of the best
+    budget: int | None = None  # the iterations to spend, where the run had no target
+    seed: int | None = None
+    source: str | None = None  # the solver as it was written, where `solver` is a label
+
+    def points(self) -> list[tuple[int | None, float, float]]:
+        """The iteration, the seconds and the gap of each measured answer."""
+        return [
+            (count, point.seconds, point.upper - point.lower)
+            for point, count in zip_longest(self.curve, self.curve_iterations)
+        ]
 
     def with_bounds(self, bounds: Bounds) -> Self:
         """This run, with the referee's figures."""
@@ -94,6 +109,7 @@ class Run:
             "seconds": dict(self.seconds),
             "failed_claims": [asdict(claim) for claim in self.failed_claims],
             "curve": [list(point) for point in self.curve],
+            "curve_iterations": list(self.curve_iterations),
         }
 
     @classmethod
@@ -105,6 +121,11 @@ class Run:
             raise ValueError("it lacks its value, a bound or its gap")
         if not run.seconds.keys() >= set(PHASES):
             raise ValueError(f"its seconds must cover {', '.join(PHASES)}")
+        if "curve_iterations" not in data:  # as first released
+            last_gap = run.curve[-1].upper - run.curve[-1].lower if run.curve else None
+            return replace(run, curve_iterations=(None,) * len(run.curve), last_gap=last_gap)
+        if len(run.curve_iterations) not in (0, len(run.curve)):
+            raise ValueError("its curve_iterations must be as long as its curve")
         return run
 
 

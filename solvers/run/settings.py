@@ -14,8 +14,11 @@ from nashcheck.games.support.options import unknown
 Refinement = Literal["quasi-perfect", "punish"]
 
 SOLVE_GAP = 1e-6
+COMPARE_GAP = 1e-3
 # Claims must hold to this share of the largest payoff's size, which covers CBC's eight digits.
 CLAIM_TOLERANCE = 1e-7
+# A solver may loosen the check of its claims only this far.
+WIDEST_TOLERANCE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Settings:
     exact: bool = False
     refine: Refinement | None = None
     max_nodes: int = MAX_NODES
+    iterations: int | None = None  # a budget. With a gap of 0, spending it is the whole task.
 
     def __post_init__(self) -> None:
         if not (isinstance(self.gap, int | float) and 0 <= self.gap < math.inf):
@@ -38,12 +42,23 @@ class Settings:
             raise InputError(
                 f"the seed must be a whole number from 0 to 2^31 - 1, not {self.seed!r}"
             )
+        if self.iterations is not None and not (
+            type(self.iterations) is int and 1 <= self.iterations <= 10**12
+        ):
+            raise InputError(
+                f"iterations must be a whole number from 1 to 10^12, not {self.iterations!r}"
+            )
         if self.exact not in (True, False):
             raise InputError(f"exact must be true or false, not {self.exact!r}")
         if not (isinstance(self.max_nodes, Real) and self.max_nodes >= 1):
             raise InputError(f"max_nodes must be a number, 1 or more, not {self.max_nodes!r}")
         if self.refine not in (None, *get_args(Refinement)):
             raise InputError(unknown("refinement", str(self.refine), get_args(Refinement)))
+
+    @property
+    def budget_only(self) -> bool:
+        """Whether there is a budget and no target, so that no run stops early."""
+        return self.iterations is not None and self.gap == 0
 
     def memory_bytes(self) -> float:
         if self.memory_limit is not None:
@@ -58,3 +73,8 @@ class Settings:
                 f"only {greatest - least:g}; ask for a smaller --gap"
             ]
         return []
+
+
+def target_gap(given: float | None, iterations: int | None, usual: float) -> float:
+    """A budget has no target unless one is given."""
+    return given if given is not None else usual if iterations is None else 0.0

@@ -34,6 +34,8 @@ PLAIN = {
     "dcfr+": (lambda R, r, t: plus(R * d(t - 1, 1.5) + r), lambda R, r, t: R, 4),
     "pcfr+": (lambda R, r, t: plus(R + r), lambda R, r, t: R + r, 5),
     "pdcfr+": (lambda R, r, t: plus(R * d(t - 1, 2.3) + r), lambda R, r, t: R * d(t, 2.3) + r, 5),
+    "lcfr": (lambda R, r, t: R * d(t - 1, 1) + r, lambda R, r, t: R, 1),
+    "sapcfr+": (lambda R, r, t: plus(R + r), lambda R, r, t: R + r / 3, 2),
     "blend": (
         lambda R, r, t: plus(R * d(t - 1, 1.55) + r),
         lambda R, r, t: R * d(t, 1.55) + 0.1 * r,
@@ -108,7 +110,7 @@ def current(engine):
     return engine.profile(tuple(tables.policy for tables in engine.tables))
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", PLAIN)
 @pytest.mark.parametrize("name", GAMES)
 def test_first_iterates_match_plain_numpy(started, name, rule):
     game = load_game(GAMES[name]())
@@ -117,12 +119,12 @@ def test_first_iterates_match_plain_numpy(started, name, rule):
     for threads in (1, 3):
         engine, schedule = started(game, threads), Schedule(RULES[rule])
         engine.iterate(schedule.advance(2))
-        engine.gap()
+        engine.gap(engine.weights())
         engine.iterate(schedule.advance(4))
         for p in (0, 1):
             assert form.behaviour(current(engine)[p]) == pytest.approx(mixes[p], abs=1e-8)
             assert form.plan(engine.average_profile()[p]) == pytest.approx(averages[p], abs=1e-8)
-        own_gap = engine.gap() * game.payoff_scale
+        own_gap = engine.gap(engine.weights()) * game.payoff_scale
         assert own_gap == pytest.approx(measure(engine.average_profile()).gap, abs=1e-10)
 
 

@@ -1,0 +1,72 @@
+"""The flags for the files that results are written to."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from nashcheck.compare.document.model import check_report_path
+from nashcheck.games.support.files import check_writable
+
+from .progress import status
+
+if TYPE_CHECKING:
+    from nashcheck.compare.result_set import ResultSet
+
+_OPTIONS = (
+    click.option("--curves", metavar="FILE", help="Write every measured point as CSV."),
+    click.option(
+        "--axis",
+        type=click.Choice(["iterations", "seconds"]),
+        help="What curves run against.  [default: iterations under a budget]",
+    ),
+    click.option(
+        "--figure-width",
+        type=click.FloatRange(2, 30),
+        metavar="INCHES",
+        help="Of a .pdf, .svg or .png report.  [default: 3.3, a paper's column]",
+    ),
+)
+
+
+@dataclass(frozen=True)
+class ResultFiles:
+    reports: tuple[str, ...]
+    curves: str | None
+    axis: Any
+    width: float | None
+
+    @property
+    def paths(self) -> list[str]:
+        return [*self.reports, *filter(None, [self.curves])]
+
+    def write(self, results: "ResultSet") -> None:
+        with status("writing the report"):
+            if self.curves:
+                results.write_curves(self.curves)
+            for report in self.reports:
+                results.report(report, axis=self.axis, width=self.width)
+
+
+def result_files_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the three flags above. The command gets them, with its reports, as `files`."""
+
+    @functools.wraps(function)
+    def with_files(
+        reports: tuple[str, ...], curves: str | None, axis: Any, figure_width: Any, **given: Any
+    ) -> Any:
+        for report in reports:
+            check_report_path(report)
+        if curves:
+            check_writable(curves)
+        if curves in reports:
+            raise click.UsageError(f"{curves} cannot hold both the report and the curves")
+        if axis and not reports:
+            raise click.UsageError("--axis shapes a report: name one, such as figure.pdf")
+        if figure_width and not any(r.lower().endswith((".pdf", ".svg", ".png")) for r in reports):
+            raise click.UsageError("--figure-width needs a report in .pdf, .svg or .png")
+        return function(files=ResultFiles(reports, curves, axis, figure_width), **given)
+
+    return functools.reduce(lambda inner, option: option(inner), _OPTIONS[::-1], with_files)

@@ -1,0 +1,106 @@
+"""What the referee measured along each run: as plots, as rows, and as a ranking at the end."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from nashcheck.games.builtin.suites import SUITES
+
+from ..document.digits import gap_text
+from ..document.model import Cell, Entry, Table
+from ..results.findings import Findings
+from ..results.result import Result
+from ..results.timing import FINEST_SECONDS
+from .grid import Plots, Series
+
+Axis = Literal["iterations", "seconds"]
+
+# A gap of 0 has no place on a log scale, and is drawn at float64's resolution.
+LEAST_DRAWN = 1e-16
+# In a ranking, smaller gaps count as this: they differ only by rounding.
+_LEAST_RANKED = 1e-12
+
+
+def title_of(game: str) -> str:
+    return SUITES["papers"].get(game, game)
+
+
+def curve_plots(findings: Findings, axis: Axis) -> Plots:
+    """A panel for each game that has a point on this axis."""
+    panels = {}
+    for game in findings.games:
+        lines = {name: _series(runs, axis) for name, runs in findings.series(game).items()}
+        if drawn := {name: line for name, line in lines.items() if line}:
+            panels[title_of(game.name)] = drawn
+    return Plots(panels, axis, "exploitability")
+
+
+def _series(results: Sequence[Result], axis: Axis) -> Series | None:
+    """The median and the range over seeds and repeats."""
+    curves = []
+    for result in results:
+        points = [
+            (count if axis == "iterations" else max(seconds, FINEST_SECONDS), gap / 2)
+            for count, seconds, gap in result.run.points()
+            if count or axis == "seconds"
+        ]
+        if points:
+            curves.append(np.maximum(np.array(points, dtype=np.float64).T, LEAST_DRAWN))
+    if not curves:
+        return None
+    if len({result.run.curve_iterations for result in results}) == 1:
+        x, y = np.median(curves, axis=0)[0], np.array(curves)[:, 1]
+    else:  # Runs that were measured at different points are read off at those of the longest.
+        x = max(curves, key=lambda curve: curve[0, -1])[0]
+        logs = map(np.log, curves)
+        y = np.exp([np.interp(np.log(x), xs, ys, np.nan, np.nan) for xs, ys in logs])
+    return Series(x, np.nanmedian(y, axis=0), np.nanmin(y, axis=0), np.nanmax(y, axis=0))
+
+
+def curves_table(findings: Findings) -> Table:
+    columns = ["game", "solver", "seed", "iteration", "seconds", "gap", "exploitability"]
+    rows = [
+        [game.name, name, result.settings.seed, count, seconds, gap, gap / 2]
+        for game in findings.games
+        for name, results in findings.series(game).items()
+        for result in results
+        for count, seconds, gap in result.run.points()
+    ]
+    return Table(columns, rows)
+
+
+def final_gaps(results: Sequence[Result]) -> list[float]:
+    """Empty unless every run finished: a run that was cut short is not ranked."""
+    gaps = [each.run.last_gap for each in results if each.run.status == "solved"]
+    return [gap for gap in gaps if gap is not None] if len(gaps) == len(results) else []
+
+
+def ranking_table(findings: Findings) -> Table | None:
+    """The final gaps of the runs under a budget, with the solvers in order of merit."""
+    gaps: dict[str, dict[str, float]] = {}
+    for game in findings.games:
+        for name, results in findings.series(game).items():
+            if results[0].settings.budget_only:
+                found = statistics.median(final_gaps(results) or [math.inf])
+                gaps.setdefault(title_of(game.name), {})[name] = found
+    if not gaps:
+        return None
+    means = {
+        name: statistics.geometric_mean(
+            max(row.get(name, math.inf), _LEAST_RANKED) for row in gaps.values()
+        )
+        for name in dict.fromkeys(name for row in gaps.values() for name in row)
+    }
+    names = sorted(means, key=means.__getitem__)
+    rows = [*gaps.items(), *([("geometric mean", means)] if len(gaps) > 1 else [])]
+    body = [[title, *(_cell(row, name) for name in names)] for title, row in rows]
+    return Table(["game", *names], body, "The final gap, best solver first")
+
+
+def _cell(row: dict[str, float], name: str) -> Entry:
+    if (gap := row.get(name)) is None or gap == math.inf:
+        return gap and Cell("unfinished", gap, tone="unsure")
+    return Cell(gap_text(gap), gap, strong=gap <= max(min(row.values()), _LEAST_RANKED))

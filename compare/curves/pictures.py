@@ -1,0 +1,76 @@
+"""The curves and the sweeps as parts of a report, and the one figure that stands for it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import get_args
+
+from nashcheck.games.errors import InputError
+from nashcheck.games.support.options import unknown
+
+from ..document.model import Block, Heading, Picture
+from ..document.style import WIDTH
+from ..results.findings import Findings
+from .convergence import Axis, curve_plots, ranking_table
+from .grid import Plots, grid_figure
+from .sweeps import sweep_plots
+
+_COLUMN_WIDTH = 3.3  # inches, in a paper of two columns
+_MOST_PANELS, _MOST_SWEEPS = 36, 4
+
+
+@dataclass(frozen=True)
+class FigureOptions:
+    axis: Axis | None = None
+    width: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.axis not in (None, *get_args(Axis)):
+            raise InputError(unknown("axis", str(self.axis), get_args(Axis)))
+        if self.width is not None and not 2 <= self.width <= 30:
+            raise InputError(f"a figure's width must be from 2 to 30 inches, not {self.width!r}")
+
+
+def main_picture(findings: Findings, options: FigureOptions) -> Picture:
+    """What a study varies, unless an axis is asked for; else the curves."""
+
+    def plots() -> Plots:
+        if findings.origin.file and not options.axis and (sweeps := sweep_plots(findings)):
+            return sweeps[0]
+        curves = curve_plots(findings, options.axis or _usual_axis(findings))
+        if not curves.panels:
+            raise InputError(f"there is no figure, as no run was measured in {curves.x_label}")
+        if len(curves.panels) > _MOST_PANELS:
+            raise InputError(f"a figure holds {_MOST_PANELS} games, not {len(curves.panels):,}")
+        return curves
+
+    return Picture(lambda: grid_figure(plots(), options.width or _COLUMN_WIDTH), "figure", "")
+
+
+def curves_blocks(findings: Findings, axis: Axis | None) -> Iterator[Block]:
+    if axis or _usual_axis(findings) == "iterations":
+        yield Heading("Convergence")
+        curves = curve_plots(findings, axis or "iterations")
+        caption = (
+            f"Exploitability, half the gap that the referee measured, against {curves.x_label}."
+        )
+        if 0 < len(curves.panels) <= _MOST_PANELS:
+            yield _picture(curves, "curves", caption)
+        if ranking := ranking_table(findings):
+            yield ranking
+    if findings.origin.file and (sweeps := sweep_plots(findings)[:_MOST_SWEEPS]):
+        yield Heading("What the options change")
+        for plots in sweeps:
+            name = f"{plots.y_label} against {plots.x_label}"
+            yield _picture(plots, name, f"The {name}.")
+
+
+def _picture(plots: Plots, name: str, caption: str) -> Picture:
+    if any((s.low < s.high).any() for panel in plots.panels.values() for s in panel.values()):
+        over_runs = " A line is the median over seeds and repeats, and its band is their range."
+        caption += " A band spans the bounds." if plots.y_label == "value" else over_runs
+    return Picture(partial(grid_figure, plots, WIDTH), name, caption)
+
+
+def _usual_axis(findings: Findings) -> Axis:
+    return "iterations" if any(each.settings.iterations for each in findings.results) else "seconds"

@@ -1,0 +1,83 @@
+"""What a comparison and a study's results both offer: data frames, the figure and reports."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nashcheck.games.support.files import PathLike
+
+from .document.model import Cell, Document, Table, write_document
+from .results.findings import Findings
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+    from .curves.convergence import Axis
+
+
+class ResultSet(ABC):
+    """pandas and matplotlib load slowly, so each method imports what it needs."""
+
+    @abstractmethod
+    def findings(self) -> Findings: ...
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each run, with the columns of the CSV report."""
+        from .report.runs import data_table
+
+        return _frame(data_table(self.findings()), counts=("iterations", "budget"))
+
+    def curves(self) -> "DataFrame":
+        """A row for each answer that the referee measured."""
+        from .curves.convergence import curves_table
+
+        return _frame(curves_table(self.findings()), counts=("iteration",))
+
+    def write_curves(self, path: PathLike) -> None:
+        """The rows of `curves()` as CSV."""
+        from .curves.convergence import curves_table
+        from .document import csv
+
+        csv.write(Document("", [curves_table(self.findings())]), Path(path))
+
+    def figure(self, *, axis: "Axis | None" = None, width: float | None = None) -> "Figure":
+        """The figure that a report in PDF, SVG or PNG holds. `width` is in inches."""
+        from .curves.pictures import FigureOptions, main_picture
+
+        return main_picture(self.findings(), FigureOptions(axis, width)).drawn()
+
+    def report(
+        self, path: PathLike, *, axis: "Axis | None" = None, width: float | None = None
+    ) -> None:
+        """Write a report, in the format that the file's extension names."""
+        from .curves.pictures import FigureOptions
+        from .report.results_page import results_document
+
+        write_document(results_document(self.findings(), None, FigureOptions(axis, width)), path)
+
+    def _repr_html_(self) -> str:
+        from .document.html import fragment
+        from .report.results_page import summary_document
+
+        return fragment(summary_document(self.findings()))
+
+
+@dataclass(frozen=True, repr=False)
+class StoredResults(ResultSet):
+    _findings: Findings
+
+    def findings(self) -> Findings:
+        return self._findings
+
+    def __repr__(self) -> str:
+        return f"<{len(self._findings.results):,} stored runs: {self._findings.verdict}>"
+
+
+def _frame(table: Table, counts: Sequence[str]) -> "DataFrame":
+    from pandas import DataFrame
+
+    rows = [[each.text if isinstance(each, Cell) else each for each in row] for row in table.rows]
+    return DataFrame(rows, columns=list(table.columns)).astype(dict.fromkeys(counts, "Int64"))
