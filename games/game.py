@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .definition import Node, Number
-from .strategy import GivenMix, Strategy
+from .strategy import GivenMix, Profile, Strategy
 
 if TYPE_CHECKING:
     from .sequence_form import SequenceForm
@@ -166,6 +166,17 @@ class Game(ABC):
         from .sequence_form import compile_game
 
         return compile_game(self)
+
+    def draw(self, profile: Profile | None = None) -> Any:
+        """A small game's tree and infosets, with any strategies, as a matplotlib figure."""
+        from .display.tree_figure import tree_figure
+
+        return tree_figure(self, profile)
+
+    def _repr_html_(self) -> str:
+        from .display.html import game_html
+
+        return game_html(self)
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"

@@ -60,7 +60,8 @@ _FIGURES = ("value", "lower", "upper", "gap", "exploitability", "exact", "refine
     default=0.0005,
     help="Leave out rarer moves; 0 shows all.  [default: 0.0005]",
 )
-@click.option("--picture", metavar="FILE", help="Draw the table or the grid: .svg or .png.")
+@click.option("--picture", metavar="FILE", help="Draw the table, grid or tree: .svg, .png or .pdf.")
+@click.option("--tree", is_flag=True, help="Draw the game tree, as for a game without hands.")
 @click.option("--ranges", is_flag=True, help="Each first move's range over all equilibria.")
 @solver_option
 @exact_option
@@ -76,6 +77,7 @@ def command(
     depth: int | None,
     min_prob: float,
     picture: str | None,
+    tree: bool,
     ranges: bool,
     solver: str,
     no_cache: bool,
@@ -94,6 +96,8 @@ def command(
         raise InputError(
             "--ranges covers all equilibria's first moves: drop --after, --picture and --refine"
         )
+    if tree and not picture:
+        raise InputError("--tree draws a picture: name its file with --picture")
     source = load_source(name, solver, settings, no_cache)
     game = source.game
     overview = Overview(game, after, player - 1 if player else None, hand)
@@ -104,13 +108,20 @@ def command(
         from nashcheck.compare.document.picture_file import check_picture_path, write_picture
 
         check_picture_path(picture)
-        overview.check_drawable()
+        if tree := tree or not game.names_of_hands(0):
+            from nashcheck.games.display.tree_figure import check_tree_size
+
+            check_tree_size(game)
+        else:
+            overview.check_drawable()
     if (solution := source.solution()) is None:
         return INCONCLUSIVE
     detailed = any(map(was_given, ("player", "hand", "depth", "min_prob")))
     table, trees = overview.parts(solution.strategies, depth, min_prob, detailed, as_json)
     summaries = overview.summaries(solution.strategies)
-    if picture:
+    if picture and tree:
+        write_picture(solution.draw(), picture)
+    elif picture:
         from nashcheck.compare.report.heat_map import heat_map
 
         write_picture(heat_map(solution.strategies, overview.history, overview.table_hand), picture)

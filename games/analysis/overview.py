@@ -89,8 +89,6 @@ class Overview:
         return table, trees
 
     def check_drawable(self) -> None:
-        if not self._game.names_of_hands(0):
-            raise InputError(f"--picture draws hands by moves, and {self._game.name} has no hands")
         if self.mover not in self.hands:
             whose = "neither player" if self.mover is None else f"player {self.mover + 1}"
             raise InputError(

@@ -91,6 +91,16 @@ class Solution:
 
         return to_openspiel(self.strategies)
 
+    def to_frame(self) -> Any:
+        """A pandas row for each action of each stored infoset, with that infoset's reach."""
+        from nashcheck.games.display.reach import profile_frame
+
+        return profile_frame(self.strategies)
+
+    def draw(self) -> Any:
+        """A small game's tree with these strategies on it, as a matplotlib figure."""
+        return self.game.draw(self.strategies)
+
     def _repr_html_(self) -> str:
         from .solution_html import solution_html
 

@@ -1,36 +1,42 @@
 """A solution as a notebook shows it: its figures, and the first infosets of each strategy."""
 
-from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from html import escape
 from itertools import islice
 
+from nashcheck.games.display.html import section, small_tree, table
+from nashcheck.games.display.reach import MOST_LISTED, mixes_with_reach
 from nashcheck.games.game import Game, count_text
 from nashcheck.games.strategy import Mix, Profile
-from nashcheck.games.support.numbers import number_text
 
 from ..run.record import Run
 
 _INFOSETS_A_PLAYER = 10
-_LEAST_SHOWN = 1e-6
+_LEAST_SHOWN, _UNREACHED = 1e-6, 1e-9
 
 
 def solution_html(game: Game, run: Run, profile: Profile | None) -> str:
-    status = run.status + (f" ({run.reason})" if run.reason else "")
-    figures = [("game", game.name), ("solver", run.solver), ("status", status)]
-    if run.exact is not None:
-        figures.append(("value", f"{number_text(run.exact)}, proved"))
-    elif run.gap is not None:
-        figures += [("bounds", f"[{run.lower!r}, {run.upper!r}]"), ("gap", f"{run.gap:.2g}")]
-    tables = _table((), figures)
-    for strategy in profile or ():
-        shown = list(islice(strategy.mixes(), _INFOSETS_A_PLAYER))
-        rows = [(infoset, _mix_text(mix)) for infoset, mix in shown]
-        if more := game.size.infosets[strategy.player] - len(shown):
-            rows.append((f"and {count_text(more)} more", ""))
-        tables += _table((f"player {strategy.player + 1}'s infoset", "mix"), rows)
-    # The classes keep a notebook from reading a name with dollar signs as a formula.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{tables}</div>'
+    html = table((), [("game", game.name), *run.facts()])
+    if profile:
+        html += _mixes_table(profile, 0) + _mixes_table(profile, 1) + small_tree(game, profile)
+    return section(html)
+
+
+def _mixes_table(profile: Profile, player: int) -> str:
+    strategy = profile[player]
+    if strategy.probabilities.size <= MOST_LISTED:
+        rows = [
+            (infoset, _mix_text(mix), f"{reach:.3g}" if reach >= _UNREACHED else "unreached")
+            for infoset, mix, reach, _ in islice(
+                mixes_with_reach(profile, player), _INFOSETS_A_PLAYER
+            )
+        ]
+    else:
+        rows = [
+            (name, _mix_text(mix), "") for name, mix in islice(strategy.mixes(), _INFOSETS_A_PLAYER)
+        ]
+    if more := strategy.game.size.infosets[player] - len(rows):
+        rows.append((f"and {count_text(more)} more", "", ""))
+    return table((f"player {player + 1}'s infoset", "mix", "reach"), rows)
 
 
 def _mix_text(mix: Mix) -> str:
@@ -41,11 +47,3 @@ def _mix_text(mix: Mix) -> str:
         for action, p in mix.items()
         if p >= _LEAST_SHOWN
     )
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    def line(tag: str, cells: Sequence[str]) -> str:
-        inner = "".join(f'<{tag} style="text-align:left">{escape(c)}</{tag}>' for c in cells)
-        return f"<tr>{inner}</tr>" if cells else ""
-
-    return f"<table>{line('th', header)}{''.join(line('td', row) for row in rows)}</table>"
