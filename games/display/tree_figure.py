@@ -98,7 +98,7 @@ class _Drawing:
     def join_infosets(self) -> None:
         for (player, _), places in self._infosets.items():
             for start, end in pairwise(places):
-                bend = f"arc3,rad={-min(0.3, 1.6 / (end[1] - start[1]))}"
+                bend = f"arc3,rad={-min(0.3, 0.8 / (end[1] - start[1]) ** 0.65)}"
                 look: Any = {"color": _LOOKS[player][0], "ls": "--", "lw": 0.7, "alpha": 0.6}
                 self.axes.add_patch(
                     FancyArrowPatch(start, end, arrowstyle="-", connectionstyle=bend, **look)
