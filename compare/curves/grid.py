@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -66,7 +66,7 @@ def grid_figure(plots: Plots, width: float) -> Figure:
     figure.supxlabel(label(plots.x_label), size=_POINTS + 1)
     figure.supylabel(plots.y_label, size=_POINTS + 1)
     entries = [lines[name] for name in names], [label(name) for name in names]
-    look = {"frameon": False, "fontsize": _POINTS, "handlelength": 3.0, "labelspacing": 0.3}
+    look: Any = {"frameon": False, "fontsize": _POINTS, "handlelength": 3.0, "labelspacing": 0.3}
     if in_cell:
         spare = figure.add_subplot(rows, columns, count + 1)
         spare.axis("off")

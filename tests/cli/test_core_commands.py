@@ -87,7 +87,7 @@ def test_info_and_list(cli):
         ("solve kuhn --memory-limit 0", "memory limit"),
         ("solve kuhn --save no/such/folder/x", "no folder"),
         ("compare kuhn --repeat 0", "--repeat"),
-        ("compare kuhn --report report.pdf", ".html"),
+        ("compare kuhn --report report.doc", ".html"),
     ],
 )
 def test_bad_input_is_named(cli, arguments, told):

@@ -12,29 +12,27 @@ from nashcheck.compare import compare, load_results
 from nashcheck.compare.report.figures import gap_figure
 from nashcheck.compare.study.ranges import expand
 from nashcheck.games import InputError
+from nashcheck.solvers import Answer
 from nashcheck.solvers.run.budget import checkpoints
-
-
-def swinging(problem, *, gap, time_limit):
-    from nashcheck.solvers import Answer
-
-    done, good = 0, False
-    while done < problem.iterations:
-        done, good = problem.next_checkpoint(done), not good
-        rock = 0.34 + 0.01 * problem.seed if good else 0.9
-        plan = [1, rock, (1 - rock) / 2, (1 - rock) / 2]
-        yield Answer((plan, plan), iterations=done)
 
 
 @pytest.fixture(scope="module")
 def swings():
+    def swinging(problem, *, gap, time_limit):
+        done, good = 0, False
+        while done < problem.iterations:
+            done, good = problem.next_checkpoint(done), not good
+            rock = 0.34 + 0.01 * problem.seed if good else 0.9
+            plan = [1, rock, (1 - rock) / 2, (1 - rock) / 2]
+            yield Answer((plan, plan), iterations=done)
+
     return compare("rps", swinging, iterations=40, seeds=3)
 
 
 def test_a_solver_that_oscillates_does_so_in_the_plots(swings):
     [line] = swings.figure().axes[0].lines
     assert tuple(line.get_xdata()) == checkpoints(40)
-    by_time = gap_figure({"": swings.findings().results[0]}, []).axes[0].lines[0]
+    by_time = gap_figure({"swinging": swings.findings().results[0]}, []).axes[0].lines[0]
     for drawn in (line, by_time):
         steps = np.sign(np.diff(drawn.get_ydata()))
         assert np.all(steps[1:] == -steps[:-1])

@@ -261,4 +261,4 @@ def test_bad_input_is_refused(tmp_path, cli, text, message):
 
 
 def test_an_unknown_extension_is_refused(tmp_path, cli):
-    assert ".html, .md, .csv or .tex" in cli("report", SAMPLE, "-o", tmp_path / "r.pdf").err
+    assert ".html, .md, .csv or .tex" in cli("report", SAMPLE, "-o", tmp_path / "r.doc").err
