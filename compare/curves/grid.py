@@ -51,7 +51,7 @@ def grid_figure(plots: Plots, width: float) -> Figure:
         axes = tidy(figure.add_subplot(rows, columns, place))
         for name, series in panel.items():
             number, step = names.index(name), max(1, len(series.x) // 5)
-            style = series_style(number) | {"markersize": 3.2, "linewidth": 1.0}
+            style: Any = series_style(number) | {"markersize": 3.2, "linewidth": 1.0}
             style["markerfacecolor"] = "white" if number % 2 else style["color"]
             # Markers are staggered, so that curves which coincide can still be told apart.
             marked = [*range(number % step, len(series.x) - 1, step), len(series.x) - 1]

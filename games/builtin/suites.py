@@ -29,7 +29,7 @@ SUITES = {
 
 def with_suites_opened(sources: Iterable[Any]) -> list[Any]:
     """The same list, with the names of its games in the place of each suite."""
-    opened = []
+    opened: list[Any] = []
     for source in sources:
         if isinstance(source, str) and source.startswith(PREFIX):
             if (suite := source.removeprefix(PREFIX)) not in SUITES:
