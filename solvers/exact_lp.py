@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -51,6 +52,11 @@ class GameProgram:
         self.cost = -Vector.unit(len(self.kinds), x_count)
 
     @cached_property
+    def unit(self) -> Any:
+        """The size of the largest payoff."""
+        return np.abs(self._payoffs.values).max(initial=0) or 1
+
+    @cached_property
     def matrix(self) -> Matrix:
         numerators = Vector.of(self._payoffs.values).numerators
         one = np.abs(numerators).max(initial=1)
@@ -62,7 +68,7 @@ class GameProgram:
         """For payoffs that are floats."""
         payoffs = self._payoffs.values
         rows, columns, flows = self._layout()
-        values = np.concatenate((-payoffs / (np.abs(payoffs).max(initial=0) or 1), flows))
+        values = np.concatenate((-payoffs / self.unit, flows))
         matrix = sparse.csc_array((values, (rows, columns)), (self.height, self.width))
         origin = np.append(np.zeros(self.width), self.right_side.floats())
         return float_program(matrix, self.kinds, origin, self.cost.floats())

@@ -1,6 +1,8 @@
 """Proofs: two strategies in fractions whose best responses meet, which the referee then checks."""
 
 from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from nashcheck.games.errors import TooLargeError
@@ -8,15 +10,19 @@ from nashcheck.games.public.game import PublicGame
 from nashcheck.games.referee import measure
 from nashcheck.games.strategy import Profile
 
-from .double_oracle.proofs import best_in_trust_region, equilibrium
+from .double_oracle.loop import Pair
+from .double_oracle.proofs import best_in_trust_region, equilibrium, plainest
 from .exact.simplex import Simplex
 from .exact_lp import GameProgram
 from .interface import GaveUp, Problem
 from .lp.many_hands import refuse_many_hands
 from .lp.program import LpError, checked_form
+from .run.clock import Clock
 
 # Strategies with a smaller gap, as a share of the largest payoff, are optimal but for rounding.
 _ROUNDING_GAP = 1e-9
+# Making a proved strategy plain may take as long as the run so far, and at least so many seconds.
+_LEAST_PLAIN_SECONDS = 20
 
 
 def prove(problem: Problem, profile: Profile) -> Profile:
@@ -37,6 +43,16 @@ def _by_double_oracle(problem: Problem, profile: Any) -> Profile:
     if measure(profile).gap <= _ROUNDING_GAP * problem.game.payoff_scale:
         with suppress(LpError):
             first, second = (best_in_trust_region(problem, profile, p) for p in (0, 1))
-            if measure((first, second), exact=True).exact is not None:
-                return first, second
+            if (value := measure((first, second), exact=True).exact) is not None:
+                return _plainer(problem, (first, second), value)
     return equilibrium(problem, profile)
+
+
+def _plainer(problem: Problem, proof: Pair, value: Fraction) -> Profile:
+    """A trust region keeps the dust of the strategies at its centre. Sweep it up, given time."""
+    clock, found = problem.clock, list(proof)
+    for player in (0, 1):
+        budget = Clock(min(max(clock.used, _LEAST_PLAIN_SECONDS), clock.left / 3))
+        with suppress(GaveUp, LpError, TooLargeError):
+            found[player] = plainest(replace(problem, clock=budget), proof, value, player)
+    return found[0], found[1]

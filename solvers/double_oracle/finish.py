@@ -5,62 +5,83 @@ rounds to learn again. So each player's LP has a proximal term: it pays a little
 away from a centre, the best strategy so far.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from nashcheck.games.public.strategy import PublicStrategy
-from nashcheck.games.referee import guarantee
 
 from ..interface import Problem
-from ..lp.program import Program, program_solver
+from ..lp import highs
+from ..lp.program import LpError, Program, program_solver
 from ..run.clock import Clock
 from .loop import DoubleOracle, Pair, Reaches
+from .restricted_lp import RestrictedLp
 
 # Moves that CFR makes less often are mostly noise, and come back if they are needed.
 _LEAST_REACH = 1e-4
 # The weights of the proximal term, in turn, as shares of the LP's largest payoff.
-_WEIGHTS = (1e-5, 1e-6, 1e-7, 0.0)
+_WEIGHTS = (1e-5, 1e-6, 1e-7, 1e-8, 1e-9, 0.0)
 # The least gain that floats take for real, as a share of the largest payoff.
 _TOLERANCE = 1e-9
+# The objective is multiplied by this, so that a backend's tolerance does not swallow the weights.
+_MAGNIFIER = 100
 
 
-def lp_rounds(
-    problem: Problem, start: Pair, backend: str, budget: Clock, pool: Executor
-) -> Iterator[list[tuple[PublicStrategy, float]]]:
-    """The two strategies after each round, with what they concede. The last pair is an equilibrium.
+class Finish:
+    """`conceded` is what a best response wins against each of the first centres."""
 
-    Raises `GaveUp` when the budget is spent, and `TooLargeError` past the memory limit.
-    """
-    oracle = DoubleOracle(problem, start, _LEAST_REACH, programs=2)
-    centres, conceded = list(start), [-float(guarantee(start[0])), float(guarantee(start[1]))]
+    def __init__(
+        self, problem: Problem, centres: Pair, conceded: Sequence[float], backend: str
+    ) -> None:
+        self._oracle = DoubleOracle(problem, centres, _LEAST_REACH, programs=2)
+        self._centres, self._conceded, self._backend = list(centres), list(conceded), backend
+        self._bases: dict[int, tuple[RestrictedLp, np.ndarray]] = {}
 
-    def reach(weight: float, player: int) -> np.ndarray:
-        centre = oracle.lp.plan(centres[player])
-        program = _proximal(oracle.lp.program(player).in_floats(), centre, weight)
-        optimum = program_solver(backend)(program, Clock(budget.left))
-        plan = optimum.primal[: 2 * len(centre)].reshape(2, -1).sum(axis=0)
-        return np.maximum(oracle.lp.reach(player, plan), 0)
+    def rounds(self, budget: Clock, pool: Executor) -> Iterator[list[tuple[PublicStrategy, float]]]:
+        """Each round's two strategies, with what they concede. The last are an equilibrium.
 
-    def step(weight: float, _: DoubleOracle) -> Reaches:
-        return dict(enumerate(pool.map(partial(reach, weight), (0, 1))))
+        Raises `GaveUp` when the budget is spent, and `TooLargeError` past the memory limit.
+        """
+        oracle = self._oracle
 
-    for weight in _WEIGHTS:
-        for _ in oracle.rounds(partial(step, weight), _TOLERANCE):
-            found = oracle.profile()
-            responses = [oracle.best_response(1 - player) for player in (0, 1)]
-            yield [(found[player], responses[player].payoff) for player in (0, 1)]
-            for player, response in enumerate(responses):
-                if response.payoff < conceded[player]:
-                    centres[player], conceded[player] = found[player], response.payoff
-            # The gap inside the support is due to the proximal term. Lighten it once that is much.
-            if weight and sum(conceded) < 3 * sum(each.restricted_payoff for each in responses):
-                oracle.widen()
-                break
+        def step(_: DoubleOracle) -> Reaches:
+            return dict(enumerate(pool.map(self._reach, (0, 1), [weight] * 2, [budget.left] * 2)))
+
+        for weight in _WEIGHTS:
+            for _ in oracle.rounds(step, _TOLERANCE):
+                responses = [oracle.best_response(1 - player) for player in (0, 1)]
+                found = list(zip(oracle.profile(), (r.payoff for r in responses), strict=True))
+                yield found
+                for player, (strategy, conceded) in enumerate(found):
+                    if conceded < self._conceded[player]:
+                        self._centres[player], self._conceded[player] = strategy, conceded
+                # The gap inside the support is due to the proximal term. Lighten it if that is much.
+                if weight and sum(self._conceded) < 3 * sum(r.restricted_payoff for r in responses):
+                    oracle.widen()
+                    break
+
+    def _reach(self, player: int, weight: float, seconds: float) -> np.ndarray:
+        lp = self._oracle.lp
+        centre = lp.plan(self._centres[player])
+        program = _proximal(lp.program(player).in_floats(), centre, weight)
+        plan = self._solved(program, player, Clock(seconds))[: 2 * len(centre)]
+        return np.maximum(lp.reach(player, plan.reshape(2, -1).sum(axis=0)), 0)
+
+    def _solved(self, program: Program, player: int, clock: Clock) -> np.ndarray:
+        """HiGHS starts from the last round's basis. If that fails, it starts afresh like others."""
+        lp, last = self._oracle.lp, self._bases.pop(player, None)
+        if self._backend == "highs":
+            with suppress(LpError):
+                start = None if last is None else lp.basis_after(*last, player, plans=2)
+                optimum, basic = highs.optimal_vertex(program, clock, start)
+                self._bases[player] = lp, basic
+                return optimum.primal
+        return program_solver(self._backend)(program, clock).primal
 
 
 def _proximal(program: Program, centre: np.ndarray, weight: float) -> Program:
@@ -70,7 +91,7 @@ def _proximal(program: Program, centre: np.ndarray, weight: float) -> Program:
     cost[count : 2 * count] -= weight
     return replace(
         program,
-        cost=cost,
+        cost=cost * _MAGNIFIER,
         matrix=sparse.hstack([program.matrix[:, :count], program.matrix], format="csr"),
         lower=np.concatenate((np.zeros(count), program.lower)),
         upper=np.concatenate((centre, program.upper)),

@@ -47,8 +47,10 @@ class DoubleOracle:
 
     def profile(self) -> Pair:
         """The strategies that this round's step found."""
-        first, second = (self.lp.strategy(self.game, p, self._reaches[p]) for p in (0, 1))
-        return first, second
+        return self.strategy(0), self.strategy(1)
+
+    def strategy(self, player: int) -> PublicStrategy:
+        return self.lp.strategy(self.game, player, self._reaches[player])
 
     def best_response(self, player: int) -> BestResponse:
         """The player's best response in the whole game to this round's opposing strategy."""
@@ -71,9 +73,8 @@ class DoubleOracle:
         if not new:
             return False
         old = self.lp
-        support, number = old.support.with_moves(*new)
-        self.lp = RestrictedLp(support)
+        self.lp = RestrictedLp(old.support.with_moves(*new))
         if self.basic is not None:
             self._next_player = 1 - new[0].player
-            self.basic = self.lp.basis_after(old, self.basic, number)
+            self.basic = self.lp.basis_after(old, self.basic, min(self._reaches))
         return True

@@ -2,15 +2,17 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
 from nashcheck.games.public.strategy import PublicStrategy
-from nashcheck.games.referee import measure
+from nashcheck.games.referee import guarantee, measure
 from nashcheck.games.support.numbers import exact_array
 
 from ..exact.rational import Vector
-from ..exact.simplex import Simplex
+from ..exact.simplex import ZERO, Simplex
 from ..exact_lp import GameProgram
 from ..interface import Problem
 from ..lp import highs
@@ -25,6 +27,8 @@ _TOLERANCE = 1e-9
 _TRUSTED_REACH, _TRUSTED_TOLERANCE = 1e-9, 1e-11
 # The trust region's radius. It is a power of two, so that the floors are short fractions.
 _RADIUS = 2.0**-16
+# In the search for a plain strategy, the rarest move costs this many times as much as a sure one.
+_DEAREST = 64
 
 
 def equilibrium(problem: Problem, profile: Pair) -> Pair:
@@ -86,6 +90,40 @@ def best_in_trust_region(problem: Problem, profile: Pair, player: int) -> Public
     vertex = simplex.maximise(right_side, program.cost, program.kinds)
     plan = (vertex.values + least)[program.x].fractions()
     return lp.strategy(centre.game, player, lp.reach(player, plan))
+
+
+def plainest(problem: Problem, proof: Pair, value: Fraction, player: int) -> PublicStrategy:
+    """A vertex of the player's optimal strategies, where moves are few and fractions short.
+
+    It minimises the sum of the chances of the player's moves, with the rarer ones weighing more.
+    """
+    centre, oracle = proof[player], DoubleOracle(problem, proof, 0)
+    conceded = value if player else -value
+
+    def step(exact: bool, oracle: DoubleOracle) -> Reaches:
+        program = oracle.lp.program(player, exact)
+        cost, held = np.zeros(len(program.kinds), dtype=np.int64), program.q.start
+        cost[program.x] = -np.ceil(1 / (oracle.lp.plan(centre) + 1 / _DEAREST))
+        if exact:
+            fixed = Vector.of(exact_array([conceded]) / program.unit).spread([held], program.width)
+            kinds = np.where(np.arange(len(cost)) == held, ZERO, program.kinds)
+            simplex = Simplex(program.matrix, problem.clock, oracle.basic)
+            right_side = program.right_side - program.matrix @ fixed
+            vertex = simplex.maximise(right_side, Vector(cost.astype(object)), kinds)
+            plan, oracle.basic = vertex.values[program.x].fractions(), vertex.basis.basic
+        else:
+            floats = replace(program.in_floats(), cost=cost[: program.width].astype(np.float64))
+            floats.lower[held] = floats.upper[held] = float(conceded) / program.unit
+            optimum, oracle.basic = highs.optimal_vertex(floats, problem.clock, oracle.basic)
+            plan = optimum.primal[program.x]
+        return {player: oracle.lp.reach(player, plan)}
+
+    for _ in oracle.rounds(partial(step, False), _TOLERANCE):
+        pass
+    for _ in oracle.rounds(partial(step, True), exact=True):
+        if guarantee(found := oracle.strategy(player), exact=True) == value:
+            break
+    return found
 
 
 def _floors(program: GameProgram, plan: np.ndarray) -> np.ndarray:

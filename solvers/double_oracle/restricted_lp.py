@@ -117,11 +117,17 @@ class RestrictedLp:
         probabilities[reached] = reach[moves][reached] / before[reached]
         return PublicStrategy(game, player, trees.cut(tree, kept), probabilities)
 
-    def basis_after(self, old: "RestrictedLp", basic: np.ndarray, number: np.ndarray) -> np.ndarray:
-        """A basis of an LP with fewer moves, with the slack of each new row added."""
-        blocks, start = [], 0
+    def basis_after(
+        self, old: "RestrictedLp", basic: np.ndarray, player: int = 0, plans: int = 1
+    ) -> np.ndarray:
+        """A basis of the player's LP with fewer moves, with the slack of each new row added.
+
+        `plans` is how many columns each of the player's sequences has.
+        """
+        blocks, start, number = [], 0, old.tree.twins(self.tree)
+        are_rows = (*[False] * (plans + 1), True, True)
         for (nodes, hands), (old_nodes, old_hands), is_row in zip(
-            self._variables(), old._variables(), (False, False, True, True), strict=True
+            self._variables(player, plans), old._variables(player, plans), are_rows, strict=True
         ):
             table = np.full((len(self.tree), max(self.tree.graph.hand_count)), is_row)
             root, end = basic[start], start + 1 + len(old_nodes)
@@ -130,7 +136,7 @@ class RestrictedLp:
             start = end
         return np.concatenate(blocks)
 
-    def _variables(self) -> list[tuple[np.ndarray, np.ndarray]]:
+    def _variables(self, player: int, plans: int) -> list[tuple[np.ndarray, np.ndarray]]:
         """In the order of `GameProgram`, less the first of each block, which is the start's."""
-        first, second = self._sides
-        return [first.sequences, second.infosets, second.sequences, first.infosets]
+        own, other = self._sides[player], self._sides[1 - player]
+        return [*[own.sequences] * plans, other.infosets, other.sequences, own.infosets]

@@ -64,8 +64,7 @@ class Support:
         wider.chosen[player][number[len(self.tree) :]] |= made[kept][1:]
         return wider
 
-    def with_moves(self, *new: Moves) -> tuple["Support", np.ndarray]:
-        """Also these moves; and the new number of each node."""
+    def with_moves(self, *new: Moves) -> "Support":
         wider, number = self._with_nodes(
             np.concatenate([each.nodes for each in new]),
             np.concatenate([each.moves for each in new]),
@@ -74,7 +73,7 @@ class Support:
         for each in new:
             wider.chosen[each.player][number[start : start + len(each.nodes)], each.hands] = True
             start += len(each.nodes)
-        return wider, number[: len(self.tree)]
+        return wider
 
     def _with_nodes(self, parent: np.ndarray, move: np.ndarray) -> tuple["Support", np.ndarray]:
         old, graph = self.tree, self.tree.graph

@@ -14,7 +14,7 @@ from nashcheck.games.errors import TooLargeError
 from nashcheck.games.public.game import PublicGame
 from nashcheck.games.support.machine import usable_cores
 
-from ..double_oracle.finish import lp_rounds
+from ..double_oracle.finish import Finish
 from ..interface import Answer, GaveUp, Problem
 from ..kernels.simd import padded
 from ..kernels.terminals import precision_for
@@ -134,9 +134,11 @@ class GrowingRun:
         best, patience = self._best, max(_LP_PATIENCE * self._clock.used, _LEAST_LP_SECONDS)
         budget, to_beat = Clock(min(patience, self._clock.left)), _LP_PROGRESS * best.gap
         try:
-            for found in lp_rounds(self._problem, best.profile, self._backend, budget, self._pool):
-                for strategy, conceded in found:
-                    best.consider(strategy, conceded / self._game.payoff_scale)
+            conceded = [each * self._game.payoff_scale for each in best.conceded]
+            finish = Finish(self._problem, best.profile, conceded, self._backend)
+            for found in finish.rounds(budget, self._pool):
+                for strategy, payoff in found:
+                    best.consider(strategy, payoff / self._game.payoff_scale)
                 yield from self._show()
                 if best.gap < to_beat:
                     budget.limit = budget.used + min(patience, self._clock.left)

@@ -1,0 +1,156 @@
+"""How soon `grow` solves Liar's Dice under rules that people play, beside an earlier release.
+
+    python benchmarks/grow_rules.py speed --release PYTHON [--only TEXT]
+    python benchmarks/grow_rules.py robust [--only TEXT]
+
+`PYTHON` is the interpreter of an environment with that release. The rules are written here as
+subclasses, so that both sides solve the same games.
+"""
+
+import argparse
+import json
+import random
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from fractions import Fraction
+
+from nashcheck.games import Ending, LiarsDice
+from nashcheck.solvers import solve
+
+# The game, and the gap that release 0.1.0 reaches within two minutes.
+SPEED = {
+    "2v1 perudo": 8e-7,
+    "2v1 bluff-match": 9e-8,
+    "2v2 perudo": 3.5e-4,
+    "2v2 wild-ones": 1e-4,
+    "2v2 bluff-match": 1.8e-4,
+    "3v3 perudo": 8.5e-3,
+    "1v2 stairs 5": 1e-3,
+    "1v2 joker-stairs 5": 1e-3,
+}
+NAMED = ("normal", "joker", "openspiel", "wild-ones", "perudo", "bluff", "dudo")
+ROBUST = (*NAMED, "openspiel-quantity", *(f"house-{seed}" for seed in range(100, 120)))
+# Lanctot's values of the Bluff match for the opener, by the opener's dice and the other's.
+LATER = {(1, 1): Fraction(-7, 258), (2, 1): Fraction("0.6189108"), (1, 2): Fraction("-0.5882680")}
+
+
+class Perudo(LiarsDice):
+    def worth(self, hand, face):
+        return sum(die in (face, 1) for die in hand)
+
+    def bids(self):
+        return sorted(super().bids(), key=lambda bid: 2 * bid[0] + 0.5 if bid[1] == 1 else bid[0])
+
+    def public_node(self, state):
+        node = super().public_node(state)
+        if state != self.root:
+            return node
+        return replace(node, moves={k: v for k, v in node.moves.items() if not k.endswith("x1")})
+
+
+class WildOnes(LiarsDice):
+    worth = Perudo.worth
+
+
+class BluffMatch(LiarsDice):
+    """A round that pays the value of the rest of the match."""
+
+    def worth(self, hand, face):
+        return sum(die in (face, 6) for die in hand)
+
+    def bids(self):
+        return sorted(super().bids(), key=lambda bid: 2 * bid[0] - 0.5 if bid[1] == 6 else bid[0])
+
+    def public_node(self, state):
+        bidder, last, called = state
+        if not called:
+            return super().public_node(state)
+        count, face = self.bids()[last]
+        first, second = (tuple(self.worth(hand, face) for hand in hands) for hands in self.dealt)
+        totals = [range(held, held + self.dice[1] + 1) for held in range(self.dice[0] + 1)]
+        return Ending((first, second), [[self._paid(bidder, t - count) for t in r] for r in totals])
+
+    def _paid(self, bidder, spare):
+        winner = bidder if spare >= 0 else 1 - bidder
+        left = self.dice[1 - winner] - max(1, abs(spare))
+        return (LATER[self.dice[winner], left] if left > 0 else 1) * (1 - 2 * winner)
+
+
+class House(LiarsDice):
+    """Each face has its own wild faces, and climbs through the order of bids at its own pace."""
+
+    seed = 0
+
+    def worth(self, hand, face):
+        rng = random.Random(f"{self.seed} {face}")
+        wild = rng.sample(range(1, self.sides + 1), rng.choice((0, 1, 1, 2)))
+        return sum(die == face or die in wild for die in hand)
+
+    def bids(self):
+        rng = random.Random(self.seed)
+        pace = [rng.uniform(1, 2) for _ in range(self.sides)]
+        return sorted(super().bids(), key=lambda bid: bid[0] * pace[bid[1] - 1])
+
+
+def game_of(name, subclasses):
+    dice, rule, *sides = name.split()
+    if rule.startswith("house-"):
+        return type("House", (House,), {"seed": int(rule.removeprefix("house-"))})(dice)
+    written = {"perudo": Perudo, "wild-ones": WildOnes, "bluff-match": BluffMatch}
+    if subclasses and rule in written:
+        return written[rule](dice)
+    return LiarsDice(dice, int(sides[0]) if sides else 6, rule)
+
+
+def timed(name, gap, limit, subclasses):
+    """The seconds by the clock and of the processor, compilation aside, and the gap reached."""
+    game = game_of(name, subclasses)
+    solve("kuhn", "grow", gap=1e-9)
+    started = time.process_time()
+    found = solve(game, "grow", gap=gap, time_limit=limit)
+    seconds = sum(spent for phase, spent in found.run.seconds.items() if phase != "setup")
+    return seconds, time.process_time() - started, found.gap
+
+
+def speed(release, only, limit):
+    ratios = []
+    for name, gap in SPEED.items():
+        if only in name:
+            old, new = (
+                json.loads(subprocess.check_output([each, "-P", __file__, "one", name, str(limit)]))
+                for each in (release, sys.executable)
+            )
+            ratios.append(old[0] / new[0])
+            sides = (f"{s:6.1f} s {cpu:6.1f} CPU s to {to:.1e}" for s, cpu, to in (old, new))
+            print(f"{name:20} {gap:.1e}  {'  |  '.join(sides)}  {ratios[-1]:5.1f}x", flush=True)
+    print(f"geometric mean {statistics.geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x")
+
+
+def robust(only, limit):
+    for dice in ("2v1", "1v2"):
+        normal = timed(f"{dice} normal", 1e-9, limit, False)[0]
+        for name in (f"{dice} {rule}" for rule in ROBUST if only in f"{dice} {rule}"):
+            seconds, cpu, gap = timed(name, 1e-9, limit, False)
+            spent = f"{seconds:6.1f} s {cpu:6.1f} CPU s"
+            print(f"{name:24} {spent} to {gap:.1e}  {seconds / normal:5.1f}x normal", flush=True)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["one"]:
+        print(json.dumps(timed(sys.argv[2], SPEED[sys.argv[2]], float(sys.argv[3]), True)))
+        sys.exit()
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("part", choices=("speed", "robust"))
+    parser.add_argument("--release", metavar="PYTHON", help="needed for speed")
+    parser.add_argument("--only", default="", help="run the games whose name holds this text")
+    parser.add_argument("--time-limit", type=float, default=300, help="seconds for each run")
+    given = parser.parse_args()
+    if given.part == "robust":
+        robust(given.only, given.time_limit)
+    elif given.release:
+        speed(given.release, given.only, given.time_limit)
+    else:
+        parser.error("speed needs --release")
