@@ -24,29 +24,36 @@ class BestResponse:
         # The best move, and by how much it beats the best in the support.
         self._best, self._lead = np.zeros(self._allowed.shape, np.int64), self._unrestricted.copy()
         self._sizes = play_sizes(support.tree.graph)
-        reached = (reach != 0).any(axis=1)
+        self._reached = reached = (reach != 0).any(axis=1)
         for state, nodes in reversed(list(enumerate(support.tree.by_state))):
             if (nodes := nodes[reached[nodes]]).size:
                 self._settle(state, nodes)
         self.payoff, self.restricted_payoff = self._unrestricted[0].sum(), self._restricted[0].sum()
 
     def new_moves(self, tolerance: float) -> Moves:
-        """The best moves outside the support, on lines that beat the best response within it."""
+        """The moves outside the support on lines that beat the best response within it.
+
+        Lines that follow the tree all count. Taken one a round, each would be answered by a
+        strategy that gives way to the next.
+        """
         tree, free = self._support.tree, self._unrestricted
-        leads = self._lead > tolerance
+        own = self._support.mover == self._player
         # By how much the best line through each node beats that response.
         margin = np.empty_like(free)
         margin[0] = free[0] - self._restricted[0]
         for level in tree.levels:
             above = tree.parent[level]
-            own = (self._support.mover[level] == self._player)[:, None]
-            taken = self._allowed[level] | (
-                leads[above] & (self._best[above] == tree.move[level, None])
-            )
-            loss = np.where(own, free[above] - free[level], 0)
-            margin[level] = np.where(taken, margin[above] - loss, 0)
-        nodes, hands = np.nonzero(leads & (margin > tolerance))
-        return Moves(self._player, nodes, self._best[nodes, hands], hands)
+            loss = np.where(own[level, None], free[above] - free[level], 0)
+            margin[level] = margin[above] - loss
+        beats = (margin > tolerance) & self._reached[:, None]
+        nodes, hands = np.nonzero(beats & (self._lead > tolerance))
+        children, takers = np.nonzero(beats & ~self._allowed)
+        return Moves(
+            self._player,
+            np.append(nodes, tree.parent[children]),
+            np.append(self._best[nodes, hands], tree.move[children]),
+            np.append(hands, takers),
+        )
 
     def _settle(self, state: int, nodes: np.ndarray) -> None:
         tree, free, bound = self._support.tree, self._unrestricted, self._restricted

@@ -97,6 +97,13 @@ def test_moves_that_only_fractions_find_better_are_added():
     assert 0 < abs(proved + Fraction(1, 9)) < 1e-24
 
 
+def test_a_proved_strategy_has_few_moves_and_short_fractions():
+    found = solve("liars-dice:2v1,rule=joker", "grow", exact=True)
+    assert found.exact == exact_values()["liars-dice:2v1,sides=6,rule=joker"]
+    for strategy in found.profile:
+        assert max(chance.denominator for chance in strategy.probabilities.flat) < 1000
+
+
 def test_too_little_memory_is_no_proof():
     game = load_game("liars-dice:3v3")
     with pytest.raises(GaveUp, match=r"no proof: .*--memory-limit"):

@@ -94,6 +94,23 @@ def test_growth_goes_on_where_the_needed_moves_are_very_rare():
     assert solve(game, "grow", gap=1e-6 * game.payoff_scale, time_limit=60).status == "solved"
 
 
+def test_strong_hands_do_not_fill_the_tree_with_low_bids():
+    # A stair wins with almost any bid. Taking the lowest holds the gap at 0.017 for minutes.
+    *_, (growth, _) = grown(load_game("liars-dice:1v2,sides=5,rule=stairs"), 120)
+    assert growth.gap < 5e-3
+
+
+def test_a_resumed_run_keeps_its_bounds_and_its_horizon():
+    game = load_game("liars-dice:3v2,rule=perudo")
+    *_, (growth, snapshots) = grown(game, 8)
+    resumed = Growth(game, np.float32, math.inf)
+    with ThreadPoolExecutor(2) as pool:
+        conceded = resumed.start_from(pool, [each.strategy(game) for each in snapshots])
+    assert conceded == pytest.approx([each.conceded for each in snapshots], abs=1e-5)
+    assert len(resumed.trees) == 2
+    assert resumed.horizon <= growth.horizon
+
+
 def test_trees_that_may_not_grow_are_pruned_and_still_improve():
     game = load_game("liars-dice:2v2,rule=joker")
     assert max(growth.nodes for growth, _ in grown(game, 25)) > 12_000
