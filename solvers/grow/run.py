@@ -30,7 +30,7 @@ _FLOAT32_TOLERANCE = 1e-5
 # The LP is tried once the gap is below `_LP_BELOW`, if it is still `_LP_BEYOND` times the target.
 _LP_BELOW, _LP_BEYOND = 1e-3, 10
 # The LP may take `_LP_PATIENCE` times the seconds used so far, and at least `_LEAST_LP_SECONDS`.
-_LP_PATIENCE, _LEAST_LP_SECONDS = 2, 5.0
+_LP_PATIENCE, _LEAST_LP_SECONDS = 2, 10.0
 # It gets that time afresh whenever it cuts the gap to this share. Otherwise CFR takes over again.
 _LP_PROGRESS = 0.9
 # Between two checks by the referee, solve for this many times as long as a check takes.

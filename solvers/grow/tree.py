@@ -61,7 +61,7 @@ class GrownTree:
     def start_from(self, tree: PublicTree, profile: Sequence[PublicStrategy]) -> None:
         """Takes on a tree, as if one iteration had played the profile there."""
         whole = tree.first_child, tree.move, np.ones(len(tree), dtype=bool)
-        self._set_shape(shape := regrown(self._edges, *whole, _NO_MOVES, -1, math.inf))
+        self._set_shape(shape := regrown(self._edges, *whole, _NO_MOVES, -1, 2 * self.most_nodes))
         for p, strategy in enumerate(profile):
             twin = tree.twins(strategy.tree)[shape.origin]
             mixes = as_rows(strategy.probabilities, self._regrets[p].dtype)
