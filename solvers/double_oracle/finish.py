@@ -60,7 +60,7 @@ class Finish:
                 for player, (strategy, conceded) in enumerate(found):
                     if conceded < self._conceded[player]:
                         self._centres[player], self._conceded[player] = strategy, conceded
-                # The gap inside the support is due to the proximal term. Lighten it if that is much.
+                # The gap inside the support is due to the proximal term. If large, lighten it.
                 if weight and sum(self._conceded) < 3 * sum(r.restricted_payoff for r in responses):
                     oracle.widen()
                     break
