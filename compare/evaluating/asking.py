@@ -13,6 +13,7 @@ from nashcheck.games.policy.batch import PublicRows, Rows, public_columns
 from nashcheck.games.policy.layout import MOST_ROWS, layout_of
 from nashcheck.games.public.game import PublicGame
 from nashcheck.games.referee import public, search
+from nashcheck.games.referee.opened import History
 from nashcheck.games.strategy import Strategy
 
 from .budget import Budget
@@ -91,7 +92,7 @@ class _Function:
         self._columns, self._rows = public_columns(game.graph), _FEW_ROWS // 8
 
     def __call__(
-        self, state: int, lines: Sequence[search.History], line: np.ndarray, hand: np.ndarray
+        self, state: int, lines: Sequence[History], line: np.ndarray, hand: np.ndarray
     ) -> np.ndarray:
         width, budget, done = int(self._graph.move_count[state]), self._budget, 0
         answers = [np.zeros(0, np.float32)]
@@ -118,7 +119,7 @@ class _Stored:
         self._strategy = strategy
 
     def __call__(
-        self, state: int, lines: Sequence[search.History], line: np.ndarray, hand: np.ndarray
+        self, state: int, lines: Sequence[History], line: np.ndarray, hand: np.ndarray
     ) -> np.ndarray:
         strategy, (distinct, place) = self._strategy, np.unique(line, return_inverse=True)
         nodes = (

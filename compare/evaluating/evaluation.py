@@ -8,6 +8,7 @@ from numbers import Real
 from typing import Any
 
 from nashcheck.games import InputError, PolicyError
+from nashcheck.games.analysis.action_values import Loss
 from nashcheck.games.catalog import load_unwatched
 from nashcheck.games.game import MAX_NODES, Game
 from nashcheck.games.policy.layout import layout_of
@@ -66,7 +67,7 @@ class Evaluation:
         """The best response of `player` to the other's policy. It is itself a policy."""
         return self._exploit(player, of=False).response
 
-    def leaks(self, player: int) -> list[Any]:
+    def leaks(self, player: int) -> list[Loss]:
         """The infosets at which the policy of `player` loses most to its best response."""
         return self._exploit(player, of=True).leaks()
 

@@ -13,7 +13,8 @@ from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.referee import measure
-from nashcheck.games.referee.search import History, Search
+from nashcheck.games.referee.opened import History
+from nashcheck.games.referee.search import Search
 from nashcheck.games.strategy import Mix, Strategy
 from nashcheck.games.support.files import PathLike
 from nashcheck.solvers import Solution

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..game import Game
 from ..strategy import Strategy
 from .batch import Rows
 from .layout import MOST_INFOSETS_KEPT, layout_of
+from .openspiel import infoset_states
 
 
 def plain_strategies(game: Game, source: Any) -> list[Strategy]:
@@ -30,10 +32,16 @@ def plain_strategies(game: Game, source: Any) -> list[Strategy]:
         getattr(source, "state_lookup", ())
     ):
         answers = [partial(_from_array, source)] * 2
+    elif (
+        game.openspiel
+        and type(source).__module__ == "pyspiel"
+        and "turn_based" not in game.openspiel
+    ):
+        answers = [partial(_from_states, source, own) for own in infoset_states(game)]
     else:
         return []
     # Whatever is amiss, the full reader finds it again and names it.
-    with suppress(LookupError, TypeError, ValueError):
+    with suppress(LookupError, TypeError, ValueError, RuntimeError, AttributeError):
         return [layout_of(game).strategy(game, player, answers[player]) for player in (0, 1)]
     return []
 
@@ -41,14 +49,23 @@ def plain_strategies(game: Game, source: Any) -> list[Strategy]:
 def _from_mixes(mixes: dict[str, Any], rows: Rows) -> np.ndarray:
     """Each mix is a dictionary, or pairs of an action and its probability."""
     listed = [mixes[name] for name in rows.infosets]
-    if isinstance(listed[0], dict):
-        keys, numbers = [*chain(*listed)], [*chain(*map(dict.values, listed))]
-    else:
-        keys, numbers = map(list, zip(*chain(*listed), strict=True))
-    given, whole = np.array(numbers), [*map(len, listed)] == rows.widths.tolist()
-    if not (whole and keys in rows.keys and given.dtype.kind in "fi" and rows.are_mixes(given)):
+    # Numbers in a dictionary might be labels, if the game has labels that are numbers.
+    by_id = not isinstance(listed[0], dict) or (
+        isinstance(next(iter(listed[0]), ""), Integral) and not any(map(str.isdigit, rows.actions))
+    )
+    by_action = chain.from_iterable(map(repeat, map(dict, listed), rows.widths.tolist()))
+    numbers = [*map(dict.get, by_action, rows.keys[by_id])]
+    if left_out := numbers.count(None):
+        numbers = [0 if number is None else number for number in numbers]
+    given, all_known = np.array(numbers), sum(map(len, listed)) == len(numbers) - left_out
+    if not (all_known and given.dtype.kind in "fi" and rows.are_mixes(given)):
         raise ValueError
     return given
+
+
+def _from_states(policy: Any, states: dict[str, Any], rows: Rows) -> np.ndarray:
+    mixes = {name: policy.action_probabilities(states[name]).items() for name in rows.infosets}
+    return _from_mixes(mixes, rows)
 
 
 def _from_array(policy: Any, rows: Rows) -> np.ndarray:

@@ -17,9 +17,9 @@ import numpy as np
 
 from ..definition import CHANCE, TERMINAL
 from ..public.game import PublicGame
+from .opened import History, Opened
 from .payoffs import EndingValues, payoffs_of
 
-History = tuple[str, ...]
 # From a state, histories in it, and each row's history and hand, to a mix for each row.
 # Once the search must stop, it answers only the first rows.
 Ask = Callable[[int, Sequence[History], np.ndarray, np.ndarray], np.ndarray]
@@ -39,53 +39,11 @@ _GROWTH = 0.04
 _SURGE, _FEW = 0.25, 2000
 # Tables are worked on in pieces of about this many numbers.
 _PIECE = 1 << 19
-_BYTES_PER_HISTORY = 200
 
 
 class Member(NamedTuple):
     weight: float
     ask: Ask
-
-
-class _Nodes:
-    """The opened histories of one state."""
-
-    def __init__(self, moves: int, asked_hands: int, valued_hands: int) -> None:
-        self.histories: list[History] = []
-        self.child = np.zeros((0, moves), np.int32)  # among the successor's nodes, or -1
-        self.values = np.zeros((0, 3, valued_hands))
-        self.live = np.zeros(0, np.int64)  # how many hands had reach when it was last valued
-        self.row = np.zeros((0, asked_hands), np.int32)  # of `answers`; 0 where not yet asked
-        self.answers = np.zeros((1, moves), np.float32)
-
-    def add(self, histories: list[History]) -> np.ndarray:
-        first = len(self.histories)
-        self.histories += histories
-        for array in (self.child, self.values, self.live, self.row):
-            _extend(array, len(histories))
-        self.child[first:] = -1
-        return np.arange(first, len(self.histories))
-
-    def record(self, nodes: np.ndarray, hands: np.ndarray, answers: np.ndarray) -> None:
-        # A network's answers fit in half the room.
-        if self.answers.dtype == np.float32 and (answers.astype(np.float32) != answers).any():
-            self.answers = self.answers.astype(np.float64)
-        first = _extend(self.answers, len(answers))
-        self.answers[first:] = answers
-        self.row[nodes, hands] = np.arange(first, len(self.answers))
-
-    def mixes(self, nodes: np.ndarray) -> np.ndarray:
-        """By move, node and hand; all 0 where the policy has not been asked."""
-        rows = self.row[nodes]
-        answers = self.answers[rows[rows > 0]].astype(np.float64)
-        mixes = np.zeros((answers.shape[1], *rows.shape))
-        mixes[:, rows > 0] = (answers / answers.sum(axis=1, keepdims=True)).T
-        return mixes
-
-    @property
-    def bytes(self) -> int:
-        arrays = (self.child, self.values, self.row, self.answers)
-        return sum(each.nbytes for each in arrays) + _BYTES_PER_HISTORY * len(self.histories)
 
 
 class Search:
@@ -102,7 +60,7 @@ class Search:
         self._copies = [len(each) for each in shares]
         self._weights = [np.outer(shares[p], self._payoffs.weights[p]).ravel() for p in (0, 1)]
         self._least, self._most = self._extremes()
-        self._nodes: dict[int, _Nodes] = {}
+        self._nodes: dict[int, Opened] = {}
         self._at(0).add([()])
         self._root = self._closed(0, self._weights[player][None])[0] @ self._weights[self._other]
         aims = (GUESS, MOST) if self._free else (MOST,)
@@ -364,16 +322,9 @@ class Search:
     def _endings(self, reach: np.ndarray) -> EndingValues:
         return EndingValues(self._payoffs, self.player, self._merged(reach))
 
-    def _at(self, state: int) -> _Nodes:
+    def _at(self, state: int) -> Opened:
         if state not in self._nodes:
             kind, moves = int(self._graph.kind[state]), int(self._graph.move_count[state])
             asked = len(self._weights[kind]) if kind in self._members else 0
-            self._nodes[state] = _Nodes(moves, asked, len(self._weights[self._other]))
+            self._nodes[state] = Opened(moves, asked, len(self._weights[self._other]))
         return self._nodes[state]
-
-
-def _extend(array: np.ndarray, rows: int) -> int:
-    """Adds rows of zeros without a copy, and gives the first one's number. No view may be held."""
-    first = len(array)
-    array.resize((first + rows, *array.shape[1:]), refcheck=False)
-    return first

@@ -247,4 +247,24 @@ def test_mending_a_leak_wins_what_it_is_said_to_cost(name, limits):
         for move in (m for m in mix if leak.worths[m] < leak.worths[leak.better]):
             mix[leak.better], mix[move] = mix[leak.better] + mix[move], 0
         mended = evaluate(game, (mixes | {leak.infoset: mix}, response))
-        assert mended.value - before == near(leak.loss)
+        # Past a search's last histories, the bot is credited with best play.
+        assert mended.value - before == pytest.approx(leak.loss, rel=1e-2 if limits else 1e-9)
+
+
+def test_whole_dictionaries_are_held_to_the_same_rules():
+    game = load_game("kuhn")
+    first, second = random_mixes(game, 1)
+    loose = {name: {a: p for a, p in reversed(mix.items()) if p} for name, mix in first.items()}
+    assert evaluate(game, loose | second).gap == near(verify(game, policy=(first, second)).gap)
+    for mix in ({"check": 1.0, "raise": 0.0}, {"check": 0.9}, {"check": 2.0, "bet": -1.0}):
+        with pytest.raises(PolicyError):
+            evaluate(game, (first | {"K|": mix}, second))
+
+
+def test_a_solver_of_openspiel_as_it_runs():
+    native = pyspiel.load_game("kuhn_poker")
+    solver, game = pyspiel.CFRSolver(native), load_game(native)
+    for _ in range(3):
+        solver.evaluate_and_update_policy()
+        policy = solver.average_policy()
+        assert evaluate(game, policy).gap == near(pyspiel.nash_conv(native, policy))
