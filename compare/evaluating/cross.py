@@ -91,7 +91,8 @@ def cross_play(
         bounds[cell], exact = search.bounds, exact + search.complete
     tables = (bounds.mean(axis=2), bounds[..., 0], bounds[..., 1])
     complete, names = exact == len(named) ** 2, tuple(map(str, named))
-    return CrossPlay(game, names, *tables, complete, budget.asked, tuple(reader.notes))
+    notes = tuple(dict.fromkeys(note for own in seats for note in reader.remarks(own)))
+    return CrossPlay(game, names, *tables, complete, budget.asked, notes)
 
 
 def _narrow(searches: list[Search], precision: float, budget: Budget) -> None:

@@ -123,7 +123,7 @@ def evaluate(
         sides = {player: listed(game, player, own, budget) for player, own in seats.items()}
         if time_limit is None and not precision:
             budget.limit = budget.seconds + SEARCH_SECONDS
-        return evaluation(game, seats, sides, budget, enough, tuple(reader.notes))
+        return evaluation(game, seats, sides, budget, enough, reader.remarks(seats))
 
 
 def check_precision(precision: Any) -> None:

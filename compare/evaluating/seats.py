@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nashcheck.games.errors import PolicyError
-from nashcheck.games.game import Game
+from nashcheck.games.game import Game, count_text
 from nashcheck.games.policy import load_policy
 from nashcheck.games.policy.batch import Batch
 from nashcheck.games.policy.plain import plain_strategies
@@ -76,6 +76,12 @@ class PolicyReader(ExitStack):
         self.notes += policy.notes
         listed = zip(policy.strategies, policy.missing, policy.sparse, strict=True)
         return {each.player: [Member(each, 1.0, *rest)] for each, *rest in listed}  # type: ignore[arg-type]
+
+    def remarks(self, seats: Seats) -> tuple[str, ...]:
+        """The notes, and a word on infosets that were left out with no default move asked for."""
+        missing = sum(each.missing for own in seats.values() for each in own if not each.sparse)
+        left_out = f"Missing infosets are played uniformly: {count_text(missing)} of them."
+        return (*self.notes, *[left_out] * bool(missing))
 
     def _seat(self, player: int, source: Any) -> list[Member]:
         try:

@@ -68,5 +68,5 @@ def _tutorial_lines(text: str) -> list[Any]:
     """Such as `1pb: [0.99, 0.01]`. Lines without a bracket are headings."""
     if len(text) > 10_000 or text.lstrip().startswith(("{", "[")):
         return []
-    lines = [_TUTORIAL_LINE.fullmatch(line) for line in text.splitlines() if "[" in line]
+    lines = [_TUTORIAL_LINE.fullmatch(line) for line in text.splitlines() if {*line} & {*"[]"}]
     return lines if all(lines) and len({line[1] for line in lines if line}) == len(lines) else []

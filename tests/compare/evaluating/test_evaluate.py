@@ -256,6 +256,8 @@ def test_whole_dictionaries_are_held_to_the_same_rules():
     first, second = random_mixes(game, 1)
     loose = {name: {a: p for a, p in reversed(mix.items()) if p} for name, mix in first.items()}
     assert evaluate(game, loose | second).gap == near(verify(game, policy=(first, second)).gap)
+    del loose["K|"]
+    assert "uniformly: 1 of" in evaluate(game, loose | second).notes[0]
     for mix in ({"check": 1.0, "raise": 0.0}, {"check": 0.9}, {"check": 2.0, "bet": -1.0}):
         with pytest.raises(PolicyError):
             evaluate(game, (first | {"K|": mix}, second))
