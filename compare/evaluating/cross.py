@@ -84,7 +84,7 @@ def cross_play(
                 searches[i, j] = Search(
                     game, 0, {p: for_search(game, pair[p], budget) for p in pair}
                 )
-        if time_limit is None and not precision:
+        if time_limit is None and precision is None:
             budget.limit = budget.seconds + SEARCH_SECONDS
         _narrow(list(searches.values()), precision or 0, budget)
     for cell, search in searches.items():

@@ -121,7 +121,7 @@ def evaluate(
     with PolicyReader(game, max_nodes, keep_fractions=exact) as reader:
         seats = reader.seats(policy)
         sides = {player: listed(game, player, own, budget) for player, own in seats.items()}
-        if time_limit is None and not precision:
+        if time_limit is None and precision is None:
             budget.limit = budget.seconds + SEARCH_SECONDS
         return evaluation(game, seats, sides, budget, enough, reader.remarks(seats))
 
