@@ -10,7 +10,7 @@ import numpy as np
 
 from nashcheck.games.game import Game
 from nashcheck.games.policy.batch import PublicRows, Rows, public_columns
-from nashcheck.games.policy.layout import MOST_ROWS, layout_of
+from nashcheck.games.policy.whole_game import MOST_ROWS, whole_game
 from nashcheck.games.public.game import PublicGame
 from nashcheck.games.referee import public, search
 from nashcheck.games.referee.opened import History
@@ -51,7 +51,7 @@ def listed(game: Game, player: int, members: list[Member], budget: Budget) -> St
         return members[0].plays
     if not can_list(game, budget):
         return None
-    layout, started, before = layout_of(game), budget.seconds, budget.asked
+    whole, started, before = whole_game(game), budget.seconds, budget.asked
     wanted = sum(game.size.infosets[player:]) * sum(callable(each.plays) for each in members)
 
     def answer(function: Any, rows: Rows) -> np.ndarray:
@@ -67,13 +67,13 @@ def listed(game: Game, player: int, members: list[Member], budget: Budget) -> St
         strategies = [
             plays
             if isinstance(plays := each.plays, Strategy)
-            else layout.strategy(game, player, partial(answer, plays), most_rows)
+            else whole.strategy(game, player, partial(answer, plays), most_rows)
             for each in members
         ]
     except _TooSlowError:
         return None
     weights = [each.weight for each in members]
-    return strategies[0] if len(members) == 1 else layout.average(weights, strategies)
+    return strategies[0] if len(members) == 1 else whole.average(weights, strategies)
 
 
 def for_search(game: PublicGame, members: list[Member], budget: Budget) -> list[search.Member]:

@@ -11,7 +11,7 @@ from nashcheck.games import InputError, PolicyError
 from nashcheck.games.analysis.action_values import Loss
 from nashcheck.games.catalog import load_unwatched
 from nashcheck.games.game import MAX_NODES, Game
-from nashcheck.games.policy.layout import layout_of
+from nashcheck.games.policy.whole_game import whole_game
 from nashcheck.games.public.game import PublicGame
 from nashcheck.games.referee import Bounds, guarantee, measure, rounding_error
 from nashcheck.games.referee.search import Search
@@ -205,7 +205,7 @@ def evaluation(
 def measured(first: Strategy, second: Strategy, budget: Budget) -> Bounds:
     if budget.settings.exact or not can_list(first.game, budget):
         return measure((first, second), budget.settings.exact)
-    return layout_of(first.game).measure(first, second)
+    return whole_game(first.game).measure(first, second)
 
 
 def value_bounds(bounds: Bounds, first: Strategy, second: Strategy) -> Interval:

@@ -11,8 +11,8 @@ import numpy as np
 from ..game import Game
 from ..strategy import Strategy
 from .batch import Rows
-from .layout import MOST_INFOSETS_KEPT, layout_of
 from .openspiel import infoset_states
+from .whole_game import MOST_INFOSETS_KEPT, whole_game
 
 
 def plain_strategies(game: Game, source: Any) -> list[Strategy]:
@@ -42,7 +42,7 @@ def plain_strategies(game: Game, source: Any) -> list[Strategy]:
         return []
     # Whatever is amiss, the full reader finds it again and names it.
     with suppress(LookupError, TypeError, ValueError, RuntimeError, AttributeError):
-        return [layout_of(game).strategy(game, player, answers[player]) for player in (0, 1)]
+        return [whole_game(game).strategy(game, player, answers[player]) for player in (0, 1)]
     return []
 
 

@@ -36,7 +36,7 @@ _UNREACHED = 1e-290
 Part = tuple[Rows, Any]
 
 
-class Layout(ABC):
+class WholeGame(ABC):
     """Holds only a weak reference to its game, and so ends with it."""
 
     def __init__(self, game: Any) -> None:
@@ -94,7 +94,7 @@ class _TreeRows(Rows):
         return np.array(tensors, dtype=np.float32)
 
 
-class _TreeLayout(Layout):
+class _WholeTree(WholeGame):
     def __init__(self, game: Tree) -> None:
         super().__init__(game)
         self._tree = weakref.ref(game)
@@ -138,7 +138,7 @@ class _TreeLayout(Layout):
         return TreeStrategy(game, player, np.empty(game.size.sequences[player] - 1))
 
 
-class _PublicLayout(Layout):
+class _WholePublicGame(WholeGame):
     def __init__(self, game: PublicGame) -> None:
         super().__init__(game)
         self._tree = PublicTree.whole(game.graph)
@@ -222,14 +222,14 @@ class _PublicLayout(Layout):
         return dense
 
 
-_layouts: weakref.WeakKeyDictionary[Game, Layout] = weakref.WeakKeyDictionary()
+_made: weakref.WeakKeyDictionary[Game, WholeGame] = weakref.WeakKeyDictionary()
 
 
-def layout_of(game: Any) -> Layout:
+def whole_game(game: Any) -> WholeGame:
     """Check the game's size first."""
-    if game not in _layouts:
-        _layouts[game] = (_TreeLayout if isinstance(game, Tree) else _PublicLayout)(game)
-    return _layouts[game]
+    if game not in _made:
+        _made[game] = (_WholeTree if isinstance(game, Tree) else _WholePublicGame)(game)
+    return _made[game]
 
 
 def _step(most_rows: int, actions: Sequence[str]) -> int:
