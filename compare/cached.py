@@ -67,7 +67,7 @@ class Source:
         """None, after saying why, if there are no strategies at all."""
         settings = self._settings
         with self._folder() as folder, Workers() as workers:
-            cache = Cache(folder, self.game, self._solver.name)
+            cache = Cache(folder, self.game, self._solver.source or self._solver.name)
             plain = self._saved or self._plain(cache, workers)
             if plain.profile is None:
                 if plain.status == "skipped":
