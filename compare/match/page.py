@@ -15,8 +15,8 @@ from .bounds import Match
 from .match_file import MatchFile
 from .rounds import Dice, dice_text
 
-# Openings are drawn hand by hand for the first round, and for others up to this many hands.
-_MOST_HANDS_FIRST, _MOST_HANDS_LATER = 252, 21
+# An opening is drawn hand by hand up to this many hands.
+_MOST_HANDS_FIRST, _MOST_HANDS_LATER = 56, 21
 _MOST_PICTURES, _MOST_BIDS_LISTED = 12, 5
 
 
@@ -31,11 +31,15 @@ def match_document(saved: MatchFile, command: str) -> Document:
             "is exact, and an interval is proved by best responses. An empty cell cannot come up."
         ),
         _chances(match),
-        Picture(partial(_chances_figure, match), "chances", "The same chances, in percent."),
+        Picture(
+            partial(_chances_figure, match), "chances", "The same chances, rounded, in percent."
+        ),
         Heading("Openings"),
-        Paragraph("As these strategies play. Other equilibria may open otherwise."),
+        Paragraph(
+            "As these strategies play, which are only as good as the bounds above are narrow."
+        ),
     ]
-    solved = [dice for dice, each in match.records.items() if None not in each.guarantees][::-1]
+    solved = sorted((d for d, r in match.records.items() if None not in r.guarantees), reverse=True)
     rows = [[dice_text(dice), _usual_openings(saved, dice)] for dice in solved]
     blocks.append(Table(["dice", "bids"], rows, "The commonest openings, over all hands"))
     most_hands = {match.start: _MOST_HANDS_FIRST}

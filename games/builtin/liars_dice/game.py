@@ -23,6 +23,8 @@ MAX_DICE = 30
 MAX_BIDS = 600
 MAX_HANDS = 60_000
 
+_OPENERS = get_args(Opener)
+
 # The hooks that tell a player about themselves, with what is said of one that has no docstring.
 _UNTOLD = {
     "worth": "For a face, a hand is worth what the house rule says.",
@@ -168,8 +170,8 @@ class LiarsDice(PublicGame):
         pays, opener = self.call_pays(bid, worth), self.next_opener(bid, worth)
         if not isinstance(pays, Integral):
             raise InputError(f"call_pays({bid}, {worth}) is {pays!r}, not a whole number of dice")
-        if opener not in get_args(Opener):
-            raise InputError(unknown("answer of next_opener", str(opener), get_args(Opener)))
+        if opener not in _OPENERS:
+            raise InputError(unknown("answer of next_opener", str(opener), _OPENERS))
         winner = bidder if pays >= 0 else 1 - bidder
         players = {"winner": winner, "loser": 1 - winner, "bidder": bidder, "caller": 1 - bidder}
         dropped = min(abs(int(pays)), self.dice[1 - winner])

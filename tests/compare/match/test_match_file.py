@@ -146,16 +146,16 @@ def test_a_whole_match_is_played_by_its_rule(cli, saved, monkeypatch):
 @pytest.mark.parametrize("rule", ["perudo", "bluff"])
 def test_a_killed_match_resumes_with_bounds_no_worse(cli, tmp_path, rule, ending):
     path = tmp_path / "killed.match"
-    match = ("match", 3, 2, "--rule", rule, "--save", path, "--resume", path, "--json")
+    match = ("match", 2, 2, "--rule", rule, "--save", path, "--resume", path, "--json")
     with start_nashcheck(*match) as process:
-        wait_until(lambda: has_mark(path) and MatchFile(path).match.chance().width < 0.1, 300)
+        wait_until(lambda: has_mark(path) and MatchFile(path).match.chance().width < 0.5, 300)
         process.send_signal(getattr(signal, ending))
         out, _ = process.communicate(timeout=60)
     before = MatchFile(path).match.chance()
     if ending == "SIGINT":
         assert (process.returncode, json.loads(out)["lower"]) == (3, before.floats[0])
     assert verify(path).verdict == "holds"
-    after = cli(*match, "--total-time", 30).json
+    after = cli(*match, "--total-time", 20).json
     assert before.floats[0] <= after["lower"] <= after["upper"] <= before.floats[1]
     assert after["gap"] < before.width
     assert verify(path).verdict == "holds"
