@@ -66,7 +66,7 @@ def command(
     scheduler: str | None,
     solver: str,
     settings: Settings,
-    report: str | None,
+    reports: tuple[str, ...],
     as_json: bool,
 ) -> int:
     """The chance that a player who opens with D1 dice against D2 wins the whole match.
@@ -80,7 +80,7 @@ def command(
         raise click.UsageError("give the dice D1 and D2, or only a match to --resume")
     if jobs and scheduler:
         raise click.UsageError("give --jobs or --scheduler, not both: a cluster has its own size")
-    if report:
+    for report in reports:
         check_report_path(report)
     if total_time is None:
         settings = replace(settings, time_limit=settings.time_limit or _ROUND_SECONDS)
@@ -99,7 +99,7 @@ def command(
         ):
             show("solving")
             match = Solving(saved, chosen, settings, runner, deadline).run()
-            if report:
+            for report in reports:
                 from nashcheck.compare.match.page import match_document
 
                 show("writing the report")
@@ -109,7 +109,7 @@ def command(
         print_json({"game": match.name, "status": verdict, **match.to_json()})
     else:
         _print_rounds(match)
-        say_written(save or resume, report)
+        say_written(save or resume, *reports)
         say_verdict(verdict, match.sentence)
     return HOLDS if verdict == "solved" else INCONCLUSIVE
 

@@ -11,6 +11,7 @@ from nashcheck.compare.document.digits import interval_text
 from nashcheck.games import InputError, LiarsDice
 from nashcheck.games.analysis.action_values import ActionValues
 from nashcheck.games.analysis.playing import Bot, Round, own_payoff
+from nashcheck.games.builtin.holdem.game import Holdem
 from nashcheck.games.builtin.liars_dice.game import CALL
 from nashcheck.games.builtin.liars_dice.notation import legal_bid
 from nashcheck.games.definition import CHANCE, TERMINAL
@@ -29,10 +30,13 @@ _MOST_IDLE_ROUNDS = 25
 # Before this many rounds, a standard error says little.
 _ROUNDS_FOR_ERROR = 5
 _NEAR_EQUILIBRIUM = 1e-5  # a gap, as a share of the payoffs' span
+_NEAR_IN_POTS = 2e-3  # poker players call an exploitability of 0.1% of the pot solved
 
 
 def is_near_equilibrium(game: Game, run: Run) -> bool:
     """Whether the strategies' own payoff may be called the game's value."""
+    if isinstance(game, Holdem):
+        return (run.gap or 0) <= _NEAR_IN_POTS * game.pot
     least, greatest = game.payoff_range
     return (run.gap or 0) <= _NEAR_EQUILIBRIUM * (greatest - least)
 
