@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from nashcheck.games.builtin.suites import with_suites_opened
 from nashcheck.solvers.backends import LP_BACKENDS
 
 BENCHMARK_GAP = 2e-3
@@ -52,7 +53,7 @@ SUITE = (
 
 def cases_of(games: Sequence[str], solvers: tuple[str, ...]) -> list[Case]:
     """With no games, the standard ones. With no solvers, each case keeps its own."""
-    cases = [Case(game) for game in games] or SUITE
+    cases = [Case(game) for game in with_suites_opened(games)] or SUITE
     return [replace(case, solvers=solvers or case.solvers) for case in cases]
 
 

@@ -24,8 +24,10 @@ LEAST_DRAWN = 1e-16
 _LEAST_RANKED = 1e-12
 
 
-def title_of(game: str) -> str:
-    return SUITES["papers"].get(game, game)
+def title_of(game: str, findings: Findings) -> str:
+    """As papers call it, where all of several games are theirs."""
+    titles, games = SUITES["papers"], findings.games
+    return titles[game] if len(games) > 1 and all(each.name in titles for each in games) else game
 
 
 def curve_plots(findings: Findings, axis: Axis) -> Plots:
@@ -34,7 +36,7 @@ def curve_plots(findings: Findings, axis: Axis) -> Plots:
     for game in findings.games:
         lines = {name: _series(runs, axis) for name, runs in findings.series(game).items()}
         if drawn := {name: line for name, line in lines.items() if line}:
-            panels[title_of(game.name)] = drawn
+            panels[title_of(game.name, findings)] = drawn
     return Plots(panels, axis, "exploitability")
 
 
@@ -85,7 +87,7 @@ def ranking_table(findings: Findings) -> Table | None:
         for name, results in findings.series(game).items():
             if results[0].settings.budget_only:
                 found = statistics.median(final_gaps(results) or [math.inf])
-                gaps.setdefault(title_of(game.name), {})[name] = found
+                gaps.setdefault(title_of(game.name, findings), {})[name] = found
     if not gaps:
         return None
     means = {

@@ -54,7 +54,7 @@ def grid_figure(plots: Plots, width: float) -> Figure:
             style: Any = series_style(number) | {"markersize": 3.2, "linewidth": 1.0}
             style["markerfacecolor"] = "white" if number % 2 else style["color"]
             # Markers are staggered, so that curves which coincide can still be told apart.
-            marked = [*range(number % step, len(series.x) - 1, step), len(series.x) - 1]
+            marked = [*range(number % step, len(series.x) - 1 - step // 2, step), len(series.x) - 1]
             [lines[name]] = axes.plot(series.x, series.y, markevery=marked, mew=0.7, **style)
             if (series.low < series.high).any():
                 axes.fill_between(series.x, *series[2:], color=style["color"], alpha=0.2, lw=0)

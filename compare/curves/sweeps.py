@@ -33,7 +33,7 @@ def sweep_plots(findings: Findings) -> list[Plots]:
                 for key, x, rest in options:
                     gaps.setdefault(key, []).append((rest, name, x, found))
                 for key, x, rest in _options(name):
-                    gaps.setdefault(key, []).append((title_of(game.name), rest, x, found))
+                    gaps.setdefault(key, []).append((title_of(game.name, findings), rest, x, found))
     every = [_plots(key, samples, "final gap") for key, samples in gaps.items()]
     every += [_plots(key, samples, "value") for key, samples in values.items()]
     return [plots for plots in every if plots]

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-from nashcheck.games import InputError, load_game
+from nashcheck.games import Fold, Hands, InputError, PublicDecision, PublicGame, Showdown, load_game
 from nashcheck.games.builtin.suites import SUITES
 from nashcheck.solvers import Answer, solve
 from nashcheck.solvers.run.budget import checkpoints
@@ -95,6 +95,27 @@ def test_rules_and_options_match_numpy(options, exponents):
     game = load_game(np.random.default_rng(3).normal(size=(5, 6)))
     expected = numpy_rule(game.sequence_form, 60, *exponents)
     assert solve(game, f"cfr:{options}", iterations=60).run.last_gap == pytest.approx(expected)
+
+
+class KuhnWithCards(PublicGame):
+    root = ()
+    hands = (Hands(list("abcde"), [1] * 5, [(card,) for card in "abcde"]),) * 2
+
+    def public_node(self, state):
+        player, moves = len(state) % 2, ("fold", "call") if "bet" in state else ("check", "bet")
+        if state[-1:] == ("fold",):
+            return Fold(-1 if player else 1)
+        if state[-1:] == ("call",) or state == ("check", "check"):
+            return Showdown(([0, 1, 2, 3, 4],) * 2, 2 if "bet" in state else 1)
+        return PublicDecision(player, {move: (*state, move) for move in moves}, moves[0])
+
+
+@pytest.mark.parametrize("options", ["rule=cfr", "rule=dcfr,iterate=last", "rule=hs-pcfr+"])
+def test_every_kernel_gives_the_same_curve(options):
+    plain = load_game("kuhn:cards=5")
+    games = (KuhnWithCards(), plain, plain.flattened())
+    gaps = [solve(game, f"cfr:{options}", iterations=100).run.last_gap for game in games]
+    assert gaps == pytest.approx([gaps[0]] * 3, abs=1e-10)
 
 
 def test_heavy_weights_fit_float32():

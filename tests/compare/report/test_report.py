@@ -142,7 +142,7 @@ def test_text_stays_text_in_markdown_and_its_figures(hostile):
     assert not {"script", "a"} & set(page.tags)
     assert set(HOSTILE) <= set(page.texts)
     assert "$" not in source.replace("\\$", "")
-    figures = list((hostile / "r-figures").iterdir())
+    figures = list((hostile / "r-figures").glob("*.svg"))
     assert len(figures) == page.tags.count("img") == 2
     for figure in figures:
         assert set(HOSTILE[:4]) <= set(ElementTree.parse(figure).getroot().itertext())
