@@ -58,7 +58,7 @@ def grid_figure(plots: Plots, width: float) -> Figure:
             [lines[name]] = axes.plot(series.x, series.y, markevery=marked, mew=0.7, **style)
             if (series.low < series.high).any():
                 axes.fill_between(series.x, *series[2:], color=style["color"], alpha=0.2, lw=0)
-        room = int(_LETTERS_PER_INCH * width / columns) - 4
+        room = int(0.7 * _LETTERS_PER_INCH * width / columns)
         axes.set_title(
             "\n".join(textwrap.wrap(label(title, 2 * room), room)), size=_POINTS + 1, pad=3
         )

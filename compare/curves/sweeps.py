@@ -36,7 +36,15 @@ def sweep_plots(findings: Findings) -> list[Plots]:
                     gaps.setdefault(key, []).append((title_of(game.name, findings), rest, x, found))
     every = [_plots(key, samples, "final gap") for key, samples in gaps.items()]
     every += [_plots(key, samples, "value") for key, samples in values.items()]
-    return [plots for plots in every if plots]
+    # Where the games are otherwise unrelated, two that happen to differ in an option are no sweep.
+    return [plots for plots in every if plots and _points(plots) >= len(findings.games)]
+
+
+def _points(plots: Plots) -> int:
+    """How many games it can show: a solver's option has one in each panel."""
+    if plots.y_label == "value":
+        return sum(len(line.x) for line in plots.panels[""].values())
+    return sum(max(len(line.x) for line in panel.values()) for panel in plots.panels.values())
 
 
 def _in_full(game: str) -> str:
