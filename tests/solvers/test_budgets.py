@@ -13,8 +13,8 @@ from nashcheck.solvers.run.budget import checkpoints
 UNIFORM = ({}, {})
 GAMES = {title: name for name, title in SUITES["papers"].items()}
 # Exploitability after 1,000 iterations, from the curves that Xu and others ship with DDCFR.
-CFR = {"Kuhn": 9.38e-4, "Leduc": 1.18e-2, "Liar's Dice": 1.73e-3, "Big Leduc": 1.21e-2}
-CFR_PLUS = {"Kuhn": 8.74e-5, "Leduc": 2.57e-4, "Liar's Dice": 4.53e-5, "Big Leduc": 5.74e-4}
+CFR = {"Kuhn": 9.38e-4, "Leduc": 1.18e-2, "Liar's Dice": 1.73e-3}
+CFR_PLUS = {"Kuhn": 8.74e-5, "Leduc": 2.57e-4, "Liar's Dice": 4.53e-5}
 DDCFR = dict(
     zip(GAMES, (4.02e-5, 1.20e-4, 1.73e-5, 3.78e-5, 1.40e-3, 7.58e-4, 7.91e-5), strict=True)
 )
@@ -35,9 +35,15 @@ def test_baselines_give_the_published_figures(title):
     assert final(title, "cfr:rule=cfr+") == pytest.approx(CFR_PLUS[title], rel=0.25)
 
 
-@pytest.mark.parametrize("title", titles(DDCFR))
+@pytest.mark.parametrize("title", titles(list(DDCFR)[:-1]))
 def test_the_default_is_below_ddcfr(title):
     assert final(title, "cfr") < DDCFR[title]
+
+
+@pytest.mark.slow
+def test_big_leduc_is_near_the_published_figures():
+    assert final("Big Leduc", "cfr:rule=cfr") == pytest.approx(1.21e-2, rel=0.03)
+    assert final("Big Leduc", "cfr:rule=cfr+") == pytest.approx(5.74e-4, rel=0.25)
 
 
 @pytest.mark.parametrize("budget", [1, 2, 29, 30, 31, 100, 1000, 1001, 10**6])

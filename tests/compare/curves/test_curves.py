@@ -91,6 +91,12 @@ def test_a_study_plots_against_the_option_that_it_varies(tmp_path):
     assert list(line.get_ydata()) == list(results.to_frame().last_gap)
 
 
+def test_the_published_figure_has_a_panel_for_each_game(request):
+    results = load_results(request.config.rootpath / "reports/papers/papers.jsonl")
+    titles = [axes.get_title() for axes in results.figure().axes]
+    assert titles[:2] + titles[6:7] == ["Kuhn", "Leduc", "Big Leduc"]
+
+
 def test_results_of_the_first_release_have_curves(request):
     curves = load_results(request.config.rootpath / "tests/samples/comparison-v1.json").curves()
     assert len(curves) > 0
