@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 RuleName = Literal[
-    "taper", "blend", "cfr", "cfr+", "lcfr", "dcfr", "dcfr+",
+    "taper", "taper-dcfr", "blend", "cfr", "cfr+", "lcfr", "dcfr", "dcfr+",
     "pcfr+", "pdcfr+", "sapcfr+", "hs-dcfr", "hs-pcfr+",
 ]  # fmt: skip
 DEFAULT_RULE: RuleName = "taper"
@@ -49,6 +49,8 @@ _FOR_SHOWDOWNS = RegretRule(Ramp(1.0, 1.5, 100), -1.0, 3.0, ahead=True)
 
 RULES: dict[RuleName, RegretRule] = {
     "taper": _BLEND,  # unless `named_rule` knows better
+    # For a budget on poker with many bets. Tuned on Leduc games, Big Leduc among them.
+    "taper-dcfr": RegretRule(Ramp(1.1, 1.9), -1.0, 12.0, taper=1.0, ahead=True),
     "blend": _BLEND,
     "cfr": RegretRule(math.inf, math.inf, 0.0),  # Zinkevich and others, 2007
     "cfr+": RegretRule(math.inf, None, 1.0),  # Tammelin, 2014

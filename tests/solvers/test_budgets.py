@@ -44,6 +44,7 @@ def test_the_default_is_below_ddcfr(title):
 def test_big_leduc_is_near_the_published_figures():
     assert final("Big Leduc", "cfr:rule=cfr") == pytest.approx(1.21e-2, rel=0.03)
     assert final("Big Leduc", "cfr:rule=cfr+") == pytest.approx(5.74e-4, rel=0.25)
+    assert final("Big Leduc", "cfr:rule=taper-dcfr") < DDCFR["Big Leduc"]
 
 
 @pytest.mark.parametrize("budget", [1, 2, 29, 30, 31, 100, 1000, 1001, 10**6])
