@@ -1,4 +1,4 @@
-"""The `grow` backend: bounds on a huge public game from two small trees. See `docs/theory.md`."""
+"""The `grow` backend: bounds on a huge public game from small trees. See `docs/theory.md`."""
 
 from collections.abc import Iterator
 from typing import Any, Literal
@@ -16,7 +16,7 @@ Finish: Any = Literal[(*LP_BACKENDS, "none")]
 def solve(
     problem: Problem, *, gap: float, time_limit: float, lp: Finish = "highs"
 ) -> Iterator[Answer]:
-    """CFR on two small trees that grow, then the LP: for games as large as 5v5 Liar's Dice."""
+    """CFR on small trees that grow, then the LP: for games as large as 5v5 Liar's Dice."""
     game = problem.game
     if not isinstance(game, PublicGame):
         raise TooLargeError(

@@ -24,7 +24,7 @@ from .tree import GrownTree
 # A round has this share of the iterations so far, and no fewer than the least.
 _LEAST_ITERATIONS, _ROUND_SHARE = 8, 0.02
 # In log2 of the histories that follow a move. So far, trees stay small with no restriction.
-_FIRST_HORIZON = 25.0
+_FIRST_HORIZON = 17.5
 # The horizon widens when the trees' values lie apart by this share of the gap.
 _MOST_APART = 0.4
 # A given profile counts as so many iterations over the square root of its gap, up to a limit.

@@ -44,7 +44,8 @@ _NODE_BYTES, _NODE_ROWS = 500, 7
 
 class GrowingRun:
     def __init__(self, problem: Problem, game: PublicGame, gap: float, backend: str | None) -> None:
-        self._problem, self._game, self._backend = problem, game, backend
+        self._problem, self._game = problem, game
+        self._backend = None if problem.iterations else backend  # a budget counts CFR alone
         self._clock, self._target = problem.clock, gap / game.payoff_scale
         self._best = Best(game)
         self._pool = ThreadPoolExecutor(min(2, usable_cores()))
@@ -68,14 +69,17 @@ class GrowingRun:
         growth = self._started(precision_for(self._game.graph, np.float32), self._problem.resume)
         self._shown_gap = self._best.gap
         while True:
-            before = growth.iterations
-            for snapshot in growth.round(self._pool, self._must_stop):
+            before, checkpoint = growth.iterations, self._problem.next_checkpoint(self._iterations)
+            most = checkpoint - self._iterations
+            for snapshot in growth.round(self._pool, self._must_stop, most):
                 self._best.consider(snapshot, snapshot.conceded)
             self._iterations += growth.iterations - before
             if self._must_stop():
                 yield from self._show()
                 raise GaveUp(TIME_LIMIT)
-            if self._check_is_due() or self._best.gap <= self._target:
+            if self._iterations == checkpoint:
+                self._shown_gap = math.inf  # a curve has this point, even with no progress
+            if self._iterations == checkpoint or self._check_is_due():
                 yield from self._show()
             if self._lp_is_due() and (yield from self._finish()):
                 return
@@ -89,7 +93,8 @@ class GrowingRun:
     def _check_is_due(self) -> bool:
         cost = self._check_seconds
         pause = min(_WORK_PER_CHECK * cost, max(_MOST_PAUSE - cost, cost))
-        return self._clock.used - self._shown_at > max(_LEAST_PAUSE, pause)
+        waited = self._clock.used - self._shown_at
+        return waited > max(_LEAST_PAUSE, pause) or self._best.gap <= self._target
 
     def _started(self, dtype: type, profile: Any) -> Growth:
         with self._clock.phase("setup"):

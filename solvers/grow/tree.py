@@ -25,12 +25,13 @@ from .steps import LEAST_REACH, LEAST_WEIGHT
 # The average weighs an iteration by this power of its number, as early trees matter little.
 _AVERAGE_POWER = 6
 # Regrets are discounted as in linear CFR, less and less after so many iterations.
-_DISCOUNTED_ITERATIONS = 100
+_DISCOUNTED_ITERATIONS = 1000
 # A best response is followed for as long as it gives up no more than this.
 _MARGIN = 0.3
 # What a move must gain to enter. A restricted player's must gain more, as it brings replies along.
 _LEAST_GAIN, _LEAST_RESTRICTED_GAIN = 2e-4, 1e-3
-# A move leaves once it has been made with less than this chance for so many rounds.
+# A move leaves once it has been made with less than this chance for so many rounds. The chance
+# falls faster than the gap: a move that gains little also takes long to come into use.
 _LEAST_CHANCE, _IDLE_ROUNDS = 1e-2, 3
 # Between two looks at the clock: the numbers in a tree's tables, times the iterations.
 _CELLS_PER_CALL = 20_000_000
@@ -122,7 +123,7 @@ class GrownTree:
 
     def reshape(self, unit: float) -> None:
         """After `survey`: takes in the wanted moves, and drops those that are out of use."""
-        idle = np.where(self._chance > _LEAST_CHANCE * unit, 0, self._idle + 1)
+        idle = np.where(self._chance > _LEAST_CHANCE * unit**1.5, 0, self._idle + 1)
         old = self.shape
         self._set_shape(shape := self._regrown((idle < _IDLE_ROUNDS) & ~self._default))
         self._idle = np.where(shape.origin >= 0, idle[shape.origin], 0)

@@ -100,6 +100,10 @@ def test_strong_hands_do_not_fill_the_tree_with_low_bids():
     assert growth.gap < 5e-3
 
 
+def test_a_budget_is_spent_exactly():
+    assert solve("leduc", "grow", iterations=45).run.iterations == 45
+
+
 def test_a_resumed_run_keeps_its_bounds_and_its_horizon():
     game = load_game("liars-dice:3v2,rule=perudo")
     *_, (growth, snapshots) = grown(game, 8)
