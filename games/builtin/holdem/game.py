@@ -16,6 +16,7 @@ from .betting import RIVERS, Round
 from .cards import DECK, combo_name, plain, read_cards
 from .spot import Spot, entries_of, located, read_spot_file
 
+USUAL_SHARE, _WIDE_TERMINALS = 1e-3, 300_000
 # Of the cards that are not on the board, the two hands hold four.
 _RIVER_CHANCE = Fraction(1, RIVERS - 4)
 _MOVES = {"x": "check", "c": "call", "f": "fold", "b": "bet", "r": "raise", "a": "allin"}
@@ -90,11 +91,21 @@ class Holdem(PublicGame):
         return combo_name(*cards) if len(cards) == 2 else text
 
     def read_history(self, text: str) -> list[str]:
-        """It also takes `bet 50`, `all-in`, `x b50 c` and cards in any case."""
-        tidy = _SHORT_MOVE.sub(lambda short: _MOVES[short[0]], text.lower())
-        tidy = re.sub(r"(?<=bet)\s+|(?<=raise)\s+(to\s+)?|(?<=\ball)[- ]", "", tidy)
-        words = re.split(r"[\s,:>/-]+", tidy)
+        words = re.split(r"[\s,:>/-]+", spelled_out(text))
         return super().read_history(" ".join(plain(w) if plain(w) in DECK else w for w in words))
+
+
+def spelled_out(moves: str) -> str:
+    """Moves as their labels, from `x b50 c`, `bet 50`, `raise to 150` or `all-in`."""
+    tidy = _SHORT_MOVE.sub(lambda short: _MOVES[short[0]], moves.lower())
+    return re.sub(r"(?<=bet)\s+|(?<=raise)\s+(to\s+)?|(?<=\ball)[- ]", "", tidy)
+
+
+def usual_gap(game: Game, otherwise: float) -> float:
+    """The target where none is given. Other games' targets can take hours on a wide spot."""
+    if isinstance(game, Holdem) and game.size.terminals > _WIDE_TERMINALS:
+        return USUAL_SHARE * game.pot
+    return otherwise
 
 
 def pot_share(game: Game, gap: float | None) -> list[str]:

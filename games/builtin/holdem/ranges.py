@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
 from ...errors import InputError
 from ...support.text import quoted
@@ -14,7 +15,20 @@ _EVERY_HAND = ("random", "any", "all", "100%", "xx", "*")
 _HAND = re.compile(f"([{RANKS}])(?:([{SUITS}])([{RANKS}])([{SUITS}])|([{RANKS}x])([so]?))")
 _TOKEN = re.compile(r"\[[^][]*\]|[^][,;\s]+|[][]")
 _WEIGHT = re.compile(r"(\d{1,30}\.?\d{0,99}|\.\d{1,99})(e[-+]?\d{1,3})?|\d{1,30}/[1-9]\d{0,30}")
+_DECIMAL_COMMA = re.compile(r"(?<![^\s,])[^\s,:]*:\s*0,\d+(?![\w:+.@-])")
+_MOST_WEIGHT = 10**100
 _EXAMPLES = "write AA, AKs, AKo, AsKh, TT+, ATs+, QQ-88 or A9s-A6s"
+
+
+class _Mention(NamedTuple):
+    token: str
+    combos: frozenset[str]
+    weight: Fraction
+
+    def check_overrides(self, other: "_Mention") -> None:
+        if self.weight != other.weight and not self.combos < other.combos:
+            both = f"{quoted(other.token)} and {quoted(self.token)}"
+            raise InputError(f"{both} give {min(self.combos & other.combos)} two weights")
 
 
 def read_range(text: str) -> Range:
@@ -23,33 +37,36 @@ def read_range(text: str) -> Range:
     Programs differ on whether the first or the last mention of a combo counts. Here the narrower
     one does, as it would otherwise have been written for nothing.
     """
-    if doubt := re.search(r"[^\s,]*:\s*0,\d+(?![\w:+.@-])", text):
+    if doubt := _DECIMAL_COMMA.search(text):
         raise InputError(
             f"{quoted(doubt[0])} may hold a decimal comma; write a point, or a space after it"
         )
-    mentions, removed = [], set[str]()
-    for token, group_weight in dict.fromkeys(_tokens(text)):
+    mentions: dict[frozenset[str], _Mention] = {}
+    removed: set[str] = set()
+    for token, weight in dict.fromkeys(_tokens(text)):
         hands, mark, number = re.split("([:@]|$)", token, maxsplit=1)
-        weight = read_weight(number + "%" * (mark == "@"), token) if mark else group_weight
+        if mark:
+            weight = read_weight(number, token, percent=mark == "@")
         if hands.startswith("!"):
             removed |= combos_of(hands[1:])
         else:
-            mentions.append((combos_of(hands), weight, token))
-    weights: dict[str, tuple[set[str], Fraction, str]] = {}
-    for mention in sorted(mentions, key=lambda each: -len(each[0])):
-        combos, weight, token = mention
-        for combo in sorted(combos):
-            wider, earlier, other = weights.get(combo, mention)
-            if earlier != weight and not combos < wider:
-                raise InputError(f"{quoted(other)} and {quoted(token)} give {combo} two weights")
-            weights[combo] = mention
-    return {c: weight for c, (_, weight, _) in weights.items() if weight and c not in removed}
+            mention = _Mention(token, frozenset(combos_of(hands)), weight)
+            mention.check_overrides(mentions.setdefault(mention.combos, mention))
+    narrowest: dict[str, _Mention] = {}
+    for mention in sorted(mentions.values(), key=lambda each: -len(each.combos)):
+        for combo in sorted(mention.combos):
+            mention.check_overrides(narrowest.get(combo, mention))
+            narrowest[combo] = mention
+    return {c: each.weight for c, each in narrowest.items() if each.weight and c not in removed}
 
 
-def read_weight(text: str, place: str) -> Fraction:
-    if not _WEIGHT.fullmatch(number := text.lower().rstrip("%")):
-        raise InputError(f"the weight in {quoted(place)} must be a number from 0 up, such as 0.5")
-    return Fraction(number) / (100 if text.endswith("%") else 1)
+def read_weight(text: str, place: str, percent: bool = False) -> Fraction:
+    number = text.lower().removesuffix("%")
+    if not _WEIGHT.fullmatch(number) or Fraction(number) > _MOST_WEIGHT:
+        raise InputError(
+            f"the weight in {quoted(place)} must be a number from 0 to 1e100, such as 0.5"
+        )
+    return Fraction(number) / (100 if percent or text.endswith("%") else 1)
 
 
 def _tokens(text: str) -> Iterator[tuple[str, Fraction]]:
@@ -64,7 +81,7 @@ def _tokens(text: str) -> Iterator[tuple[str, Fraction]]:
         if number.startswith("/") != bool(opened):
             raise InputError(f"{quoted(token)} is out of place; write [50]AA,KK[/50]")
         opened = "" if opened else token
-        weight = read_weight(number.replace(",", ".") + "%", token) if opened else Fraction(1)
+        weight = read_weight(number.replace(",", ".") if opened else "100", token, percent=True)
     if opened:
         raise InputError(f"{quoted(opened)} is never closed; write [50]AA,KK[/50]")
 
@@ -92,12 +109,14 @@ def combos_of(token: str) -> set[str]:
             pairs = [(high, each) for each in lows]
         else:
             raise InputError(f"the ends of {quoted(token)} must share their top card or their gap")
+    elif mark == "+" and low - high <= 1:  # pairs and connectors move both cards up
+        pairs = [(high - step, low - step) for step in range(high + 1)]
+    elif mark == "+":
+        pairs = [(high, each) for each in range(high + 1, low + 1)]
+    elif mark == "-":
+        pairs = [(each if low == high else high, each) for each in range(low, len(RANKS))]
     else:
-        # Pairs and connectors move both cards; other hands move the kicker.
-        both = low - high <= 1 if mark == "+" else low == high
-        top = low - high if both else high + 1
-        lows = range(top if mark == "+" else low, len(RANKS) if mark == "-" else low + 1)
-        pairs = [(each - low + high if both else high, each) for each in lows]
+        pairs = [(high, low)]
     cards = [(RANKS[i] + one, RANKS[j] + other) for i, j in pairs for one, other in suits]
     return {combo_name(one, other) for one, other in cards if one != other}
 
@@ -116,7 +135,7 @@ def _hand(text: str, token: str) -> tuple[int, int | None, list[tuple[str, str]]
         return RANKS.index(name[0]), RANKS.index(name[2]), [(name[1], name[3])]
     if first == rank and kind:
         raise InputError(f"{quoted(token)} is no hand: a pair is neither suited nor offsuit")
-    suits = [(a, b) for a in SUITS for b in SUITS if kind != ("o" if a == b else "s")]
+    suits = [(a, b) for a in SUITS for b in SUITS if kind in ("", "s" if a == b else "o")]
     if rank == "x":
         return RANKS.index(first), None, suits
     high, low = sorted(map(RANKS.index, (first, rank)))

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from ...errors import FormatError, InputError
 from ...support.options import unknown
 from ...support.text import quoted, read_text
-from .betting import Betting, read_sizes
+from .betting import BetSize, Betting, read_sizes
 from .cards import COMBOS, RANKS, SUITS, combo_name, read_cards
 from .ranges import Range, read_range, read_weight
 
@@ -29,7 +29,8 @@ MAX_FILE_BYTES = 1_000_000
 
 _STREETS, _KINDS = ("turn", "river"), ("bets", "raises")
 _SIZE_KEYS = product(("", "oop_", "ip_"), ("", "turn_", "river_"), _KINDS)
-_KEYS = ("board", "pot", "stack", *PLAYERS, "blind", *map("".join, _SIZE_KEYS))
+_NEEDED = ("board", "pot", "stack")
+_KEYS = (*_NEEDED, *PLAYERS, "blind", *map("".join, _SIZE_KEYS))
 _OTHER_KEYS = {
     "oop_range": "oop",
     "ip_range": "ip",
@@ -47,15 +48,13 @@ class Entry(NamedTuple):
 
     text: str
     place: str
-    # A range's own file is found from here. None where no file may be read.
-    folder: Path | None = None
 
 
 class Spot:
     """`written` is the spot in full, by key, with no reference to a file."""
 
     def __init__(self, entries: Mapping[str, Entry], name: str) -> None:
-        if missing := [key for key in _KEYS[:3] if key not in entries]:
+        if missing := [key for key in _NEEDED if key not in entries]:
             raise InputError(
                 f"{name} lacks {', '.join(missing)}; a spot is written as in "
                 "holdem:board=Ks9d5h2c7d,pot=100,stack=1000"
@@ -63,16 +62,10 @@ class Spot:
         self._entries = {key: Entry(text, name) for key, text in _DEFAULTS.items()} | dict(entries)
         self.written = {key: entry.text for key, entry in self._entries.items()}
         self.board: list[str] = self._read("board", _board)
-        sizes = {}
-        for player, street, kind in product((0, 1), _STREETS, _KINDS):
-            keys = product((f"{PLAYERS[player]}_", ""), (f"{street}_", ""), [kind])
-            key = next(key for key in map("".join, keys) if key in self._entries)
-            sizes[player, street, kind] = self._read(
-                key, partial(read_sizes, raising=kind != "bets")
-            )
+        sizes = {case: self._sizes(*case) for case in product((0, 1), _STREETS, _KINDS)}
         pot, blind = (self._read(key, partial(_chips, least=1)) for key in ("pot", "blind"))
         self.betting = Betting(pot, self._read("stack", _chips), blind, sizes)
-        self.ranges: list[Range] = [self._read(key, partial(self._range, key)) for key in PLAYERS]
+        self.ranges: list[Range] = [self._read(key, self._range) for key in PLAYERS]
         first, second = self.ranges
         if all(one[:2] in other or one[2:] in other for one in first for other in second):
             raise InputError(f"{name}: every hand of oop shares a card with every hand of ip")
@@ -81,9 +74,13 @@ class Spot:
         with located(f"{self._entries[key].place}: {key}"):
             return reader(self._entries[key].text)
 
-    def _range(self, key: str, text: str) -> Range:
-        if (folder := self._entries[key].folder) and text.lower().endswith(".txt"):
-            self.written[key] = text = read_text(folder / Path(text).expanduser(), MAX_FILE_BYTES)
+    def _sizes(self, player: int, street: str, kind: str) -> list[BetSize]:
+        who = PLAYERS[player]
+        narrowest_first = (f"{who}_{street}_{kind}", f"{who}_{kind}", f"{street}_{kind}", kind)
+        key = next(key for key in narrowest_first if key in self._entries)
+        return self._read(key, partial(read_sizes, raising=kind == "raises"))
+
+    def _range(self, text: str) -> Range:
         listed = read_range(text)
         held = [c for c in COMBOS if c in listed and not {c[:2], c[2:]} & {*self.board}]
         if not held:
@@ -116,9 +113,14 @@ def _chips(text: str, least: int = 0) -> int:
     return int(whole[1])
 
 
-def entries_of(given: Mapping[str, Any], place: str, folder: Path | None) -> dict[str, Entry]:
+def entries_of(
+    given: Mapping[str, Any], source: str, folder: Path | None, lines: Sequence[str] = ()
+) -> dict[str, Entry]:
+    """A range's own file is found from `folder`; without one, no file is read."""
+    line_of = {line.partition("=")[0].strip(): n for n, line in enumerate(lines, 1)}
     entries = {}
     for word, value in given.items():
+        place = f"{source}, line {line_of[word]}" if word in line_of else source
         key = re.sub("[ -]", "_", word.lower())
         if (key := _OTHER_KEYS.get(key, key)) not in _KEYS:
             raise InputError(f"{place}: {unknown('key', word, _KEYS)}")
@@ -127,7 +129,10 @@ def entries_of(given: Mapping[str, Any], place: str, folder: Path | None) -> dic
         if isinstance(value, dict):
             value = [f"{hand}:{weight}" for hand, weight in value.items()]
         text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-        entries[key] = Entry(text, place, folder)
+        if folder and key in PLAYERS and text.lower().endswith(".txt"):
+            with located(f"{place}: {key}"):
+                place, text = text, read_text(folder / Path(text).expanduser(), MAX_FILE_BYTES)
+        entries[key] = Entry(text, place)
     return entries
 
 
@@ -137,14 +142,11 @@ def read_spot_file(path: str) -> dict[str, Entry]:
     if re.search(rf"^[ \t]*-({'|'.join(_LIBRATUS_KEYS)})\b", text, re.M):
         return _read_end_game(text, path)
     try:
-        entries = entries_of(tomllib.loads(text.replace("\xa0", " ")), path, file.parent)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        given = tomllib.loads(text.replace("\xa0", " "))
+    except (ValueError, RecursionError) as error:
         example = 'a line is written as board = "Ks9d5h2c7d"'
         raise FormatError(f"{path} is not TOML: {error}; {example}") from None
-    for number, line in enumerate(text.split("\n"), 1):
-        if (key := line.partition("=")[0].strip()) in entries:
-            entries[key] = entries[key]._replace(place=f"{path}, line {number}")
-    return entries
+    return entries_of(given, path, file.parent, text.split("\n"))
 
 
 def _read_end_game(text: str, path: str) -> dict[str, Entry]:

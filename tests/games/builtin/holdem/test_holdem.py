@@ -231,13 +231,18 @@ END_GAME = "-round 4\n-board JsKs5cQs7d\n-pot 3750\n-reach " + "1 0 0.5 " * 884
     [
         (SPOT.replace("JJ", "JJx"), "line 5: ip: 'JJx'"),
         (SPOT.replace('"Ks9d5h2c2d"', "Ks9d5h2c2d"), "not TOML.*line 1"),
+        (SPOT + "blind = " + "9" * 5000, "not TOML"),
+        (SPOT + "rake = 5", "line 6: unknown key 'rake'"),
+        (SPOT.replace("ip =", "ip_range =").replace("JJ", "JJ:1e999"), "line 5: ip: the weight"),
+        (SPOT.replace("JJ", "A" * 900_000), "line 5: ip: 'AAAA"),
+        (SPOT.replace("JJ", ",".join(f"any:{n}" for n in range(1, 60_000))), "two weights"),
         (END_GAME[:-4], "line 4: reach: it has 2,651 weights"),
         (END_GAME.replace("0.5", "-1", 1), "line 4: reach: the weight in '-1'"),
         (END_GAME.replace("round 4", "round 3"), "line 2: board: it does not fit"),
         (END_GAME.replace("-pot 3750\n", ""), "lacks the line -pot"),
         (END_GAME.replace("3750", "50000"), "line 3: pot"),
     ],
-    ids=range(7),
+    ids=range(12),
 )
 def test_a_fault_in_a_file_has_its_line(tmp_path, text, message):
     (tmp_path / "spot").write_text(text)
