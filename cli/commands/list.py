@@ -32,6 +32,7 @@ def command(as_json: bool) -> None:
         print_table(None, [(entry["name"], _described(entry)) for entry in entries])
         say()
     say("Options follow the name, as in liars-dice:2v1,rule=joker or cfr:rule=pcfr+.")
+    say("Where several games are taken, suite:papers stands for seven games of papers on CFR.")
     say("Every solver also takes refine=quasi-perfect or refine=punish.")
 
 

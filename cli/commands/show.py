@@ -1,7 +1,6 @@
 """`nashcheck show`"""
 
 import math
-from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -11,7 +10,6 @@ from nashcheck.compare.cached import UNSET_TIME_LIMIT
 from nashcheck.games import InputError
 from nashcheck.games.analysis.overview import Overview
 from nashcheck.games.analysis.strategy_tree import StrategyTree
-from nashcheck.games.analysis.summary import Summary
 from nashcheck.games.definition import Number
 from nashcheck.games.game import Game
 from nashcheck.games.support.numbers import fraction_text
@@ -103,7 +101,7 @@ def command(
     overview = Overview(game, after, player - 1 if player else None, hand)
     if ranges:
         return _show_ranges(game, overview, settings, as_json)
-    overview.summarised()  # refuses a history at which nobody moves, before any solving
+    overview.check_somebody_moves()
     if picture:
         from nashcheck.compare.document.picture_file import check_picture_path, write_picture
 
@@ -126,7 +124,7 @@ def command(
 
         write_picture(heat_map(solution.strategies, overview.history, overview.table_hand), picture)
     if as_json:
-        rows = [_summary_json(each, overview.listed.get(each.player)) for each in summaries]
+        rows = [each.to_json(overview.listed.get(each.player)) for each in summaries]
         print_json(_as_json(solution, trees) | ({"summaries": rows} if rows else {}))
     else:
         refined = f", refined: {solution.run.refine}" if solution.run.refine else ""
@@ -178,31 +176,6 @@ def _as_json(solution: Solution, trees: dict[int, StrategyTree]) -> dict[str, An
     complete = all(each.complete for each in trees.values())
     figures = {key: run[key] for key in _FIGURES}
     return {"game": solution.game.name, **figures, "infosets": infosets, "complete": complete}
-
-
-def _summary_json(summary: Summary, hands: list[int] | None) -> dict[str, Any]:
-    def known(value: float) -> float | None:
-        return None if math.isnan(value) else float(value)
-
-    def by_move(numbers: Iterable[float]) -> dict[str, float | None]:
-        return dict(zip(summary.moves, map(known, numbers), strict=True))
-
-    return {
-        "player": summary.player,
-        "history": summary.history,
-        "frequencies": by_move(summary.frequencies),
-        "value": known(summary.value),
-        "hands": {
-            name: {
-                "chance": summary.chances[hand],
-                "mix": by_move(summary.mixes[:, hand]),
-                "value": known(summary.values[hand]),
-                "worths": by_move(summary.worths[:, hand]),
-            }
-            for hand, name in enumerate(summary.game.names_of_hands(summary.player))
-            if summary.held[hand] and (hands is None or hand in hands)
-        },
-    }
 
 
 def _show_ranges(game: Game, overview: Overview, settings: Settings, as_json: bool) -> int:

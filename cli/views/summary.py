@@ -21,7 +21,7 @@ def print_summary(summary: Summary) -> None:
     terminal, paint = console(), _Painter(summary)
     _print_title(summary)
     rows = [
-        (paint.bar(np.eye(len(summary.moves))[i], " ", 1), move, probability_text(frequency))
+        (paint.key(i), move, probability_text(frequency))
         for i, (move, frequency) in enumerate(zip(summary.moves, summary.frequencies, strict=True))
         if frequency > 0 or summary.is_grid
     ]
@@ -93,6 +93,9 @@ class _Painter:
             choices = [first, first.upper(), *string.ascii_lowercase[::-1]]
             free = (c for c in choices if c.isalpha() and c not in self._letters)
             self._letters.append(next(free, "?"))
+
+    def key(self, move: int) -> Text:
+        return Text(" ", self._styles[move]) if self.coloured else Text(self._letters[move])
 
     def bar(self, mix: np.ndarray, text: str, width: int) -> Text:
         # Each place goes to the move that is furthest short of its share.

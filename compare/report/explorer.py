@@ -16,18 +16,14 @@ from nashcheck.games.strategy import Profile
 from nashcheck.games.support.numbers import fraction_text, is_exact
 from nashcheck.games.tree.tree import Tree
 
-from .summary.data import summary_data
+from .summary.data import LEFT_OUT, TREMBLE, summary_data
 
 # These keep the page to a few megabytes. What they leave out is marked as such.
 MOST_NUMBERS = 600_000
 MOST_HISTORIES = 20_000
 MOST_NODES = 100_000
 
-_LEFT_OUT = -1
 _LONGEST_FRACTION = 13
-# Histories are ranked as if each player moved at random this often, so that the replies to a
-# mistake are kept before the far ends of rare lines.
-_TREMBLE = 0.05
 
 
 def explorer_data(profile: Profile) -> dict[str, Any]:
@@ -120,9 +116,9 @@ def _histories(profile: tuple[PublicStrategy, ...]) -> list[dict[str, Any]]:
             if kind == CHANCE:
                 after = (reach[0] / count, reach[1])
             else:
-                own = reach[kind] * ((1 - _TREMBLE) * floats[move] + _TREMBLE / count)
+                own = reach[kind] * ((1 - TREMBLE) * floats[move] + TREMBLE / count)
                 after = (own, reach[1]) if kind == 0 else (reach[0], own)
-            history["next"][move] = _LEFT_OUT
+            history["next"][move] = LEFT_OUT
             rank = -float(after[0].sum() * after[1].sum())
             place = int(graph.successors(state)[move]), (children[0][move], children[1][move])
             heapq.heappush(pending, (rank, next(order), history["next"], move, *place, after))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 
 from ..builtin.holdem.game import Holdem
 from ..builtin.holdem.ranges import read_range
@@ -29,31 +30,37 @@ class Overview:
             self.hands = dict.fromkeys(seats)
         elif isinstance(game, Holdem):
             self.listed = _combos(game, seats, hand)
-            self.hands = {p: None if each[1:] else each[0] for p, each in self.listed.items()}
+            self.hands = {p: c[0] if len(c) == 1 else None for p, c in self.listed.items()}
         else:
             self.hands = game.find_hands(seats, hand)
             self.listed = {p: [h] for p, h in self.hands.items() if isinstance(h, int)}
         self.mover = game.mover_after(self.history)
 
-    def summarised(self) -> list[list[str]]:
+    def check_somebody_moves(self) -> None:
+        if not isinstance(game := self._game, Holdem) or self._summarised:
+            return
+        if self.mover is not None:
+            raise InputError(f"player {self.mover + 1} moves here, and the other does not follow")
+        rivers = game.graph.labels[game.graph.follow(self.history)[1]]
+        advice = f"add the river card, such as {rivers[0]}" if rivers else "the game is over"
+        raise InputError(f"neither player moves after {' '.join(self.history)!r}: {advice}")
+
+    @cached_property
+    def _summarised(self) -> list[list[str]]:
         """The history if a player who was asked for moves there, else that player's next turns."""
         if not (isinstance(game := self._game, PublicGame) and has_summary(game)):
             return []
         if self.mover in self.hands:
             return [self.history]
         labels = game.graph.labels[game.graph.follow(self.history)[1]]
-        # Where chance moves, its first outcome serves as an example.
-        following = [[*self.history, each] for each in labels[: 1 if self.mover is None else None]]
-        turns = [each for each in following if game.mover_after(each) in self.hands]
-        if isinstance(game, Holdem) and self.mover is None:
-            next_up = f"add the river card, such as {labels[0]}" if labels else "the game is over"
-            raise InputError(f"neither player moves after {' '.join(self.history)!r}: {next_up}")
-        if isinstance(game, Holdem) and self.mover is not None and not turns:
-            raise InputError(f"player {self.mover + 1} moves here, and the other does not follow")
-        return turns
+        if self.mover is None:
+            # Chance's first outcome serves as an example, but a river card is the user's to name.
+            labels = () if isinstance(game, Holdem) else labels[:1]
+        following = [[*self.history, label] for label in labels]
+        return [each for each in following if game.mover_after(each) in self.hands]
 
     def summaries(self, profile: Profile) -> list[Summary]:
-        return list(map(Summaries(profile).at, self.summarised()))
+        return list(map(Summaries(profile).at, self._summarised))
 
     @property
     def table_hand(self) -> int | None:
@@ -69,7 +76,7 @@ class Overview:
         Beside a summary, there is a tree only for one hand, or where a depth is given.
         """
         table, hands = None, self.hands
-        if (turns := self.summarised()) and not only_trees:
+        if (turns := self._summarised) and not only_trees:
             seat = self._game.mover_after(turns[0]) or 0
             if depth is None and hands[seat] is None:
                 return None, {}
@@ -100,6 +107,6 @@ def _combos(game: Holdem, seats: list[int], text: str) -> dict[int, list[int]]:
     wanted = read_range(game.hand_name(text))
     found = {p: [i for i, c in enumerate(game.names_of_hands(p)) if c in wanted] for p in seats}
     if not any(found.values()):
-        whose = "either player's" if seats[1:] else f"player {seats[0] + 1}'s"
+        whose = "either player's" if len(seats) == 2 else f"player {seats[0] + 1}'s"
         raise InputError(f"no combo of {text!r} is in {whose} range on this board")
     return {p: combos for p, combos in found.items() if combos}

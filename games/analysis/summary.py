@@ -1,15 +1,16 @@
 """A strategy over many hands at one history: each move's frequency, and the hands in cells."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..builtin.holdem.cards import COMBOS, GRID, cell_of
 from ..builtin.holdem.game import Holdem
+from ..builtin.holdem.spot import PLAYERS
 from ..builtin.liars_dice.game import LiarsDice
 from ..game import Game
 from ..public.game import PublicGame
@@ -23,6 +24,7 @@ _MOST_LISTED, _MOST_LISTED_DICE = 40, 300
 _BANDS = 20
 # A cell that is less full than this is shown as empty.
 _EMPTY = 0.005
+CELL_KEY = "Width: each move's share. Height: how much of the hand is held here. Number: its value."
 
 
 def has_summary(game: Game) -> bool:
@@ -94,15 +96,17 @@ class Summary:
     @property
     def title(self) -> str:
         after = f"after {' '.join(self.history)}" if self.history else "first to act"
-        if not isinstance(self.game, Holdem):
-            return f"Player {self.player + 1}, {after}"
-        who = f"Player {self.player + 1} ({('oop', 'ip')[self.player]})"
-        return f"{who}, {after}, on {' '.join(self.board)}"
+        if self.is_grid:
+            board = " ".join(self.board)
+            return f"Player {self.player + 1} ({PLAYERS[self.player]}), {after}, on {board}"
+        return f"Player {self.player + 1}, {after}"
 
     @property
     def remarks(self) -> list[str]:
-        never = [] if self.reached else ["The player's own moves never lead here."]
-        return never + ["The opponent never plays to here."] * bool(np.isnan(self.value))
+        remarks = [] if self.reached else ["The player's own moves never lead here."]
+        if np.isnan(self.value):
+            remarks.append("The opponent never plays to here.")
+        return remarks
 
     def cells(self) -> list[Cell]:
         titles, cell = cells_of(tuple(self.game.names_of_hands(self.player)), self.is_grid)
@@ -116,7 +120,8 @@ class Summary:
         fills[fills < _EMPTY] = 0
         shares = self.chances / np.where(present, total(self.chances)[cell], 1)
         mixes = np.transpose([total(shares * row) for row in self.mixes])
-        return list(map(Cell, titles, fills.tolist(), mixes, total(shares * self.values).tolist()))
+        values = total(shares * self.values)
+        return list(map(Cell, titles, fills.tolist(), mixes, values.tolist()))
 
     @property
     def places(self) -> int:
@@ -125,9 +130,36 @@ class Summary:
         return max(0, 3 - int(np.floor(np.log10(scale))))
 
     def value_text(self, value: float, width: int = 12) -> str:
+        """As precise as fits the width."""
+        if np.isnan(value):
+            return "?"
         texts = [f"{value:z.{places}f}" for places in range(self.places, -1, -1)]
         texts += [f"{value / 1e3:.0f}k", f"{value / 1e6:.0f}M", f"{value:.0e}"]
-        return "?" if np.isnan(value) else next((t for t in texts if len(t) <= width), texts[-1])
+        return next((text for text in texts if len(text) <= width), texts[-1])
+
+    def to_json(self, hands: Sequence[int] | None = None) -> dict[str, Any]:
+        def known(value: float) -> float | None:
+            return None if np.isnan(value) else float(value)
+
+        def by_move(numbers: Iterable[float]) -> dict[str, float | None]:
+            return dict(zip(self.moves, map(known, numbers), strict=True))
+
+        return {
+            "player": self.player,
+            "history": self.history,
+            "frequencies": by_move(self.frequencies),
+            "value": known(self.value),
+            "hands": {
+                name: {
+                    "chance": self.chances[hand],
+                    "mix": by_move(self.mixes[:, hand]),
+                    "value": known(self.values[hand]),
+                    "worths": by_move(self.worths[:, hand]),
+                }
+                for hand, name in enumerate(self.game.names_of_hands(self.player))
+                if self.held[hand] and (hands is None or hand in hands)
+            },
+        }
 
 
 class _Worths(PublicActionValues):
@@ -170,5 +202,6 @@ class Summaries:
         if not (reached := bool(held.any())):
             held = dealt if dealt.any() else game.graph.weights[player]
         chances = held * met if (held * met).any() else held
-        figures = (mixes, worths, held / held.max(), chances / chances.sum())
-        return Summary(game, player, tuple(history), game.graph.labels[state], *figures, reached)
+        held, chances = held / held.max(), chances / chances.sum()
+        labels = game.graph.labels[state]
+        return Summary(game, player, tuple(history), labels, mixes, worths, held, chances, reached)

@@ -28,6 +28,8 @@ def loader_of(family: str) -> Callable[..., Game]:
 
 def load_builtin(name: str) -> Game:
     family, text = split_family(name)
+    if family == "suite":
+        raise InputError(f"{name} stands for several games: give it to compare, or name one")
     if family not in BUILTIN_GAMES:
         raise InputError(
             f"{unknown('game', family, BUILTIN_GAMES)} Or give a file, or openspiel:NAME."

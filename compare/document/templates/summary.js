@@ -63,8 +63,7 @@ function summaryGame(data) {
       details.replaceChildren(element("table", {}, line("th", ["hand", "held", "value", ...labels]), ...rows));
     }
 
-    const key = "Width: each move's share. Height: how much of the hand is held here. Number: its value.";
-    const note = element("p", { className: "caption" }, `${key} Choose a cell for its hands.`);
+    const note = element("p", { className: "caption" }, `${data.key} Choose a cell for its hands.`);
     panel.replaceChildren(element("div", {}, element("div", { className: "cells" }, ...buttons), note), details);
     list(buttons[chosen]?.disabled === false ? chosen : buttons.findIndex((button) => !button.disabled));
   }

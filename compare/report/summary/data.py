@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nashcheck.games.analysis.summary import Summaries, Summary, cells_of
+from nashcheck.games.analysis.summary import CELL_KEY, Summaries, Summary, cells_of
 from nashcheck.games.builtin.holdem.game import Holdem
 from nashcheck.games.definition import CHANCE, TERMINAL
 from nashcheck.games.public.strategy import by_hand
@@ -21,8 +21,12 @@ MOST_BYTES = 16_000_000
 # Without a grid, a game may have 2^60 histories, each of them slow to value.
 MOST_HISTORIES = 500
 
-_ENDED, _LEFT_OUT, _UNKNOWN = -2, -1, -(2**15)
-_TREMBLE = 0.05
+# In the place of a history's number, and of a value.
+_ENDED, LEFT_OUT, _UNKNOWN = -2, -1, -(2**15)
+# Histories are ranked as if each player moved at random this often, so that the replies to a
+# mistake are kept before the far ends of rare lines.
+TREMBLE = 0.05
+_MOST_UNITS = 30_000  # so that a value fits two bytes
 
 
 def summary_data(profile: Profile) -> dict[str, Any]:
@@ -45,14 +49,15 @@ def summary_data(profile: Profile) -> dict[str, Any]:
         size += len(str(entry))
         for move, after in enumerate(graph.successors(state).tolist()):
             if graph.kind[after] != TERMINAL:
-                entry["next"][move] = _LEFT_OUT
-                likely = rank * (mix[move] + _TREMBLE / len(labels))
+                entry["next"][move] = LEFT_OUT
+                likely = rank * (mix[move] + TREMBLE / len(labels))
                 place = (entry["next"], move, after, (*history, labels[move]))
                 heapq.heappush(pending, (likely, next(order), *place))
     names = [tuple(each.names) for each in graph.hands]
     cells = [cells_of(each, grid) for each in names]
     return {
         "grid": grid,
+        "key": CELL_KEY,
         "hands": names,
         "cells": [titles for titles, _ in cells],
         "cellOf": [cell.tolist() for _, cell in cells],
@@ -67,16 +72,12 @@ def _entry(summary: Summary) -> dict[str, Any]:
     """
     cells, shown = summary.cells(), summary.held >= 0.005
     values = np.append([cell.value for cell in cells], np.where(shown, summary.values, 0))
-    unit = 10 ** np.ceil(np.log10(np.nan_to_num(abs(values)).max() or 1) - np.log10(3e4))
-    unit = max(unit, 10.0**-summary.places)
+    largest = np.nan_to_num(abs(values)).max() or 1
+    unit = 10 ** max(np.ceil(np.log10(largest / _MOST_UNITS)), -float(summary.places))
     units = np.nan_to_num(values / unit, nan=_UNKNOWN).round()
-    table = np.vstack(
-        (
-            np.append([cell.fill for cell in cells], summary.held) * 100,
-            np.divmod(units, 256),
-            np.hstack((np.transpose([cell.mix for cell in cells]), summary.mixes * shown)) * 100,
-        )
-    )
+    held = np.append([cell.fill for cell in cells], summary.held)
+    mixes = np.hstack((np.transpose([cell.mix for cell in cells]), summary.mixes * shown))
+    table = np.vstack((100 * held, np.divmod(units, 256), 100 * mixes)).round().astype(int)
     value = f"Value {summary.value_text(summary.value)}."
     return {
         "message": " ".join([f"{summary.title}.", *(summary.remarks or [value])]),
@@ -84,7 +85,5 @@ def _entry(summary: Summary) -> dict[str, Any]:
         "mix": summary.frequencies.round(5).tolist(),
         "colours": move_colours(summary.moves),
         "unit": unit,
-        "packed": base64.b64encode(
-            zlib.compress(table.round().astype(int).astype("i1").tobytes())
-        ).decode(),
+        "packed": base64.b64encode(zlib.compress(table.astype("i1").tobytes())).decode(),
     }

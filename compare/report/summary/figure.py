@@ -1,12 +1,14 @@
 """A strategy over many hands as a picture: the 13 x 13 grid, or bands of hands."""
 
+import math
+
 import numpy as np
 from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from nashcheck.games.analysis.move_table import VISIBLE
-from nashcheck.games.analysis.summary import Summary
+from nashcheck.games.analysis.summary import CELL_KEY, Summary
 
 from ...document.colours import move_colours
 from ...document.style import GREY, label
@@ -19,12 +21,9 @@ def summary_figure(summary: Summary) -> Figure:
     cells, colours = summary.cells(), move_colours(summary.moves)
     columns, height = (_SIDE, 0.86) if summary.is_grid else (1, 0.5)
     keys = [i for i, f in enumerate(summary.frequencies) if f >= VISIBLE or summary.is_grid]
-    top = 1.75 + 0.42 * -(-len(keys) // _KEYS_IN_A_ROW)
+    top = 1.75 + 0.42 * math.ceil(len(keys) / _KEYS_IN_A_ROW)
     end = top + height * len(cells) / columns
-    notes = [
-        "Width: each move's share. Height: how much of the hand is held here. Number: its value.",
-        *summary.remarks,
-    ]
+    notes = [CELL_KEY, *summary.remarks]
     bottom = end + 0.3 + 0.32 * len(notes)
     figure = Figure(figsize=((_SIDE + 0.6) * _INCHES, bottom * _INCHES))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-0.3, _SIDE + 0.3), ylim=(bottom, 0))

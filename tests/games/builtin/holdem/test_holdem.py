@@ -2,16 +2,19 @@ import random
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 from known import SHARED, needs_shared
 from uniform import uniform_profile
 
+from nashcheck.compare import verify
 from nashcheck.games import InputError, TooLargeError, load_game
 from nashcheck.games.builtin.holdem.cards import COMBOS, DECK
 from nashcheck.games.referee import measure
 from nashcheck.solvers import load_solution, solve
 
+SAMPLES = Path(__file__).parents[3] / "samples"
 RIVER = "holdem:board=Ks9d5h2c7d,pot=100,stack=1000"
 NARROW = "holdem:board=Ks9d5h2c2d,pot=100,stack=300,oop=AA,QQ,76s,ip=KK,JJ,AQs"
 TURN = "holdem:board=Ks9d5h2c,pot=100,stack=1000"
@@ -259,8 +262,19 @@ def test_an_end_games_weights_run_from_the_deuces_up(tmp_path):
     assert game.payoff_range == (-20_000, 20_000)
 
 
-def test_the_rules_never_change():
+def test_the_rules_never_change_and_the_stored_sample_opens():
+    frozen = "f83cad3db6f8e642d035e137317013fd9e7db31b4b3a35af6aade1b8a673601f"
+    assert load_game(NARROW).fingerprint == frozen
+    assert load_solution(SAMPLES / "holdem-v1.solution").game.fingerprint == frozen
+    found = verify(SAMPLES / "holdem-v1.solution")
+    assert (found.verdict, found.lower, found.upper) == ("holds", -12.5, -12.5)
+
+
+def test_a_users_stored_game_with_cards_opens():
+    stored = load_solution(SAMPLES / "cards-v1.solution")
     assert (
-        load_game(NARROW).fingerprint
-        == "f83cad3db6f8e642d035e137317013fd9e7db31b4b3a35af6aade1b8a673601f"
+        stored.game.fingerprint
+        == "f659bd523c6c0908f265ac7adf10b098a970f361b4c4aec6df2f24a13d001f12"
     )
+    assert verify(SAMPLES / "cards-v1.solution").verdict == "holds"
+    assert solve(stored.game, exact=True).exact == stored.exact == Fraction(13, 154)
