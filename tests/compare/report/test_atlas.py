@@ -1,5 +1,9 @@
 """The published atlas, against its study file, its stored results and the known values."""
 
+import json
+import subprocess
+import sys
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -11,6 +15,7 @@ from nashcheck.compare.reporting import read_stored
 from nashcheck.compare.study.plan import load_study
 
 ATLAS = Path(__file__).parents[3] / "reports" / "atlas"
+CERTIFICATES = sorted(ATLAS.glob("certificates/*.certificate"))
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +41,35 @@ def test_snyds_three_tables_are_complete_and_proved(findings):
         for rule in ("normal", "joker", "stairs")
         for sides in range(1 if rule == "normal" else 2, 7)
     }
+
+
+def test_a_second_backend_answered_wherever_one_could_hold_the_game(findings):
+    for game in findings.games:
+        statuses = {result.run.solver: result.run.status for result in game.results}
+        assert statuses["cfr"] in ("solved", "skipped"), game.name
+        assert game.judgement.verdict != "disagree", game.name
+
+
+def test_dudo_has_the_values_of_bluff(findings):
+    exact = {game.name: game.judgement.exact for game in findings.games}
+    dudo = {name: value for name, value in exact.items() if name.endswith("dudo")}
+    assert dudo == {name: exact[name.replace("dudo", "bluff")] for name in dudo} != {}
+
+
+def test_the_certificates_state_the_values_of_the_atlas(findings):
+    exact = {game.name: game.judgement.exact for game in findings.games}
+    stated = [json.loads(path.read_bytes()) for path in CERTIFICATES]
+    for each in stated:
+        assert Fraction(each["lower"]) == Fraction(each["upper"]) == exact[each["game"]]
+    assert stated
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", CERTIFICATES, ids=lambda path: path.stem)
+def test_the_published_checker_confirms_a_certificate(path):
+    subprocess.run(
+        [sys.executable, "-I", "-S", path.with_name("check_certificate.py"), path], check=True
+    )
 
 
 def test_the_page_says_what_the_results_say(findings, tmp_path):
