@@ -69,8 +69,7 @@ class RankedEngine(Engine):
     def iterate(self, schedule: np.ndarray) -> None:
         self._sweep(self.tables, schedule, best=False)
 
-    def gap(self, weights: Any = None) -> float:
-        weights = weights or [each.average for each in self.tables]
+    def gap(self, weights: tuple[np.ndarray, np.ndarray]) -> float:
         tables = tuple(t._replace(policy=w) for t, w in zip(self.tables, weights, strict=True))
         gains = self._views[0].exit_values[:, 0, :1]
         gains[:] = 0

@@ -45,7 +45,7 @@ _BLEND = RegretRule(1.55, None, 3.5, 0.1, ahead=True)
 # turn. Weights that fade out avoid that, and discounting less as time goes on lets play settle.
 _TAPER = RegretRule(Ramp(1.5, 2.0, 1000), None, 12.0, 0.1, taper=2.0, ahead=True)
 # On rivers and turns this needs a quarter fewer iterations, and no table for predictions.
-_FOR_SHOWDOWNS = RegretRule(Ramp(1.0, 1.5, 100), -1.0, 3.0, ahead=True)
+_FOR_SHOWDOWNS = RegretRule(Ramp(1.0, 1.5, 100), 0.0, 5.0, ahead=True)
 
 RULES: dict[RuleName, RegretRule] = {
     "taper": _BLEND,  # unless `named_rule` knows better
