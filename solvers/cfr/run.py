@@ -29,6 +29,8 @@ _MOST_THREADS = 8
 _MAX_HISTORIES = 50_000_000
 # A kernel returns this often, so that Ctrl-C and the time limit are heard.
 _SLICE_SECONDS = 0.2
+# About how long the referee takes for each sequence of a game of showdowns.
+_REFEREE_SECONDS = 6e-8
 
 
 class CfrRun:
@@ -80,9 +82,7 @@ class CfrRun:
                 gap = engine.gap(weights) * scale
             met = gap <= target and not (budget and target == 0)
             last = met or schedule.done >= until or clock.left == 0
-            # Answers on the way only draw the curve, so the referee gets a small share of the time.
-            affordable = clock.seconds("check") <= 0.05 + clock.seconds("solve") / 2
-            if last or budget or (affordable and schedule.done >= 1.4 * shown_at):
+            if last or budget or (schedule.done >= 1.4 * shown_at and self._affords_an_answer()):
                 shown_at = schedule.done
                 with clock.phase("check"):
                     profile = engine.profile(weights)
@@ -90,7 +90,16 @@ class CfrRun:
                 yield Answer(profile, None, False, gap / 2, schedule.done, tolerance)
             if last:
                 return
-            due = int(min(until, _next_check(schedule.done, gap, target)))
+            due = int(min(until, _next_check(schedule.done, gap, target, self._showdowns)))
+
+    def _affords_an_answer(self) -> bool:
+        """Answers on the way only draw the curve, so the referee gets a small share of the time."""
+        clock = self._problem.clock
+        checked, solved = clock.seconds("check"), clock.seconds("solve")
+        if not self._showdowns:
+            return checked <= 0.05 + solved / 2
+        # Here one answer can cost more than the whole run, so even the first must be earned.
+        return checked + _REFEREE_SECONDS * sum(self._problem.game.size.sequences) <= solved / 4
 
     def _engine_for(self, target: float) -> "Engine":
         """In float32 while that is fine enough, or where a budget's float64 does not fit."""
@@ -189,7 +198,11 @@ def _check_size(problem: Problem, game: PublicGame, bytes_per_hand: int) -> None
     problem.require_memory(histories * (row + 100), f"cfr on {game.name}")
 
 
-def _next_check(done: int, gap: float, target: float) -> int:
-    """Aims a little short of the target, as the gap falls about with the square of the time."""
+def _next_check(done: int, gap: float, target: float, bold: bool) -> int:
+    """Aims a little short of the target, as the gap falls about with the square of the time.
+
+    If `bold`, it skips the first checks, which no answer needs.
+    """
     growth = (gap / target) ** 0.4 if target else 2.0
-    return done + max(2, int(done * (min(max(growth, 1.04), 2.0 if done < 1000 else 1.5) - 1)))
+    most = 8.0 if bold and done < 64 else 2.0 if done < 1000 else 1.5
+    return done + max(2, int(done * (min(max(growth, 1.04), most) - 1)))
