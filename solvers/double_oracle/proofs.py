@@ -105,7 +105,8 @@ def plainest(problem: Problem, proof: Pair, value: Fraction, player: int) -> Pub
         cost, held = np.zeros(len(program.kinds), dtype=np.int64), program.q.start
         cost[program.x] = -np.ceil(1 / (oracle.lp.plan(centre) + 1 / _DEAREST))
         if exact:
-            fixed = Vector.of(exact_array([conceded]) / program.unit).spread([held], program.width)
+            fixed = Vector.of(exact_array([conceded]) / program.unit)
+            fixed = fixed.spread(slice(held, held + 1), program.width)
             kinds = np.where(np.arange(len(cost)) == held, ZERO, program.kinds)
             simplex = Simplex(program.matrix, problem.clock, oracle.basic)
             right_side = program.right_side - program.matrix @ fixed
