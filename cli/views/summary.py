@@ -67,7 +67,6 @@ def print_hands(summary: Summary, hands: list[int]) -> None:
             ),
         )
         for hand in hands
-        if not any(card in names[hand] for card in summary.board)
     ]
     header = ("hand", "held", "value", *summary.moves)
     print_table(header, rows, right=range(1, len(header)))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
+from ..builtin.holdem.cards import off_the_board
 from ..builtin.holdem.game import Holdem
 from ..builtin.holdem.ranges import read_range
 from ..builtin.liars_dice.game import LiarsDice
@@ -29,7 +30,7 @@ class Overview:
         if hand is None:
             self.hands = dict.fromkeys(seats)
         elif isinstance(game, Holdem):
-            self.listed = _combos(game, seats, hand)
+            self.listed = _combos(game, seats, hand, game.board_after(self.history))
             self.hands = {p: c[0] if len(c) == 1 else None for p, c in self.listed.items()}
         else:
             self.hands = game.find_hands(seats, hand)
@@ -42,7 +43,8 @@ class Overview:
         if self.mover is not None:
             raise InputError(f"player {self.mover + 1} moves here, and the other does not follow")
         rivers = game.graph.labels[game.graph.follow(self.history)[1]]
-        advice = f"add the river card, such as {rivers[0]}" if rivers else "the game is over"
+        goes_on = rivers and game.mover_after([*self.history, rivers[0]]) is not None
+        advice = f"add the river card, such as {rivers[0]}" if goes_on else "the betting is over"
         raise InputError(f"neither player moves after {' '.join(self.history)!r}: {advice}")
 
     @cached_property
@@ -103,8 +105,8 @@ class Overview:
             )
 
 
-def _combos(game: Holdem, seats: list[int], text: str) -> dict[int, list[int]]:
-    wanted = read_range(game.hand_name(text))
+def _combos(game: Holdem, seats: list[int], text: str, board: list[str]) -> dict[int, list[int]]:
+    wanted = off_the_board(read_range(game.hand_name(text)), board)
     found = {p: [i for i, c in enumerate(game.names_of_hands(p)) if c in wanted] for p in seats}
     if not any(found.values()):
         whose = "either player's" if len(seats) == 2 else f"player {seats[0] + 1}'s"

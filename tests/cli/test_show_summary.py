@@ -66,12 +66,26 @@ def test_json_has_the_summary_beside_the_infosets(cli, saved):
     [
         (["--hand", "JJ"], "no combo of 'JJ'"),
         (["--hand", "AKz"], "is no hand"),
-        (["--after", "a f"], "the game is over"),
+        (["--after", "a f"], "the betting is over"),
         (["--after", "a", "--player", 1], "player 2 moves here"),
     ],
 )
 def test_what_cannot_be_shown_is_said(cli, saved, flags, message):
     outcome = cli("show", saved, *flags)
+    assert (outcome.code, message in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--after", "x x"], "add the river card"),
+        (["--after", "a c"], "the betting is over"),
+        (["--after", "x x ks"], "Ks is on the board already"),
+        (["--after", "x x As", "--hand", "AsAh"], "no combo of 'AsAh'"),
+    ],
+)
+def test_a_wrong_river_is_said(cli, flags, message):
+    outcome = cli("show", POLAR.replace("7d", ""), *flags)
     assert (outcome.code, message in outcome.err) == (2, True)
 
 

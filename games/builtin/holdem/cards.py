@@ -1,6 +1,7 @@
 """Cards, and the two-card hands that poker players call combos."""
 
 import re
+from collections.abc import Container
 from itertools import combinations
 
 from ...errors import InputError
@@ -38,6 +39,11 @@ def read_cards(text: str) -> list[str]:
 
 def combo_name(first: str, second: str) -> str:
     return first + second if DECK.index(first) < DECK.index(second) else second + first
+
+
+def off_the_board(combos: Container[str], board: Container[str]) -> list[str]:
+    """Those that hold no card of the board, in the order of `COMBOS`."""
+    return [c for c in COMBOS if c in combos and c[:2] not in board and c[2:] not in board]
 
 
 def cell_of(combo: str) -> str:

@@ -92,7 +92,10 @@ class Holdem(PublicGame):
 
     def read_history(self, text: str) -> list[str]:
         words = re.split(r"[\s,:>/-]+", spelled_out(text))
-        return super().read_history(" ".join(plain(w) if plain(w) in DECK else w for w in words))
+        labels = [plain(word) if plain(word) in DECK else word for word in words]
+        if dealt := [label for label in labels if label in self.spot.board]:
+            raise InputError(f"{dealt[0]} is on the board already, so it cannot be the river")
+        return super().read_history(" ".join(labels))
 
 
 def spelled_out(moves: str) -> str:

@@ -14,7 +14,7 @@ from ...errors import FormatError, InputError
 from ...support.options import unknown
 from ...support.text import quoted, read_text
 from .betting import BetSize, Betting, read_sizes
-from .cards import COMBOS, RANKS, SUITS, combo_name, read_cards
+from .cards import COMBOS, RANKS, SUITS, combo_name, off_the_board, read_cards
 from .ranges import Range, read_range, read_weight
 
 PLAYERS = ("oop", "ip")
@@ -82,8 +82,7 @@ class Spot:
 
     def _range(self, text: str) -> Range:
         listed = read_range(text)
-        held = [c for c in COMBOS if c in listed and not {c[:2], c[2:]} & {*self.board}]
-        if not held:
+        if not (held := off_the_board(listed, self.board)):
             why = ": each of its hands holds a card of the board" if listed else ""
             raise InputError(f"the range is empty{why}")
         return {combo: listed[combo] for combo in held}
