@@ -1,6 +1,8 @@
 """`nashcheck verify`"""
 
+import sys
 import traceback
+from contextlib import redirect_stdout
 
 import click
 
@@ -44,7 +46,8 @@ def command(
     holds if it is within --gap of optimal.
     """
     try:
-        with status("checking") as show:
+        # What a bot prints must not get into the JSON.
+        with status("checking") as show, redirect_stdout(sys.stderr):
             watchers = (lambda p: show(progress_text(p)), lambda so_far: show(_search_text(so_far)))
             found = verification(subject, value, policy, solver, settings, *watchers)
     except FunctionError as error:

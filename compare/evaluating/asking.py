@@ -1,7 +1,6 @@
 """Puts infosets to a seat's members: all of them at once, or those that a search picks."""
 
 import math
-import time
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -10,21 +9,21 @@ import numpy as np
 
 from nashcheck.games.game import Game
 from nashcheck.games.policy.batch import PublicRows, Rows, public_columns
-from nashcheck.games.policy.whole_game import MOST_ROWS, whole_game
+from nashcheck.games.policy.whole_game import FIRST_ROWS, MOST_ROWS, MOST_TIMED_ROWS, whole_game
 from nashcheck.games.public.game import PublicGame
 from nashcheck.games.referee import public, search
 from nashcheck.games.referee.opened import History
 from nashcheck.games.strategy import Strategy
 
 from .budget import Budget
-from .seats import Member
+from .seats import Member, Seats
 
 # A public game is listed if each player has at most this many sequences; or if its histories
 # are so few for its states, as in poker, that a search would save little.
 _MOST_SEQUENCES, _HISTORIES_PER_STATE = 1_000_000, 1000
 _BYTES_PER_SEQUENCE = 50
-# Under a time limit batches start this small, and a search's grow until they take this long.
-_FEW_ROWS, _SECONDS_PER_BATCH = 256, 0.25
+# A search's batches grow until they take this long, and a batch may end this much too late.
+_SECONDS_PER_BATCH = 0.25
 # After this share of the time, listing gives way to a search if it would not end in time.
 _TRIAL = 0.1
 
@@ -51,23 +50,14 @@ def listed(game: Game, player: int, members: list[Member], budget: Budget) -> St
         return members[0].plays
     if not can_list(game, budget):
         return None
-    whole, started, before = whole_game(game), budget.seconds, budget.asked
-    wanted = sum(game.size.infosets[player:]) * sum(callable(each.plays) for each in members)
-
-    def answer(function: Any, rows: Rows) -> np.ndarray:
-        spent, done = budget.seconds - started, budget.asked - before
-        judged = done and spent > _TRIAL * budget.limit and isinstance(game, PublicGame)
-        if (started + spent * wanted / done if judged else budget.seconds) > budget.limit:
-            raise _TooSlowError
-        budget.asked += rows.shape[0]
-        return rows.ask(function)
-
-    most_rows = MOST_ROWS if budget.limit == math.inf else 2 * _FEW_ROWS
+    whole, timed = whole_game(game), budget.limit < math.inf
+    functions = sum(callable(each.plays) for each in members)
+    pace = _Pace(budget, functions * sum(game.size.infosets[player:]), isinstance(game, PublicGame))
     try:
         strategies = [
-            plays
-            if isinstance(plays := each.plays, Strategy)
-            else whole.strategy(game, player, partial(answer, plays), most_rows)
+            whole.strategy(game, player, partial(pace.ask, each.plays), timed)
+            if callable(each.plays)
+            else each.plays
             for each in members
         ]
     except _TooSlowError:
@@ -76,20 +66,46 @@ def listed(game: Game, player: int, members: list[Member], budget: Budget) -> St
     return strategies[0] if len(members) == 1 else whole.average(weights, strategies)
 
 
-def for_search(game: PublicGame, members: list[Member], budget: Budget) -> list[search.Member]:
-    return [
-        search.Member(
-            each.weight,
-            _Function(game, each.plays, budget) if callable(each.plays) else _Stored(each.plays),
-        )
-        for each in members
-    ]
+class _Pace:
+    """Asks for `left` infosets in all, and gives up once it is plain that time will run out."""
+
+    def __init__(self, budget: Budget, left: int, can_search: bool) -> None:
+        self._budget, self._left = budget, left
+        self._last = budget.seconds
+        self._trial_ends = self._last + _TRIAL * budget.limit if can_search else math.inf
+        # A call is taken to cost as much as the quickest so far, and some more for each row.
+        self._per_call = self._per_row = 0.0
+
+    def ask(self, function: Any, rows: Rows) -> np.ndarray:
+        budget, count = self._budget, rows.shape[0]
+        spare = budget.limit - budget.seconds
+        too_late = spare < 0 or self._cost(count) > spare + _SECONDS_PER_BATCH
+        if too_late or (self._last > self._trial_ends and self._cost(self._left) > spare):
+            raise _TooSlowError
+        given = rows.ask(function)
+        budget.asked += count
+        self._left -= count
+        took, self._last = budget.seconds - self._last, budget.seconds
+        self._per_call = min(self._per_call or took, took)
+        self._per_row = (took - self._per_call) / count
+        return given
+
+    def _cost(self, rows: int) -> float:
+        return self._per_call * math.ceil(rows / MOST_TIMED_ROWS) + self._per_row * rows
+
+
+def for_search(game: PublicGame, seats: Seats, budget: Budget) -> dict[int, list[search.Member]]:
+    def member(each: Member) -> search.Member:
+        ask = _Function(game, each.plays, budget) if callable(each.plays) else _Stored(each.plays)
+        return search.Member(each.weight, ask)
+
+    return {player: [*map(member, own)] for player, own in seats.items()}
 
 
 class _Function:
     def __init__(self, game: PublicGame, function: Any, budget: Budget) -> None:
         self._graph, self._function, self._budget = game.graph, function, budget
-        self._columns, self._rows = public_columns(game.graph), _FEW_ROWS // 8
+        self._columns, self._rows = public_columns(game.graph), FIRST_ROWS[0]
 
     def __call__(
         self, state: int, lines: Sequence[History], line: np.ndarray, hand: np.ndarray
@@ -97,7 +113,8 @@ class _Function:
         width, budget, done = int(self._graph.move_count[state]), self._budget, 0
         answers = [np.zeros(0, np.float32)]
         while done < len(line) and not budget.stopped():
-            chosen, started = slice(done, done := done + self._rows), time.monotonic()
+            chosen, started = slice(done, done + self._rows), budget.seconds
+            done = chosen.stop
             states = np.full(len(line[chosen]), state)
             rows = PublicRows(self._graph, self._columns, lines, states, line[chosen], hand[chosen])
             try:
@@ -106,7 +123,7 @@ class _Function:
                 budget.interrupted = True
                 break
             budget.asked += len(states)
-            if time.monotonic() - started > _SECONDS_PER_BATCH:
+            if budget.seconds - started > _SECONDS_PER_BATCH:
                 self._rows = max(1, self._rows // 2)
             elif len(states) == self._rows:
                 self._rows = min(2 * self._rows, MOST_ROWS)

@@ -4,22 +4,33 @@ import math
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from numbers import Real
+from typing import Any
 
+from nashcheck.games import InputError
+from nashcheck.games.referee.search import Search
 from nashcheck.solvers.run.record import INTERRUPTED, MEMORY_LIMIT, TIME_LIMIT
 from nashcheck.solvers.run.settings import Settings
 
 # A search's tables may fill this share of its memory. The rest is for a pass's own arrays.
 _SHARE_FOR_TABLES = 0.6
+# A search that is given neither a time limit nor a precision ends after this many seconds.
+_SEARCH_SECONDS = 60.0
 
 
 class Budget:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, precision: Any = None) -> None:
+        if not (
+            precision is None or (isinstance(precision, Real) and 0 <= float(precision) < math.inf)
+        ):
+            raise InputError(f"the precision must be a number, 0 or more, not {precision!r}")
         self.settings, self.limit = settings, settings.time_limit or math.inf
         self.asked, self.interrupted, self._started = 0, False, time.monotonic()
-        self.bytes: Callable[[], int] = lambda: 0
+        self._precision = precision
+        self._searches: Sequence[Search] = ()
 
     @property
     def seconds(self) -> float:
@@ -39,18 +50,22 @@ class Budget:
             return INTERRUPTED
         if self.seconds > self.limit:
             return TIME_LIMIT
-        return MEMORY_LIMIT if self.bytes() > _SHARE_FOR_TABLES * self.room else None
+        held = sum(each.bytes for each in self._searches)
+        return MEMORY_LIMIT if held > _SHARE_FOR_TABLES * self.room else None
 
     @contextmanager
-    def keeping_results(self) -> Iterator[None]:
+    def searching(self, searches: Sequence[Search]) -> Iterator[None]:
         """Inside, a first Ctrl-C only stops the work, so that a pass can end in good order."""
 
         def stop(*_: object) -> None:
             self.interrupted = True
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
-        ours = threading.current_thread() is threading.main_thread()
-        if ours := ours and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        self._searches = searches
+        if self.limit == math.inf and self._precision is None:
+            self.limit = self.seconds + _SEARCH_SECONDS
+        usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        if ours := usual and threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGINT, stop)
         try:
             yield

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from nashcheck.solvers.run.settings import Settings
 
 from .asking import for_search, listed
 from .budget import Budget
-from .evaluation import SEARCH_SECONDS, check_precision, loaded, measured, value_bounds
+from .evaluation import loaded, measured, value_bounds
 from .seats import PolicyReader
 
 
@@ -58,11 +57,10 @@ def cross_play(
     `precision`, or until a limit.
     """
     settings = Settings(time_limit=time_limit, memory_limit=memory_limit, max_nodes=max_nodes)
-    check_precision(precision)
     if not isinstance(policies, Mapping | list | tuple) or not policies:
         raise InputError("cross_play takes a dictionary from names to policies, or a list of them")
     named = policies if isinstance(policies, Mapping) else dict(enumerate(policies))
-    game, budget = loaded(game, settings), Budget(settings)
+    game, budget = loaded(game, settings), Budget(settings, precision)
     with PolicyReader(game, max_nodes) as reader:
         seats, strategies = [], []
         for name, policy in named.items():
@@ -70,40 +68,35 @@ def cross_play(
                 if len(own := reader.seats(policy)) < 2:
                     raise PolicyError("it plays only one seat; pair it with a policy for the other")
                 strategies.append([listed(game, player, own[player], budget) for player in (0, 1)])
-            except PolicyError as error:
-                raise type(error)(f"the policy {name!r}: {error}") from error.__cause__
+            except InputError as error:
+                error.args = (f"the policy {name!r}: {error}",)
+                raise
             seats.append(own)
-        bounds, searches, exact = np.tile(game.payoff_range, (len(named), len(named), 1)), {}, 0
-        for i, j in product(range(len(named)), repeat=2):
+        bounds = np.tile(game.payoff_range, (len(named), len(named), 1))
+        settled, searches = np.zeros(bounds.shape[:2], dtype=bool), {}
+        for i, j in np.ndindex(settled.shape):
             first, second = strategies[i][0], strategies[j][1]
             if first is not None and second is not None:
                 bounds[i, j] = value_bounds(measured(first, second, budget), first, second)
-                exact += 1
+                settled[i, j] = True
             elif isinstance(game, PublicGame):
                 pair = {0: seats[i][0], 1: seats[j][1]}
-                searches[i, j] = Search(
-                    game, 0, {p: for_search(game, pair[p], budget) for p in pair}
-                )
-        if time_limit is None and precision is None:
-            budget.limit = budget.seconds + SEARCH_SECONDS
+                searches[i, j] = Search(game, 0, for_search(game, pair, budget))
         _narrow(list(searches.values()), precision or 0, budget)
     for cell, search in searches.items():
-        bounds[cell], exact = search.bounds, exact + search.complete
-    tables = (bounds.mean(axis=2), bounds[..., 0], bounds[..., 1])
-    complete, names = exact == len(named) ** 2, tuple(map(str, named))
+        bounds[cell], settled[cell] = search.bounds, search.complete
+    names, lower, upper = tuple(map(str, named)), bounds[..., 0], bounds[..., 1]
     notes = tuple(dict.fromkeys(note for own in seats for note in reader.remarks(own)))
-    return CrossPlay(game, names, *tables, complete, budget.asked, notes)
+    complete = bool(settled.all())
+    return CrossPlay(game, names, (lower + upper) / 2, lower, upper, complete, budget.asked, notes)
 
 
 def _narrow(searches: list[Search], precision: float, budget: Budget) -> None:
     def width(search: Search) -> float:
         return 0 if search.complete else search.bounds[1] - search.bounds[0]
 
-    budget.bytes = lambda: sum(each.bytes for each in searches)
-    with budget.keeping_results():
-        while (
-            searches
-            and width(widest := max(searches, key=width)) > precision
-            and not budget.stopped()
-        ):
+    with budget.searching(searches):
+        while searches and not budget.stopped():
+            if width(widest := max(searches, key=width)) <= precision:
+                return
             widest.step(budget.stopped)

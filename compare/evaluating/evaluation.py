@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from numbers import Real
 from typing import Any
 
 from nashcheck.games import InputError, PolicyError
@@ -23,11 +22,9 @@ from nashcheck.solvers.run.settings import Settings
 
 from .asking import can_list, for_search, listed
 from .budget import Budget
-from .response import BestResponse, Exploit
+from .response import BestResponse, leaks_used_by, response_to
 from .seats import PolicyReader, Seats
 
-# A search that is given neither a time limit nor a precision ends after this many seconds.
-SEARCH_SECONDS = 60.0
 # Until both best responses are known, the search for the value gets this share of the infosets.
 _SHARE_FOR_VALUE = 0.05
 
@@ -57,7 +54,7 @@ class Evaluation:
     fractions: tuple[Fraction, Fraction] | None = field(default=None, repr=False)
     notes: tuple[str, ...] = field(default=(), repr=False)
     _sides: dict[int, Side] = field(default_factory=dict, repr=False)
-    _exploits: dict[int, Exploit] = field(default_factory=dict, repr=False)
+    _responses: dict[int, BestResponse] = field(default_factory=dict, repr=False)
 
     @property
     def exploitability(self) -> float | None:
@@ -65,21 +62,19 @@ class Evaluation:
 
     def best_response(self, player: int) -> BestResponse:
         """The best response of `player` to the other's policy. It is itself a policy."""
-        return self._exploit(player, of=False).response
+        return self._response_to(1 - _checked(player))
 
     def leaks(self, player: int) -> list[Loss]:
         """The infosets at which the policy of `player` loses most to its best response."""
-        return self._exploit(player, of=True).leaks()
+        return leaks_used_by(self._response_to(_checked(player)))
 
-    def _exploit(self, player: int, of: bool) -> Exploit:
-        if player not in (0, 1):
-            raise InputError(f"the player must be 0 or 1, not {player!r}")
-        if (side := self._sides.get(owner := player if of else 1 - player)) is None:
-            why = "was not read in time" if owner in self._sides else "was not given"
-            raise PolicyError(f"that needs the policy of player {owner}, which {why}")
-        if owner not in self._exploits:
-            self._exploits[owner] = Exploit(self.game, side)
-        return self._exploits[owner]
+    def _response_to(self, player: int) -> BestResponse:
+        if (side := self._sides.get(player)) is None:
+            why = "was not read in time" if player in self._sides else "was not given"
+            raise PolicyError(f"that needs the policy of player {player}, which {why}")
+        if player not in self._responses:
+            self._responses[player] = response_to(self.game, side)
+        return self._responses[player]
 
     def _repr_html_(self) -> str:
         from .pages import evaluation_html
@@ -107,8 +102,7 @@ def evaluate(
     settings = Settings(
         time_limit=time_limit, memory_limit=memory_limit, exact=exact, max_nodes=max_nodes
     )
-    check_precision(precision)
-    game, budget = loaded(game, settings), Budget(settings)
+    game, budget = loaded(game, settings), Budget(settings, precision)
 
     def enough(found: Evaluation) -> bool:
         if on_progress:
@@ -121,16 +115,7 @@ def evaluate(
     with PolicyReader(game, max_nodes, keep_fractions=exact) as reader:
         seats = reader.seats(policy)
         sides = {player: listed(game, player, own, budget) for player, own in seats.items()}
-        if time_limit is None and precision is None:
-            budget.limit = budget.seconds + SEARCH_SECONDS
         return evaluation(game, seats, sides, budget, enough, reader.remarks(seats))
-
-
-def check_precision(precision: Any) -> None:
-    if precision is not None and not (
-        isinstance(precision, Real) and 0 <= float(precision) < math.inf
-    ):
-        raise InputError(f"the precision must be a number, 0 or more, not {precision!r}")
 
 
 def loaded(game: Any, settings: Settings) -> Game:
@@ -151,55 +136,82 @@ def evaluation(
     notes: tuple[str, ...] = (),
 ) -> Evaluation:
     """Searches the seats that have no strategy, until the figures are `enough`."""
-    sides: dict[int, Side] = dict(strategies)
-    first, second, exact = strategies.get(0), strategies.get(1), budget.settings.exact
+    first, second = strategies.get(0), strategies.get(1)
     if first is not None and second is not None:
-        bounds = measured(first, second, budget)
-        doubt = 2 * bounds.rounding
-        pair = (
-            (bounds.lower, _up(bounds.lower + doubt)),
-            (_down(bounds.upper - doubt), bounds.upper),
-        )
-        least = max(0.0, _down(pair[1][0] - pair[0][1]))
-        figures = (bounds.value, bounds.lower, bounds.upper, bounds.gap, least, True, budget.asked)
-        value = value_bounds(bounds, first, second)
-        return Evaluation(game, *figures, pair, value, None, bounds.fractions, notes, sides)
-    if exact:
+        return _of_profile(first, second, budget, notes)
+    if budget.settings.exact:
         raise InputError("exact=True needs policies for both players, in a game that can be listed")
     known = {p: _guarantee(each) for p, each in strategies.items() if each is not None}
-    searches, play = [], None
+    searches: dict[int, Search] = {}
+    self_play = None
     if isinstance(game, PublicGame) and len(known) < len(seats):
-        members = {p: for_search(game, own, budget) for p, own in seats.items()}
-        searches = [Search(game, p, {p: members[p]}) for p in seats if p not in known]
-        sides |= {each.player: each for each in searches}
-        play = Search(game, 0, members) if len(seats) == 2 else None
-    running = [*searches, play] if play else searches
-    budget.bytes = lambda: sum(each.bytes for each in running)
+        members = for_search(game, seats, budget)
+        searches = {p: Search(game, p, {p: members[p]}) for p in seats if p not in known}
+        self_play = Search(game, 0, members) if len(seats) == 2 else None
 
     def so_far(reason: str | None = None) -> Evaluation:
         found = dict.fromkeys(seats, game.payoff_range) | known
-        found |= {each.player: each.bounds for each in searches}
-        complete = len(known) + sum(each.complete for each in searches) == len(seats)
-        first, second = pair = (found.get(0), found.get(1))
+        found |= {player: search.bounds for player, search in searches.items()}
+        complete = all(p in known or (p in searches and searches[p].complete) for p in seats)
         value = gap = least = within = None
-        if first and second:
-            low, high = play.bounds if play else game.payoff_range
-            within = (max(low, first[0]), min(high, second[1]))
-            value = sum(within) / 2
-            gap = float_above(Fraction(second[1]) - Fraction(first[0]))
-            least = max(0.0, float_below(Fraction(second[0]) - Fraction(first[1])))
-        figures = (value, first and first[0], second and second[1], gap, least)
-        reason = None if complete else reason
+        if len(found) == 2:
+            low, high = self_play.bounds if self_play else game.payoff_range
+            within = (max(low, found[0][0]), min(high, found[1][1]))
+            value, (least, gap) = sum(within) / 2, gap_bounds(found[0], found[1])
         return Evaluation(
-            game, *figures, complete, budget.asked, pair, within, reason, None, notes, sides
+            game,
+            value,
+            lower=found[0][0] if 0 in found else None,
+            upper=found[1][1] if 1 in found else None,
+            gap=gap,
+            least_gap=least,
+            complete=complete,
+            asked=budget.asked,
+            guarantees=(found.get(0), found.get(1)),
+            value_bounds=within,
+            reason=None if complete else reason,
+            notes=notes,
+            _sides={**strategies, **searches},
         )
 
-    with budget.keeping_results():
+    running = [each for each in (*searches.values(), self_play) if each]
+    with budget.searching(running):
         while (waiting := [each for each in running if not each.complete]) and not budget.stopped():
             if enough(found := so_far()) and not found.complete:
                 return so_far(PRECISION)
-            min(waiting, key=lambda each: _served(each, each is play)).step(budget.stopped)
+            min(waiting, key=lambda each: _served(each, each is self_play)).step(budget.stopped)
     return so_far(budget.stopped() or TIME_LIMIT)
+
+
+def _of_profile(
+    first: Strategy, second: Strategy, budget: Budget, notes: tuple[str, ...]
+) -> Evaluation:
+    bounds = measured(first, second, budget)
+    guarantees = (
+        _around(0, bounds.lower, bounds.rounding),
+        _around(1, bounds.upper, bounds.rounding),
+    )
+    return Evaluation(
+        first.game,
+        bounds.value,
+        bounds.lower,
+        bounds.upper,
+        bounds.gap,
+        least_gap=max(0.0, _down(guarantees[1][0] - guarantees[0][1])),
+        complete=True,
+        asked=budget.asked,
+        guarantees=guarantees,
+        value_bounds=value_bounds(bounds, first, second),
+        fractions=bounds.fractions,
+        notes=notes,
+        _sides={0: first, 1: second},
+    )
+
+
+def gap_bounds(first: Interval, second: Interval) -> Interval:
+    """The least and the most that the gap can be, given bounds on each player's guarantee."""
+    least = float_below(Fraction(second[0]) - Fraction(first[1]))
+    return max(0.0, least), float_above(Fraction(second[1]) - Fraction(first[0]))
 
 
 def measured(first: Strategy, second: Strategy, budget: Budget) -> Bounds:
@@ -222,9 +234,20 @@ def _served(search: Search, for_value: bool) -> float:
     return (search.asked + 1) / (share * (high - low + search.rounding))
 
 
+def _checked(player: Any) -> int:
+    if player not in (0, 1):
+        raise InputError(f"the player must be 0 or 1, not {player!r}")
+    return int(player)
+
+
 def _guarantee(strategy: Strategy) -> Interval:
-    secured, doubt = float(guarantee(strategy)), 2 * rounding_error(strategy)
-    return (_down(secured - doubt), secured) if strategy.player else (secured, _up(secured + doubt))
+    return _around(strategy.player, float(guarantee(strategy)), rounding_error(strategy))
+
+
+def _around(player: int, secured: float, rounding: float) -> Interval:
+    """Where the true guarantee lies, given the referee's, which was widened by `rounding`."""
+    doubt = 2 * rounding
+    return (_down(secured - doubt), secured) if player else (secured, _up(secured + doubt))
 
 
 def _up(number: float) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 from nashcheck.games.analysis.action_values import ActionValues, Loss
 from nashcheck.games.errors import InputError
 from nashcheck.games.policy import WRITERS
+from nashcheck.games.policy.openspiel import to_openspiel
 from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.strategy import PublicStrategy
@@ -34,6 +35,8 @@ class BestResponse:
     strategy: Strategy
     # What it answers. Of a searched policy this has the likely histories, and default moves.
     against: Strategy
+    # The infosets at which `against` is the searched policy itself.
+    _asked: set[str] | None = None
 
     @property
     def player(self) -> int:
@@ -53,6 +56,10 @@ class BestResponse:
         else:
             raise InputError(f"cannot write {path}: the name must end in .json, .csv or .solution")
 
+    def to_openspiel(self) -> Any:
+        """A `TabularPolicy`, in which the other player plays the policy that this answers."""
+        return to_openspiel((self.strategy, self.against))
+
     def _repr_html_(self) -> str:
         from .pages import response_html
 
@@ -62,40 +69,31 @@ class BestResponse:
         return f"<BestResponse of player {self.player} in {self.strategy.game.name}>"
 
 
-class Exploit:
-    """The response to one player's listed or searched policy."""
+def response_to(game: Any, policy: Strategy | Search) -> BestResponse:
+    if isinstance(policy, Strategy):
+        return BestResponse(ActionValues(policy).best_response(), policy)
+    player, asked = policy.player, set[str]()
+    played: dict[History, np.ndarray] = {}
+    answered: dict[History, np.ndarray] = {}
+    for state, histories, chances, mixes in policy.found():
+        for history, chance, table in zip(histories, chances, mixes.swapaxes(0, 1), strict=True):
+            if game.graph.kind[state] != player:
+                answered[history] = table > 0
+            elif chance >= _LIKELY:
+                known, line = table.any(axis=0), " ".join(history)
+                asked.update(game.infoset_name(player, h, line) for h in np.flatnonzero(known))
+                played[history] = table.copy()
+                played[history][game.graph.default[state], ~known] = 1
+    response = _strategy(game, 1 - player, answered)
+    return BestResponse(response, _strategy(game, player, played), asked)
 
-    def __init__(self, game: Any, side: Strategy | Search) -> None:
-        self._game = game
-        self._known: set[str] | None = None  # the infosets at which `against` is the real policy
-        if isinstance(side, Strategy):
-            self.response = BestResponse(ActionValues(side).best_response(), side)
-            return
-        own: dict[History, np.ndarray] = {}
-        other: dict[History, np.ndarray] = {}
-        self._known = set()
-        for state, histories, chances, mixes in side.found():
-            for history, chance, table in zip(
-                histories, chances, mixes.swapaxes(0, 1), strict=True
-            ):
-                if game.graph.kind[state] != side.player:
-                    other[history] = table > 0
-                elif chance >= _LIKELY:
-                    asked, line = table.any(axis=0), " ".join(history)
-                    self._known.update(
-                        game.infoset_name(side.player, h, line) for h in np.flatnonzero(asked)
-                    )
-                    own[history] = table.copy()
-                    own[history][game.graph.default[state], ~asked] = 1
-        pair = (_strategy(game, 1 - side.player, other), _strategy(game, side.player, own))
-        self.response = BestResponse(*pair)
 
-    def leaks(self) -> list[Loss]:
-        """Where the policy loses most to the response, the worst first."""
-        policy = self.response.against
-        losses = ActionValues(self.response.strategy, then=policy).losses(policy, 10 * MOST_LEAKS)
-        real = (each for each in losses if self._known is None or each.infoset in self._known)
-        return [each for each in real if each.loss > NOISE * self._game.payoff_scale][:MOST_LEAKS]
+def leaks_used_by(response: BestResponse) -> list[Loss]:
+    """Where the policy that it answers loses most to the response, the worst first."""
+    policy, asked = response.against, response._asked
+    losses = ActionValues(response.strategy, then=policy).losses(policy, 10 * MOST_LEAKS)
+    real = (each for each in losses if asked is None or each.infoset in asked)
+    return [each for each in real if each.loss > NOISE * policy.game.payoff_scale][:MOST_LEAKS]
 
 
 def _strategy(game: PublicGame, player: int, tables: dict[History, np.ndarray]) -> PublicStrategy:

@@ -3,14 +3,14 @@
 import math
 import os
 import re
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, suppress
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nashcheck.games.errors import PolicyError
+from nashcheck.games.errors import InputError, PolicyError
 from nashcheck.games.game import Game, count_text
 from nashcheck.games.policy import load_policy
 from nashcheck.games.policy.batch import Batch
@@ -54,53 +54,62 @@ class PolicyReader(ExitStack):
         self._game, self._max_nodes, self._keep_fractions = game, max_nodes, keep_fractions
         self.notes: list[str] = []
 
-    def seats(self, source: Any) -> Seats:
+    def seats(self, source: Any, seat: int | None = None) -> Seats:
+        """`seat` is the source's place, if it stands in a pair."""
         if isinstance(source, str | os.PathLike):
             source = self._opened(source)
-        if isinstance(source, BestResponse):
-            source = source.strategy
-        if isinstance(source, Strategy | Solution):
-            given = source.strategies if isinstance(source, Solution) else [source]
-            what = "solution" if isinstance(source, Solution) else "strategy"
-            return {each.player: [Member(self._own(each, what))] for each in given}
-        if callable(source) and not hasattr(source, "action_probabilities"):
+        source = _plainly(source)
+        if isinstance(source, Solution):
+            return {s.player: [Member(self._own(s, "solution"))] for s in source.strategies}
+        if isinstance(source, Strategy):
+            return {source.player: [Member(self._own(source, "strategy"))]}
+        if _is_function(source):
             return {player: [Member(source)] for player in (0, 1)}
-        if isinstance(source, list | tuple):
-            if source and all(map(_weighted, source)):
-                return self._population([*map(_weighted, source)])
+        if isinstance(source, list | tuple) and source:
+            if all(weighted := [*map(_weighted, source)]):
+                return self._population(weighted, seat)
             if len(source) == 2 and not all(map(_is_data, source)):
                 return {p: self._seat(p, own) for p, own in enumerate(source) if own is not None}
-        if not self._keep_fractions and (plain := plain_strategies(self._game, source)):
-            return {each.player: [Member(each)] for each in plain}
-        policy = load_policy(self._game, source, self._max_nodes)
-        self.notes += policy.notes
-        listed = zip(policy.strategies, policy.missing, policy.sparse, strict=True)
-        return {each.player: [Member(each, 1.0, *rest)] for each, *rest in listed}  # type: ignore[arg-type]
+            if any(map(_is_player, source)):
+                raise PolicyError(
+                    f"a list of {len(source)} is no pair of policies. A population needs weights, "
+                    "as in [(0.7, a), (0.3, b)]"
+                )
+        if _is_mix(source) and self._game.size.infosets == (1, 1):
+            return self._table([source if seat in (p, None) else None for p in (0, 1)])
+        if seat is None or not _is_data(source):
+            return self._table(source)
+        # A table in a pair may be for both players, or need its place to tell whose it is.
+        with suppress(InputError):
+            if seat in (both := self._table(source)):
+                return both
+        return self._table([source if p == seat else None for p in (0, 1)])
 
     def remarks(self, seats: Seats) -> tuple[str, ...]:
         """The notes, and a word on infosets that were left out with no default move asked for."""
         missing = sum(each.missing for own in seats.values() for each in own if not each.sparse)
         left_out = f"Missing infosets are played uniformly: {count_text(missing)} of them."
-        return (*self.notes, *[left_out] * bool(missing))
+        return (*self.notes, left_out) if missing else tuple(self.notes)
+
+    def _table(self, source: Any) -> Seats:
+        if not self._keep_fractions and (plain := plain_strategies(self._game, source)):
+            return {each.player: [Member(each)] for each in plain}
+        policy = load_policy(self._game, source, self._max_nodes)
+        self.notes += [note for note in policy.notes if note not in self.notes]
+        listed = zip(policy.strategies, policy.missing, policy.sparse, strict=True)
+        return {s.player: [Member(s, 1.0, missing, sparse)] for s, missing, sparse in listed}
 
     def _seat(self, player: int, source: Any) -> list[Member]:
-        try:
-            seats = self.seats(source)
-        except PolicyError:
-            if not _is_data(source):
-                raise
-            seats = {}
-        if player not in seats and _is_data(source):
-            seats = self.seats([source, None] if player == 0 else [None, source])
-        if player not in seats:
+        if player not in (seats := self.seats(source, player)):
             raise PolicyError(f"the policy in place {player} of the pair is the other player's")
         return seats[player]
 
-    def _population(self, weighted: list[Any]) -> Seats:
+    def _population(self, weighted: list[Any], seat: int | None) -> Seats:
         """Each seat draws a member before the game, from those who can play that seat."""
-        if not all(0 <= w < math.inf for w, _ in weighted) or not any(w for w, _ in weighted):
-            raise PolicyError("a population's weights must be numbers, 0 or more, and not all 0")
-        members = [(float(weight), self.seats(source)) for weight, source in weighted if weight]
+        weights = [weight for weight, _ in weighted]
+        if not (all(weight >= 0 for weight in weights) and 0 < sum(weights) < math.inf):
+            raise PolicyError("a population's weights must be 0 or more, with a finite sum above 0")
+        members = [(float(w), self.seats(source, seat)) for w, source in weighted if w]
         seats = {}
         for player in (0, 1):
             able = [(weight, own[player]) for weight, own in members if player in own]
@@ -128,7 +137,9 @@ class PolicyReader(ExitStack):
             raise PolicyError(f"name the function in {python[1]}, as in {python[1]}:play")
         self.enter_context(own_helpers(file := os.path.expanduser(python[1])))
         found = attribute_of(run_file(file), python[2])
-        if not callable(found) or hasattr(found, "action_probabilities"):
+        if isinstance(found, type):
+            raise PolicyError(f"{name} is a class; name a function, or an object of that class")
+        if not _is_function(found):
             return found
 
         def play(batch: Batch) -> Any:
@@ -138,6 +149,31 @@ class PolicyReader(ExitStack):
                 raise FunctionError(f"{name} raised {describe_exception(error)}") from error
 
         return play
+
+
+def _plainly(source: Any) -> Any:
+    """A response as its strategy, a `zip` as a list, and `{0: first, 1: second}` as a pair."""
+    if isinstance(source, BestResponse):
+        return source.strategy
+    if isinstance(source, Iterator):
+        return list(source)
+    if (
+        isinstance(source, dict)
+        and source.keys() <= {0, 1}
+        and any(map(_is_player, source.values()))
+    ):
+        return source.get(0), source.get(1)
+    return source
+
+
+def _is_function(source: Any) -> bool:
+    return callable(source) and not hasattr(source, "action_probabilities")
+
+
+def _is_player(source: Any) -> bool:
+    """Whether it can only be a whole policy, and no part of a table."""
+    known = isinstance(source, BestResponse | Solution | Strategy)
+    return known or callable(source) or hasattr(source, "action_probabilities")
 
 
 def _is_number(entry: Any) -> bool:
@@ -153,8 +189,11 @@ def _weighted(entry: Any) -> tuple[Any, Any] | None:
     return None
 
 
+def _is_mix(source: Any) -> bool:
+    is_row = isinstance(source, list | tuple | np.ndarray) and np.iterable(source)
+    return is_row and all(map(_is_number, source))
+
+
 def _is_data(source: Any) -> bool:
     """Whether it is one player's mixes as JSON has them, or the one mix of a matrix game."""
-    if isinstance(source, list | tuple | np.ndarray):
-        return np.iterable(source) and all(map(_is_number, source))
-    return source is None or isinstance(source, Mapping)
+    return source is None or isinstance(source, Mapping) or _is_mix(source)

@@ -42,7 +42,7 @@ def verify_policy(
     game, settings = reference.game, reference.settings
     with PolicyReader(game, settings.max_nodes, keep_fractions=True) as reader:
         seats = reader.seats(source)
-        budget = Budget(settings)
+        budget = Budget(settings, precision=settings.gap)
         found = {player: listed(game, player, own, budget) for player, own in seats.items()}
         strategies = tuple(each for each in found.values() if each is not None)
         if len(strategies) == len(seats):

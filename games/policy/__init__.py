@@ -28,10 +28,10 @@ _SMALL_POLICY, _CELLS_PER_SEQUENCE = 1_000_000, 200
 
 def load_policy(game: Game, source: Any, max_nodes: int = MAX_NODES) -> Policy:
     """A policy from a file, from the data of a JSON file, or from OpenSpiel."""
+    if hasattr(source, "action_probabilities"):
+        return fit(game, listing_of_openspiel(game, source), max_nodes)
     if isinstance(source, str | PathLike):
         listing = _listing_of_file(source, game)
-    elif hasattr(source, "action_probabilities"):
-        listing = listing_of_openspiel(game, source)
     elif isinstance(source, np.ndarray):
         listing = listing_of_data(numbered_rows(source, game, "the array"), "the array")
     elif hasattr(source, "to_csv"):
@@ -44,8 +44,7 @@ def load_policy(game: Game, source: Any, max_nodes: int = MAX_NODES) -> Policy:
             "a policy is a file's name, a pair of dictionaries from infoset to mix, a solution, "
             f"a function or an OpenSpiel policy, not {type(source).__name__}"
         )
-    if not hasattr(source, "action_probabilities"):
-        respell(game, listing)
+    respell(game, listing)
     return fit(game, listing, max_nodes)
 
 
@@ -54,6 +53,8 @@ def _listing_of_file(path: str | PathLike, game: Game) -> Listing:
     most = _SMALL_POLICY + _CELLS_PER_SEQUENCE * sum(game.size.sequences)
     hint = f"That is far more than a policy of {game.name} needs." * (most < MAX_CELLS)
     options = TableOptions(spelling="", max_cells=min(most, MAX_CELLS), hint=hint)
+    if name.lower().endswith(".npz"):
+        raise FormatError(f"{name} is an archive of arrays. Save the policy's own with numpy.save")
     if is_workbook(data):
         return listing_of_sheet(sheet_of_source(data, name, options))
     if data.startswith(b"\x93NUMPY"):

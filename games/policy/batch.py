@@ -1,7 +1,7 @@
 """Policies as functions: the batches of infosets that they are given, and their answers."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ from ..support.arrays import offsets, runs
 
 # A row of single-precision floats may miss 1 by this much, and is then rescaled.
 SUM_TOLERANCE = 1e-5
+# The same for half precision, by the type's name: four units in the last place of 1.
+_HALF_TOLERANCES = {"float16": 4 * 2.0**-10, "bfloat16": 4 * 2.0**-7}
 # A mask made by subtracting from the logits leaves traces on illegal moves. These are dropped.
 _TRACE = 1e-9
 
@@ -40,23 +42,25 @@ class Rows:
 
     def ask(self, function: Callable[["Batch"], Any]) -> np.ndarray:
         """The function's probabilities of the legal actions, end to end, and not yet rescaled."""
-        table = self._table(function(Batch(self)))
+        answer = function(Batch(self))
+        table, tolerance = self._table(answer), _tolerance(getattr(answer, "dtype", None))
         given = table.ravel()[self.places]
-        if not self.are_mixes(given) or np.count_nonzero(table != 0) > np.count_nonzero(given != 0):
-            self._check(table)
+        some_illegal = np.count_nonzero(table != 0) > np.count_nonzero(given != 0)
+        if some_illegal or not self.are_mixes(given, tolerance):
+            self._check(table, tolerance)
         return given
 
-    def are_mixes(self, given: np.ndarray) -> bool:
+    def are_mixes(self, given: np.ndarray, tolerance: float = SUM_TOLERANCE) -> bool:
         misses = np.abs(np.add.reduceat(given, self.starts, dtype=np.float64) - 1)
-        return bool(given.min() >= 0 and misses.max() <= SUM_TOLERANCE)
+        return bool(given.min() >= 0 and misses.max() <= tolerance)
 
     def _table(self, answer: Any) -> np.ndarray:
-        # A PyTorch tensor converts only once it has left its graph and its device.
-        for method in ("detach", "cpu"):
+        # A PyTorch tensor converts only off its graph and its device, and never from bfloat16.
+        for method in ("detach", "cpu", "double"):
             answer = getattr(answer, method)() if hasattr(answer, method) else answer
         try:
             table = np.asarray(answer)
-            if table.dtype.kind not in "fiubO" or answer is None:
+            if table.dtype.kind in "cSU" or answer is None:
                 raise TypeError
             table = table if table.dtype == np.float32 else table.astype(np.float64, copy=False)
             if table.shape == self.shape:
@@ -69,7 +73,7 @@ class Rows:
             f"return an array of the shape of batch.legal, {self.shape}"
         )
 
-    def _check(self, table: np.ndarray) -> None:
+    def _check(self, table: np.ndarray, tolerance: float) -> None:
         legal = self.legal()
         for faulty, fault in (
             (~np.isfinite(table), "no finite number"),
@@ -83,7 +87,7 @@ class Rows:
                     f"probability {table[row, column]:.6g}, which is {fault}"
                 )
         sums = table.sum(axis=1, dtype=np.float64, where=legal)
-        if (wrong := np.flatnonzero(np.abs(sums - 1) > SUM_TOLERANCE)).size:
+        if (wrong := np.flatnonzero(np.abs(sums - 1) > tolerance)).size:
             raise PolicyError(
                 f"at {self._name(wrong[0])}, the policy's probabilities add to "
                 f"{sums[wrong[0]]:.8g}, not to 1"
@@ -108,12 +112,8 @@ class PublicRows(Rows):
         (actions, of_edge), widths = columns, graph.move_count[state]
         player = int(graph.kind[state[0]])
         super().__init__(player, actions, widths, of_edge[runs(graph.first_edge[state], widths)])
-        self._names, self._lines, self._line, self._hand = (
-            graph.hands[player].names,
-            lines,
-            line,
-            hand,
-        )
+        self._names = graph.hands[player].names
+        self._lines, self._line, self._hand = lines, line, hand
 
     @cached_property
     def hands(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -168,6 +168,11 @@ class Batch:
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self):,} infosets of player {self.player}>"
+
+
+@cache
+def _tolerance(dtype: Any) -> float:
+    return _HALF_TOLERANCES.get(str(dtype).removeprefix("torch."), SUM_TOLERANCE)
 
 
 def columns_of(menus: Sequence[tuple[str, ...]]) -> tuple[tuple[str, ...], np.ndarray]:

@@ -2,6 +2,7 @@
 
 import ast
 import io
+import json
 import re
 from contextlib import suppress
 from typing import Any
@@ -14,14 +15,14 @@ from ..game import Game
 _SERIALISED = "TabularPolicy:"
 # How `str` ends each infoset of a policy from C++. The name before it may span lines.
 _PRINTED = re.compile(r": ((?: \d+=[-+.\w]+)+) *(?:\n|$)")
-_TUTORIAL_LINE = re.compile(r"\s*(\w[\w ]{0,8}?)\s*:?\s*\[([-+.,\se\d]+)\]\s*")
+_TUTORIAL_LINE = re.compile(r"\s*(\w[\w ]{0,8}?)\s*:?\s*\[([-+.,\seE\d]+)\]\s*")
 _NUMPY_NUMBER = re.compile(r"np\.\w+\(([^()]*)\)|array\((\[[^()\]]*\])(?:, dtype=\w+)?\)")
 
 
 def printed_policy(text: str, game: Game, name: str) -> Any:
     """The data that the text prints; None if it is no such printout."""
     text = text.replace("\r\n", "\n")
-    with suppress(ValueError):
+    with suppress(ValueError, RecursionError):
         if text.startswith(_SERIALISED):
             parts = text.removeprefix(_SERIALISED).rstrip("\n").split("<~>")
             mixes = zip(parts[::2], parts[1::2], strict=True)
@@ -31,6 +32,8 @@ def printed_policy(text: str, game: Game, name: str) -> Any:
             return {infoset: _pairs(mix.split()) for infoset, mix in mixes}
         if lines := _tutorial_lines(text):
             return {line[1]: [*map(float, line[2].replace(",", " ").split())] for line in lines}
+        if game.openspiel and re.match(r"\s*\[\s*\[\s*\d", text) and text.count("[") > 3:
+            return numbered_rows(np.array(json.loads(text)), game, name)
         if game.openspiel and re.match(r"[-+.\d]", text):
             array = np.loadtxt(io.StringIO(text.replace(",", " ")), ndmin=2)
             titled = np.array_equal(array[0], np.arange(array.shape[1]))
@@ -68,5 +71,6 @@ def _tutorial_lines(text: str) -> list[Any]:
     """Such as `1pb: [0.99, 0.01]`. Lines without a bracket are headings."""
     if len(text) > 10_000 or text.lstrip().startswith(("{", "[")):
         return []
-    lines = [_TUTORIAL_LINE.fullmatch(line) for line in text.splitlines() if {*line} & {*"[]"}]
+    bracketed = [line for line in text.splitlines() if "[" in line or "]" in line]
+    lines = [_TUTORIAL_LINE.fullmatch(line.replace("'", "")) for line in bracketed]
     return lines if all(lines) and len({line[1] for line in lines if line}) == len(lines) else []

@@ -4,6 +4,7 @@ import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,8 @@ from .openspiel import infoset_states
 
 # A batch has at most this many rows, and this many rows times columns.
 MOST_ROWS, _MOST_CELLS = 4096, 1 << 20
+# Under a time limit the first batches have these sizes, so that a slow policy is noticed in time.
+FIRST_ROWS, MOST_TIMED_ROWS = (8, 32, 128), 512
 # The batches of a larger game are made anew each time, as their names would fill the memory.
 MOST_INFOSETS_KEPT = 500_000
 # Up to this size a public game is judged faster as a plain tree.
@@ -41,25 +44,14 @@ class WholeGame(ABC):
 
     def __init__(self, game: Any) -> None:
         self._game: Any = weakref.proxy(game)
-        self._parts: dict[tuple[int, int], list[Part]] = {}
-
-    def parts(self, player: int, most_rows: int = MOST_ROWS) -> Iterable[Part]:
-        if self._game.size.infosets[player] > MOST_INFOSETS_KEPT:
-            return self._make_parts(player, most_rows)
-        if (player, most_rows) not in self._parts:
-            self._parts[player, most_rows] = list(self._make_parts(player, most_rows))
-        return self._parts[player, most_rows]
+        self._kept: dict[tuple[int, bool], list[Part]] = {}
 
     def strategy(
-        self,
-        game: Game,
-        player: int,
-        answer: Callable[[Rows], np.ndarray],
-        most_rows: int = MOST_ROWS,
+        self, game: Game, player: int, answer: Callable[[Rows], np.ndarray], timed: bool = False
     ) -> Strategy:
         """The strategy that mixes in proportion to each batch's `answer`."""
         strategy = self._blank(game, player)
-        for rows, targets in self.parts(player, most_rows):
+        for rows, targets in self._parts(player, timed):
             given = answer(rows).astype(np.float64, copy=False)
             sums = np.add.reduceat(given, rows.starts)
             strategy.probabilities.ravel()[targets] = given / sums.repeat(rows.widths)
@@ -73,8 +65,15 @@ class WholeGame(ABC):
     def measure(self, first: Any, second: Any) -> Bounds:
         """The referee's figures, in floats."""
 
+    def _parts(self, player: int, timed: bool) -> Iterable[Part]:
+        if self._game.size.infosets[player] > MOST_INFOSETS_KEPT:
+            return self._make_parts(player, timed)
+        if (player, timed) not in self._kept:
+            self._kept[player, timed] = list(self._make_parts(player, timed))
+        return self._kept[player, timed]
+
     @abstractmethod
-    def _make_parts(self, player: int, most_rows: int) -> Iterator[Part]: ...
+    def _make_parts(self, player: int, timed: bool) -> Iterator[Part]: ...
 
     @abstractmethod
     def _blank(self, game: Any, player: int) -> Strategy: ...
@@ -85,10 +84,8 @@ class _TreeRows(Rows):
 
     @cached_property
     def tensors(self) -> np.ndarray | None:  # type: ignore[override]
-        if (
-            not self.states
-            or not self.states[0].get_game().get_type().provides_information_state_tensor
-        ):
+        native = self.states[0].get_game() if self.states else None
+        if native is None or not native.get_type().provides_information_state_tensor:
             return None
         tensors = [state.information_state_tensor(self.player) for state in self.states]
         return np.array(tensors, dtype=np.float32)
@@ -111,7 +108,7 @@ class _WholeTree(WholeGame):
     def measure(self, first: Any, second: Any) -> Bounds:
         return self._referee.measure((_floats(first), _floats(second)))
 
-    def _make_parts(self, player: int, most_rows: int) -> Iterator[Part]:
+    def _make_parts(self, player: int, timed: bool) -> Iterator[Part]:
         tree: Any = self._tree()
         infosets, states = tree.infosets[player], []
         if (native := native_game(tree)) is None:
@@ -123,15 +120,13 @@ class _WholeTree(WholeGame):
             columns = np.array([a for state in states for a in state.legal_actions()], np.int64)
             labels = dict(zip(columns.tolist(), _flat(infosets.actions), strict=True))
             actions = tuple(labels.get(a, str(a)) for a in range(native.num_distinct_actions()))
-        first, step = infosets.first_action, _step(most_rows, actions)
-        for start in range(0, len(infosets), step):
-            chosen, edges = slice(start, start + step), first[start : start + step + 1]
+        for chosen in _slices(len(infosets), _sizes(actions, timed)):
+            edges = infosets.first_action[chosen.start : chosen.stop + 1]
             targets = slice(edges[0], edges[-1])
             rows = _TreeRows(player, actions, np.diff(edges), columns[targets])
             rows.infosets, rows.states = tuple(infosets.names[chosen]), states[chosen]
-            rows.keys = [_flat(infosets.actions[chosen])] + [columns[targets].tolist()] * bool(
-                states
-            )
+            labels_in_order, ids = _flat(infosets.actions[chosen]), columns[targets].tolist()
+            rows.keys = [labels_in_order, ids] if states else [labels_in_order]
             yield rows, targets
 
     def _blank(self, game: Any, player: int) -> Strategy:
@@ -172,9 +167,8 @@ class _WholePublicGame(WholeGame):
         for player, infosets in enumerate(flat.infosets):
             found = list(map(Locator(self._game, player), infosets.names))
             nodes = np.array([self._tree.find(moves) for _, moves, _ in found], np.int64)
-            places.append(
-                self._targets(player, nodes, np.array([hand for hand, _, _ in found], np.int64))
-            )
+            hands = np.array([hand for hand, _, _ in found], np.int64)
+            places.append(self._targets(player, nodes, hands))
         return RepeatedReferee(flat), places
 
     @cached_property
@@ -187,16 +181,17 @@ class _WholePublicGame(WholeGame):
         rows = runs(self._first_rows[player][nodes], widths)
         return rows * self._tree.graph.hand_count[player] + hands.repeat(widths)
 
-    def _make_parts(self, player: int, most_rows: int) -> Iterator[Part]:
+    def _make_parts(self, player: int, timed: bool) -> Iterator[Part]:
         tree, graph = self._tree, self._tree.graph
         columns, decisions = public_columns(graph), tree.decisions_of(player)
-        step = _step(most_rows, columns[0])
-        for start in range(0, len(decisions), count := max(1, step // graph.hand_count[player])):
+        sizes = _sizes(columns[0], timed)
+        count = max(1, _most_rows(columns[0], timed) // graph.hand_count[player])
+        for start in range(0, len(decisions), count):
             nodes = decisions[start : start + count]
             lines = [tuple(tree.histories[node].split()) for node in nodes.tolist()]
             held = np.array(np.nonzero(graph.possible(player, tree.state[nodes])))
-            for first in range(0, held.shape[1], step):
-                line, hand = held[:, first : first + step]
+            for chosen in _slices(held.shape[1], sizes):
+                line, hand = held[:, chosen]
                 rows = PublicRows(graph, columns, lines, tree.state[nodes[line]], line, hand)
                 yield rows, self._targets(player, nodes[line], hand)
 
@@ -232,8 +227,22 @@ def whole_game(game: Any) -> WholeGame:
     return _made[game]
 
 
-def _step(most_rows: int, actions: Sequence[str]) -> int:
-    return max(1, min(most_rows, _MOST_CELLS // max(1, len(actions))))
+def _most_rows(actions: Sequence[str], timed: bool) -> int:
+    fitting = _MOST_CELLS // max(1, len(actions))
+    return max(1, min(fitting, MOST_TIMED_ROWS if timed else MOST_ROWS))
+
+
+def _sizes(actions: Sequence[str], timed: bool) -> Iterator[int]:
+    most = _most_rows(actions, timed)
+    return chain([rows for rows in FIRST_ROWS if timed and rows < most], repeat(most))
+
+
+def _slices(count: int, sizes: Iterator[int]) -> Iterator[slice]:
+    start = 0
+    while start < count:
+        end = start + next(sizes)
+        yield slice(start, end)
+        start = end
 
 
 def _flat(menus: Iterable[Sequence[str]]) -> list[Any]:
