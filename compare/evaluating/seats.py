@@ -65,6 +65,8 @@ class PolicyReader(ExitStack):
             return {source.player: [Member(self._own(source, "strategy"))]}
         if _is_function(source):
             return {player: [Member(source)] for player in (0, 1)}
+        if _is_mix(source) and self._game.size.infosets == (1, 1):
+            return self._table([source if seat in (p, None) else None for p in (0, 1)])
         if isinstance(source, list | tuple) and source:
             if all(weighted := [*map(_weighted, source)]):
                 return self._population(weighted, seat)
@@ -75,8 +77,6 @@ class PolicyReader(ExitStack):
                     f"a list of {len(source)} is no pair of policies. A population needs weights, "
                     "as in [(0.7, a), (0.3, b)]"
                 )
-        if _is_mix(source) and self._game.size.infosets == (1, 1):
-            return self._table([source if seat in (p, None) else None for p in (0, 1)])
         if seat is None or not _is_data(source):
             return self._table(source)
         # A table in a pair may be for both players, or need its place to tell whose it is.
@@ -191,7 +191,7 @@ def _weighted(entry: Any) -> tuple[Any, Any] | None:
 
 def _is_mix(source: Any) -> bool:
     is_row = isinstance(source, list | tuple | np.ndarray) and np.iterable(source)
-    return is_row and all(map(_is_number, source))
+    return is_row and len(source) > 0 and all(map(_is_number, source))
 
 
 def _is_data(source: Any) -> bool:

@@ -9,12 +9,13 @@ from nashcheck.games import InputError
 from nashcheck.games.game import MAX_NODES
 from nashcheck.solvers import Solution, load_solution
 from nashcheck.solvers.loading import load_within
+from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import SOLVE_GAP, Settings
 from nashcheck.solvers.stored.solution_file import is_solution_file
 
 from ..evaluating.evaluation import Evaluation
 from ..match.match_file import is_match_file
-from ..workers.pool import OnProgress
+from ..workers.pool import OnProgress, Workers
 from .match import verify_match
 from .policy import verify_policy
 from .reference import Reference
@@ -61,7 +62,8 @@ def verification(
     if isinstance(subject, str | PathLike) and is_match_file(subject):
         return verify_match(subject, value, policy, settings)
     claim = None if value is None else Claim.of(value)
-    subject = _opened(subject)
+    if isinstance(subject, str | PathLike) and is_solution_file(subject):
+        subject = load_solution(subject)
     if isinstance(subject, Solution):
         if claim is None and policy is None:
             return verify_saved(subject)
@@ -70,7 +72,8 @@ def verification(
             game, renamed.notes = renamed, (*game.notes, *misnamed)
     else:
         game, known = load_within(subject, settings), None
-    with Reference(game, solver, settings, on_progress) as reference:
+    with Workers() as workers:
+        reference = Reference(game, load_solver(solver), settings, workers, on_progress)
         if claim is not None:
             return verify_value(claim, reference, known)
         if policy is not None:
@@ -78,8 +81,3 @@ def verification(
     raise InputError(
         f"{game.name} is a game, not a saved solution: give a --value or a --policy to judge"
     )
-
-
-def _opened(source: Any) -> Any:
-    is_saved = isinstance(source, str | PathLike) and is_solution_file(source)
-    return load_solution(source) if is_saved else source

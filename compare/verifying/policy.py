@@ -19,7 +19,7 @@ from nashcheck.solvers.run.record import Run
 from ..document.digits import bounds_text, gap_text
 from ..evaluating.asking import listed
 from ..evaluating.budget import Budget
-from ..evaluating.evaluation import Evaluation, evaluation
+from ..evaluating.evaluation import Evaluation, evaluation, gap_bounds
 from ..evaluating.pages import floor_text, leak_text
 from ..evaluating.response import MOST_LEAKS, NOISE
 from ..evaluating.seats import PolicyReader, Seats
@@ -44,30 +44,36 @@ def verify_policy(
         seats = reader.seats(source)
         budget = Budget(settings, precision=settings.gap)
         found = {player: listed(game, player, own, budget) for player, own in seats.items()}
-        strategies = tuple(each for each in found.values() if each is not None)
-        if len(strategies) == len(seats):
-            judge = _judge_both if len(strategies) == 2 else _judge_one
-            verdict, secured, solution = judge(strategies, reference)
-            weaknesses = [
-                _weaknesses(strategy, bound, solution, budget.asked > 0) if solution else ()
-                for strategy, bound in zip(strategies, secured, strict=True)
-            ]
+        strategies = [each for each in found.values() if each is not None]
+        if len(strategies) < len(seats):
+            verdict, weaknesses = _judge_searched(seats, found, budget, reference, on_search)
         else:
-            verdict, secured, weaknesses = _judge_searched(
-                seats, found, budget, reference, on_search
-            )
+            judge = _judge_both if len(strategies) == 2 else _judge_one
+            verdict, solution = judge(strategies, reference)
+            weaknesses = {
+                each.player: _weaknesses(
+                    each, _secured(verdict, each.player), solution, budget.asked > 0
+                )
+                for each in strategies
+                if solution
+            }
     reports = tuple(
         StrategyReport(
             player,
-            bound,
+            _secured(verdict, player),
             max(each.missing for each in own),
             "default" if any(each.sparse for each in own) else "uniform",
-            weak,
+            weaknesses.get(player, ()),
         )
-        for (player, own), bound, weak in zip(seats.items(), secured, weaknesses, strict=True)
+        for player, own in seats.items()
     )
     notes = (*game.notes, *reader.notes, *settings.warnings(game), *pot_share(game, verdict.gap))
     return replace(verdict, strategies=reports, notes=notes, asked=budget.asked)
+
+
+def _secured(verdict: Verification, player: int) -> Any:
+    """A given strategy's guarantee is its player's side of the bounds."""
+    return verdict.upper if player else verdict.lower
 
 
 def _judge_searched(
@@ -76,7 +82,7 @@ def _judge_searched(
     budget: Budget,
     reference: Reference,
     on_search: Callable[[Evaluation], Any],
-) -> tuple[Verification, list[float], list[tuple[Weakness, ...]]]:
+) -> tuple[Verification, dict[int, tuple[Weakness, ...]]]:
     """A seat without a policy is taken by our own solution, which gets half of the time."""
     game, target = reference.game, reference.settings.gap
     ours = game.payoff_range
@@ -87,15 +93,12 @@ def _judge_searched(
 
     def figures(found: Evaluation) -> tuple[Bounds, float]:
         first, second = (each or ours for each in found.guarantees)
-        least = float_below(Fraction(second[0]) - Fraction(first[1]))
-        return Bounds(first[0], second[1], first[0]), max(0.0, least)
+        return Bounds(first[0], second[1], first[0]), gap_bounds(first, second)[0]
 
     def enough(found: Evaluation) -> bool:
         on_search(found)
         bounds, least = figures(found)
-        return bounds.gap <= target or (
-            least > target and bounds.gap - least <= _NEAR_ENOUGH * least
-        )
+        return _settled(least, bounds.gap, target)
 
     found = evaluation(game, seats, strategies, budget, enough)
     bounds, least = figures(found)
@@ -108,20 +111,19 @@ def _judge_searched(
         "inconclusive": f"{what} is from {floor_text(least)} to {most}, and the target is "
         f"{target:g} ({found.reason or 'the value is not known closely enough'}).",
     }[verdict]
-    leaks = [found.leaks(p) if least > 0 and game.names_of_hands(p) else [] for p in seats]
-    weaknesses = [
-        tuple(_weakness(game, player, loss, "best response") for loss in own)
-        for player, own in zip(seats, leaks, strict=True)
-    ]
+    weaknesses = {
+        player: tuple(_weakness(game, player, x, "best response") for x in found.leaks(player))
+        for player in seats
+        if least > 0 and game.names_of_hands(player)
+    }
     result = _verification(game, verdict, reason, bounds, least, found.value)
-    secured = [(bounds.lower, bounds.upper)[player] for player in seats]
-    return replace(result, complete=found.complete), secured, weaknesses
+    return replace(result, complete=found.complete), weaknesses
 
 
-_Judged = tuple[Verification, list[float], Solution | None]
+_Judged = tuple[Verification, Solution | None]
 
 
-def _judge_both(strategies: tuple[Strategy, ...], reference: Reference) -> _Judged:
+def _judge_both(strategies: list[Strategy], reference: Reference) -> _Judged:
     game, target = reference.game, reference.settings.gap
     bounds = bounds_of((strategies[0], strategies[1]), target)
     least = bounds.gap - 4 * bounds.rounding
@@ -140,11 +142,10 @@ def _judge_both(strategies: tuple[Strategy, ...], reference: Reference) -> _Judg
             gap=min(target or 1, bounds.gap) * _NEAR_ENOUGH,
             time_limit=min(reference.settings.time_limit or _ADVICE_SECONDS, _ADVICE_SECONDS),
         )
-    found = _verification(game, verdict, reason, bounds, least, bounds.value)
-    return found, [bounds.lower, bounds.upper], solution
+    return _verification(game, verdict, reason, bounds, least, bounds.value), solution
 
 
-def _judge_one(strategies: tuple[Strategy, ...], reference: Reference) -> _Judged:
+def _judge_one(strategies: list[Strategy], reference: Reference) -> _Judged:
     """The strategy is paired with our own for the other player, which bounds its shortfall."""
     (strategy,), game, target = strategies, reference.game, reference.settings.gap
     player, secured = strategy.player, float(guarantee(strategy))
@@ -152,7 +153,7 @@ def _judge_one(strategies: tuple[Strategy, ...], reference: Reference) -> _Judge
 
     def settles(run: Run) -> bool:
         least, most = _shortfall(player, secured, run)
-        return most <= target or (least - doubt > target and most - least <= _NEAR_ENOUGH * least)
+        return _settled(least - doubt, most, target)
 
     # Where the target is finer than floats can measure, only a proof can meet it.
     fine = target < 100 * doubt
@@ -161,12 +162,12 @@ def _judge_one(strategies: tuple[Strategy, ...], reference: Reference) -> _Judge
     if run.lower is None or run.upper is None:
         reason = f"the game's value is not known, to hold {whose} against ({ending(run)})."
         lower, upper = (secured, None) if player == 0 else (None, secured)
-        return Verification(game.name, "inconclusive", reason, lower, upper), [secured], solution
+        return Verification(game.name, "inconclusive", reason, lower, upper), solution
     if run.exact is not None:
         exactly = Fraction(guarantee(strategy, exact=True))
         pair = (exactly, run.exact) if player == 0 else (run.exact, exactly)
         bounds = Bounds(float_below(pair[0]), float_above(pair[1]), secured, fractions=pair)
-        secured, least = (bounds.lower, bounds.upper)[player], bounds.gap
+        least = bounds.gap
     else:
         lower, upper = (secured, run.upper) if player == 0 else (run.lower, secured)
         bounds = Bounds(lower, upper, secured)
@@ -179,7 +180,12 @@ def _judge_one(strategies: tuple[Strategy, ...], reference: Reference) -> _Judge
         "inconclusive": f"{whose} is within {most} of the game's value, and may or may not be "
         f"within the target of {target:g} ({ending(run)}).",
     }[verdict]
-    return _verification(game, verdict, reason, bounds, least), [secured], solution
+    return _verification(game, verdict, reason, bounds, least), solution
+
+
+def _settled(least: float, most: float, target: float) -> bool:
+    """Whether a shortfall meets the target, or misses it and is known closely enough."""
+    return most <= target or (least > target and most - least <= _NEAR_ENOUGH * least)
 
 
 def _verdict(least: float, most: float, target: float) -> Verdict:
@@ -194,10 +200,8 @@ def _verification(
     least: float,
     value: float | None = None,
 ) -> Verification:
-    figures = (bounds.lower, bounds.upper, bounds.gap, bounds.exact)
-    return Verification(
-        game.name, verdict, reason, *figures, value=value, least_gap=max(0.0, least)
-    )
+    figures, least = (bounds.lower, bounds.upper, bounds.gap, bounds.exact), max(0.0, least)
+    return Verification(game.name, verdict, reason, *figures, value=value, least_gap=least)
 
 
 def _shortfall(player: int, secured: float, run: Run) -> tuple[float, float]:
@@ -232,10 +236,8 @@ def _weaknesses(
     def look(opposing: Strategy, against: Opponent, floor: float) -> None:
         then = strategy if is_bot and against == "best response" else None
         for loss in ActionValues(opposing, then).losses(strategy, 2 * MOST_LEAKS):
-            if loss.loss > floor:
-                found.setdefault(
-                    loss.infoset, _weakness(strategy.game, strategy.player, loss, against)
-                )
+            if loss.loss > floor and loss.infoset not in found:
+                found[loss.infoset] = _weakness(strategy.game, strategy.player, loss, against)
 
     if near:
         look(solution.strategies[1 - strategy.player], "optimal play", max(noise, most - least))

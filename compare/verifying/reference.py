@@ -1,12 +1,11 @@
 """Our own solving, against which a claim is held."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Any
 
 from nashcheck.games.game import Game
 from nashcheck.solvers import Solution
-from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
 
@@ -17,17 +16,13 @@ from ..workers.pool import OnProgress, Workers
 _PATIENCE_SECONDS = 3.0
 
 
+@dataclass
 class Reference:
-    def __init__(self, game: Game, solver: Any, settings: Settings, on_progress: OnProgress):
-        self.game, self.settings = game, settings
-        self._solver, self._on_progress = load_solver(solver), on_progress
-        self._workers = Workers()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._workers.close()
+    game: Game
+    solver: Any
+    settings: Settings
+    workers: Workers
+    on_progress: OnProgress
 
     def solve(
         self, settles: Callable[[Run], bool], keep_profile: bool = False, **changes: Any
@@ -37,14 +32,14 @@ class Reference:
 
         def watch(progress: Progress) -> None:
             nonlocal settled
-            self._on_progress(progress)
+            self.on_progress(progress)
             late = progress.seconds > _PATIENCE_SECONDS and progress.run.gap is not None
             if late and not settled and settles(progress.run):
-                settled = self._workers.interrupted = True
+                settled = self.workers.interrupted = True
 
-        job = Job(self.game, self._solver, replace(self.settings, **changes), keep_profile)
-        solution = self._workers.run(job, watch)
-        self._workers.interrupted &= not settled
+        job = Job(self.game, self.solver, replace(self.settings, **changes), keep_profile)
+        solution = self.workers.run(job, watch)
+        self.workers.interrupted &= not settled
         return solution
 
 

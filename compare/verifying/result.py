@@ -64,11 +64,9 @@ class Verification:
         if self.exact is not None:
             rows.append(("exact", f"{short_fraction(self.exact)}, proved"))
         if self.lower is not None and self.upper is not None and self.gap is not None:
-            gap = (
-                gap_text(self.gap)
-                if self.complete
-                else interval_text(self.least_gap or 0, self.gap)
-            )
+            gap = gap_text(self.gap)
+            if not self.complete:
+                gap = interval_text(self.least_gap or 0, self.gap)
             rows += [("bounds", interval_text(self.lower, self.upper)), ("gap", gap)]
         return rows + [("asked", f"{self.asked:,} infosets")] * bool(self.asked)
 

@@ -22,15 +22,10 @@ _BY_FORM: dict[type, Any] = {PublicStrategy: PublicActionValues, TreeStrategy: T
 class Advice:
     """One infoset. Worths are the mover's own expected payoffs, given that play gets there."""
 
-    infoset: str
     # The chance of getting there, for a player whose own moves all lead there.
     reach: float
     # Empty where the opposing strategy never lets play get there.
     worths: dict[str, float]
-
-    @property
-    def best(self) -> str | None:
-        return max(self.worths, key=self.worths.__getitem__, default=None)
 
 
 @dataclass(frozen=True)
@@ -61,18 +56,17 @@ class ActionValues:
     def at(self, infoset: str) -> Advice:
         actions, reach, values = self._values.at(infoset)
         if reach <= 0:
-            return Advice(infoset, 0.0, {})
+            return Advice(0.0, {})
         worths = np.clip(values / reach, *self._game.payoff_range)
         if self.player == 1:
             worths = float(self._game.constant_sum) - worths
-        return Advice(infoset, reach, dict(zip(actions, worths.tolist(), strict=True)))
+        return Advice(reach, dict(zip(actions, worths.tolist(), strict=True)))
 
     def losses(self, own: Strategy, count: int) -> list[Loss]:
         """The `count` infosets at which `own` loses most, the worst first."""
         found = []
         for loss, own_reach, infoset, better in self._values.worst(own, count):
-            advice = self.at(infoset)
-            if advice.best is not None:
+            if (advice := self.at(infoset)).worths:
                 mix = {action: float(p) for action, p in own.mix(infoset).items()}
                 reach = own_reach * advice.reach
                 found.append(Loss(infoset, loss, reach, mix, advice.worths, better))

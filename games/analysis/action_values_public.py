@@ -60,21 +60,26 @@ class PublicActionValues(PublicBestResponse):
         self._alive = (self._reach != 0).any(axis=1)
         self._weights = self.graph.weights[self._advised]
 
-    def at(self, infoset: str) -> tuple[Sequence[str], float, np.ndarray]:
-        graph = self.graph
-        hand, moves, _ = locate(self._game, self._advised, infoset)
-        state, node, row = 0, np.array([0]), np.array([0])
-        chance = float(self._weights[hand])
+    def follow(self, moves: Sequence[int]) -> tuple[int, np.ndarray, np.ndarray]:
+        """After these moves: the state, the opposing reach by hand with public chance in it, and
+        the values by move and hand."""
+        graph, state, chance = self.graph, 0, 1.0
+        node = row = np.array([0])
         for move in moves:
             node, row, played = self._step(state, node, row, move)
             chance *= bool(played[0])
             if isinstance(public := graph.nodes[state], PublicChance):
                 chance *= float(public.outcomes[move].probability)
             state = int(graph.successors(state)[move])
-        compatible = graph.deal.allows(self._advised, hand)
-        facing = graph.possible(self.player, state) & compatible
-        reach = float(chance * self._reach[row[0], facing].sum()) / float(graph.deal.mass)
-        return graph.labels[state], reach, self._move_values(state, node, row)[:, 0, hand]
+        reach = chance * self._reach[row[0]] * graph.possible(self.player, state)
+        return state, reach, self._move_values(state, node, row)[:, 0]
+
+    def at(self, infoset: str) -> tuple[Sequence[str], float, np.ndarray]:
+        hand, moves, _ = locate(self._game, self._advised, infoset)
+        (state, reach, values), deal = self.follow(moves), self.graph.deal
+        met = (reach * deal.allows(self._advised, hand)).sum()
+        chance = float(self._weights[hand] * met) / float(deal.mass)
+        return self.graph.labels[state], chance, values[:, hand]
 
     def worst(self, own: PublicStrategy, count: int) -> Iterator[tuple[float, float, str, str]]:
         mixes_at, trail, found = _mixes_by_node(own), _Trail(), []
@@ -97,9 +102,8 @@ class PublicActionValues(PublicBestResponse):
 
         self._walk(trail, play, own.tree)
         names = self._game.hands[self._advised].names
-        for loss, own_reach, hand, number, better in sorted(found, key=lambda each: -each[0])[
-            :count
-        ]:
+        found.sort(key=lambda each: -each[0])
+        for loss, own_reach, hand, number, better in found[:count]:
             yield loss, own_reach, f"{names[hand]}|{self._history(trail.moves(number))}", better
 
     def best_response(self) -> PublicStrategy:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ..referee.repeated import plan_of
 from ..referee.tree import leaf_terms, mixes_of, own_moves, response_values
 from ..tree.strategy import TreeStrategy
 
@@ -31,9 +32,7 @@ class TreeActionValues:
         return self._infosets.actions[position], reach, self._values[start:end]
 
     def worst(self, own: TreeStrategy, count: int) -> Iterator[tuple[float, float, str, str]]:
-        plan = np.append(mixes_of(own, exact=False), 1.0)
-        for actions, starts, before in reversed(self._own.rounds):
-            plan[actions] *= np.repeat(plan[before], np.diff(starts, append=len(actions)))
+        plan = plan_of(self._own, mixes_of(own, exact=False))
         shortfalls = self._shortfalls()
         losses = np.add.reduceat(plan[:-1] * shortfalls, self._starts)
         for position in np.argsort(-losses, kind="stable")[:count].tolist():

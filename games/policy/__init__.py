@@ -9,7 +9,8 @@ import numpy as np
 from ..errors import FormatError, PolicyError, TooLargeError
 from ..game import MAX_NODES, Game
 from ..support.text import decode, read_bytes
-from ..tables.sheet import MAX_CELLS, TableOptions, sheet_of_source
+from ..tables.delimited import split_rows
+from ..tables.sheet import MAX_CELLS, TableOptions, sheet_of_rows, sheet_of_source
 from ..tables.workbook import is_workbook
 from .dialects import respell
 from .fitting import Policy, fit
@@ -22,6 +23,7 @@ from .table_policy import listing_of_sheet, write_csv
 __all__ = ["WRITERS", "Policy", "load_policy"]
 
 WRITERS = {".json": write_json, ".csv": write_csv}
+_OUR_HEADER = "player,infoset,action,probability"
 # Room for a table with a column for every action, or for names with many commas.
 _SMALL_POLICY, _CELLS_PER_SEQUENCE = 1_000_000, 200
 
@@ -65,6 +67,9 @@ def _listing_of_file(path: str | PathLike, game: Game) -> Listing:
             "and pass the object, or save policy.to_dict() as JSON"
         )
     text = decode(data, name)
+    if text.startswith(_OUR_HEADER) and text.count(",") <= most:
+        # Names that span lines, as OpenSpiel's do, would mislead a guess at the delimiter.
+        return listing_of_sheet(sheet_of_rows(split_rows(text, ",", name), name, options, ","))
     if text.count(",") <= most and (printed := printed_policy(text, game, name)) is not None:
         return listing_of_data(printed, name)
     if not _is_json(name, text):

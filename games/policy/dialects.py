@@ -18,16 +18,17 @@ _PASSES, _BETS = ("0", "p", "pass", "check", "f", "fold"), ("1", "b", "bet", "ca
 
 def respell(game: Game, listing: Listing) -> None:
     native = native_game(game)
-    if native is not None and (rows := [entry.infoset for entry in listing.entries]):
-        _name_rows(game, native, listing, rows)
+    if native is not None:
+        _name_rows(game, native, listing)
     if (native is None and game.name == "kuhn") or str(native) == "kuhn_poker()":
         _from_tutorial(listing, ours=native is None)
     if native is not None:
         _from_action_ids(game, native, listing)
 
 
-def _name_rows(game: Game, native: Any, listing: Listing, rows: list[str]) -> None:
+def _name_rows(game: Game, native: Any, listing: Listing) -> None:
     """Rows that are only numbered are those of a `TabularPolicy`'s array."""
+    rows = [entry.infoset for entry in listing.entries]
     if rows != [str(row) for row in range(len(rows))] or len(rows) != sum(game.size.infosets):
         return
     if set(rows) != {name for own in infoset_states(game) for name in own}:
@@ -82,20 +83,16 @@ def _from_action_ids(game: Game, native: Any, listing: Listing) -> None:
         for player in sorted(players, key=lambda player: text not in states[player]):
             with suppress(PolicyError):
                 name, labels = finders[player](text)
-                return dict(
-                    zip(map(str, states[player][name].legal_actions()), labels, strict=True)
-                )
+                ids = map(str, states[player][name].legal_actions())
+                return dict(zip(ids, labels, strict=True))
         return {}
 
-    numbered = {
-        place: menu(entry)
-        for place, entry in enumerate(listing.entries)
-        if (
-            len(entry.probabilities) == width
-            if entry.labels is None
-            else all(map(str.isdigit, entry.labels))
-        )
-    }
+    def is_numbered(entry: Entry) -> bool:
+        if entry.labels is None:
+            return len(entry.probabilities) == width
+        return all(map(str.isdigit, entry.labels))
+
+    numbered = {place: menu(e) for place, e in enumerate(listing.entries) if is_numbered(e)}
     are_ids = listing.by_id or any(
         not set(listing.entries[place].labels or ()) <= set(labels.values())
         for place, labels in numbered.items()

@@ -22,21 +22,17 @@ def plain_strategies(game: Game, source: Any) -> list[Strategy]:
         return []
     if game.openspiel and hasattr(source, "policy_table"):
         source = source.policy_table()
+    is_list = isinstance(source, list | tuple)
+    sizes = tuple(len(each) for each in source if isinstance(each, dict)) if is_list else None
+    is_tabular = type(source).__name__ == "TabularPolicy" and hasattr(source, "state_lookup")
+    is_sequential = game.openspiel and "turn_based" not in game.openspiel
     if isinstance(source, dict) and len(source) == sum(counts):
         answers = [partial(_from_mixes, source)] * 2
-    elif isinstance(source, list | tuple) and counts == tuple(
-        isinstance(each, dict) and len(each) for each in source
-    ):
+    elif sizes == counts and len(source) == 2:
         answers = [partial(_from_mixes, each) for each in source]
-    elif type(source).__name__ == "TabularPolicy" and sum(counts) == len(
-        getattr(source, "state_lookup", ())
-    ):
+    elif is_tabular and len(source.state_lookup) == sum(counts):
         answers = [partial(_from_array, source)] * 2
-    elif (
-        game.openspiel
-        and type(source).__module__ == "pyspiel"
-        and "turn_based" not in game.openspiel
-    ):
+    elif is_sequential and type(source).__module__ == "pyspiel":
         answers = [partial(_from_states, source, own) for own in infoset_states(game)]
     else:
         return []

@@ -16,7 +16,7 @@ from ..public.histories import PublicTree
 from ..public.strategy import Locator, PublicStrategy
 from ..referee import Bounds, measure, public
 from ..referee import tree as tree_referee
-from ..referee.repeated import RepeatedReferee
+from ..referee.repeated import RepeatedReferee, plan_of
 from ..strategy import Strategy
 from ..support.arrays import runs
 from ..tree.strategy import TreeStrategy
@@ -99,7 +99,8 @@ class _WholeTree(WholeGame):
 
     def average(self, weights: Sequence[float], strategies: Sequence[Any]) -> Strategy:
         game, player = strategies[0].game, strategies[0].player
-        plans = [self._referee.plan(player, _floats(each))[:-1] for each in strategies]
+        own = tree_referee.own_moves(game, player)
+        plans = [plan_of(own, _floats(each))[:-1] for each in strategies]
         plan, first = np.dot(weights, plans), game.infosets[player].first_action
         reach = np.add.reduceat(plan, first[:-1]).repeat(np.diff(first))
         mixes = np.divide(plan, reach, out=_floats(strategies[0]).copy(), where=reach > 0)

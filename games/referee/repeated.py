@@ -14,7 +14,15 @@ from scipy.sparse import csr_array
 from ..tree.strategy import TreeStrategy
 from ..tree.tree import Tree
 from . import Bounds, rounding_error
-from .tree import own_moves
+from .tree import OwnMoves, own_moves
+
+
+def plan_of(own: OwnMoves, probabilities: np.ndarray) -> np.ndarray:
+    """The chance of making each move and all own moves before it; last, 1 for no move."""
+    plan, before = np.append(probabilities, 1.0), own.move_before.repeat(own.widths)
+    for actions, _, _ in reversed(own.rounds):
+        plan[actions] *= plan[before[actions]]
+    return plan
 
 
 class RepeatedReferee:
@@ -29,25 +37,16 @@ class RepeatedReferee:
         places = (first.last_move_at_leaf, second.last_move_at_leaf)
         table = csr_array((terms, places), shape=(first.no_move + 1, second.no_move + 1))
         self._against = (table.T.tocsr(), table)
-        self._before = [np.repeat(own.move_before, own.widths) for own in self._own]
         blanks = (TreeStrategy(tree, player, np.zeros(0)) for player in (0, 1))
         self._rounding = max(map(rounding_error, blanks))
 
-    def plan(self, player: int, probabilities: np.ndarray) -> np.ndarray:
-        """The chance of making each move and all own moves before it; last, 1 for no move."""
-        plan = np.append(probabilities, 1.0)
-        for actions, _, _ in reversed(self._own[player].rounds):
-            plan[actions] *= plan[self._before[player][actions]]
-        return plan
-
     def measure(self, probabilities: Sequence[np.ndarray]) -> Bounds:
-        plans = [self.plan(player, each) for player, each in enumerate(probabilities)]
+        plans = [plan_of(own, each) for own, each in zip(self._own, probabilities, strict=True)]
         gains = [table @ plan for table, plan in zip(self._against, plans, strict=True)]
         value = float((gains[1] * plans[0]).sum())
-        for values, other, best in zip(
-            gains, self._own[::-1], (np.minimum, np.maximum), strict=True
-        ):
-            for actions, starts, before in other.rounds:
+        for player, best in enumerate((np.minimum, np.maximum)):
+            values = gains[player]
+            for actions, starts, before in self._own[1 - player].rounds:
                 np.add.at(values, before, best.reduceat(values[actions], starts))
         lower = math.nextafter(gains[0][-1] - self._rounding, -math.inf)
         upper = math.nextafter(gains[1][-1] + self._rounding, math.inf)

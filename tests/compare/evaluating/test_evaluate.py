@@ -11,9 +11,11 @@ import pyspiel
 import pytest
 from bots import random_bot, random_mixes, uniform
 from card_games import RandomCards
+from open_spiel.python.algorithms.expected_game_score import policy_value
 from random_games import RandomGame, infosets_of, payoff, pure_policies
 
 from nashcheck.compare import cross_play, evaluate, rank, verify
+from nashcheck.compare.evaluating.budget import Budget
 from nashcheck.games import InputError, PolicyError, load_game
 from nashcheck.games.referee import measure
 from nashcheck.solvers import solve
@@ -103,6 +105,46 @@ def test_answers_of_other_types():
     for convert in (Tensor, np.ndarray.tolist, np.asfortranarray, np.float32):
         found = evaluate("kuhn", lambda batch, convert=convert: convert(uniform(batch)))
         assert found.gap == near(11 / 12)
+
+
+@pytest.mark.parametrize("max_nodes", [1, 1000])
+def test_half_precision_is_rescaled(max_nodes):
+    def half(batch):
+        return random_bot(1)(batch).astype(np.float16)
+
+    def rescaled(batch):
+        return half(batch) / half(batch).sum(axis=1, keepdims=True, dtype=float)
+
+    assert evaluate("kuhn", half, max_nodes=max_nodes).gap == near(evaluate("kuhn", rescaled).gap)
+    with pytest.raises(PolicyError, match=r"add to 0\.9"):
+        evaluate("kuhn", lambda batch: np.float16(0.99 * uniform(batch)))
+
+
+def test_pairs_and_populations_as_people_write_them():
+    game, bot = load_game("kuhn"), random_bot(1)
+    assert evaluate(game, {0: bot, 1: uniform}).gap == evaluate(game, (bot, uniform)).gap
+    nested = [(1, zip((1, 3), (bot, uniform), strict=True)), (1, bot)]
+    assert evaluate(game, nested).gap == near(evaluate(game, [(5, bot), (3, uniform)]).gap)
+    with pytest.raises(PolicyError, match="needs weights"):
+        evaluate(game, [bot, bot, bot])
+    with pytest.raises(PolicyError, match="finite sum"):
+        evaluate(game, [(1e308, bot), (1e308, bot)])
+
+
+def test_bare_mixes_in_a_matrix_game():
+    matrix, top, bottom = [[1, -1], [-2, 3]], [1, 0], [0, 1]
+    assert cross_play(matrix, [top, bottom]).values == near(np.array(matrix))
+    assert evaluate(matrix, (bottom, uniform)).value == near(0.5)
+    assert evaluate(matrix, ([(3, top), (1, bottom)], top)).value == near(0.25)
+
+
+def test_a_response_in_a_simultaneous_game_is_saved_and_handed_to_openspiel(tmp_path):
+    game = load_game("openspiel:goofspiel(num_cards=3,imp_info=True,points_order=descending)")
+    found = evaluate(game, bot := random_bot(1))
+    found.best_response(1).save(path := tmp_path / "response.csv")
+    assert evaluate(game, (bot, path)).value == near(found.lower)
+    policy = found.best_response(1).to_openspiel()
+    assert policy_value(policy.game.new_initial_state(), [policy] * 2)[0] == near(found.lower)
 
 
 @pytest.mark.parametrize("max_nodes", [1, 1000])
@@ -206,6 +248,23 @@ def test_a_slow_policy_on_a_tree_meets_the_time_limit():
     )
     assert (found.complete, found.reason) == (False, "time limit")
     assert found.least_gap <= 11 / 12 <= found.gap
+
+
+@pytest.mark.parametrize("name", ["leduc", "openspiel:leduc_poker"])
+@pytest.mark.parametrize(("per_call", "per_row"), [(0, 0.02), (0.2, 0)])
+def test_listing_is_paced_by_the_bot(name, per_call, per_row, monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr(Budget, "seconds", property(lambda _: clock[0]))
+
+    def bot(batch):
+        clock[0] += per_call + per_row * len(batch)
+        return uniform(batch)
+
+    found = evaluate(name, bot, time_limit=3)
+    assert found.complete == (per_row == 0)
+    assert found.least_gap <= 4.7472223
+    assert found.gap >= 4.7472222
+    assert clock[0] < 3.6
 
 
 @pytest.mark.parametrize("name", ["kuhn", "openspiel:kuhn_poker"])

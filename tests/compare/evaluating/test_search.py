@@ -28,7 +28,11 @@ GAMES = [
 BOT = """
 def play(batch):
     import helper
+    print("thinking")
     return helper.mix(batch.legal)
+
+class Bot:
+    pass
 
 def broken(batch):
     return 1 / 0
@@ -125,6 +129,7 @@ def test_verify_takes_a_function(cli, tmp_path):
     assert broken.code == 2
     assert "return 1 / 0" in broken.err
     assert "fault in nash" not in broken.err
+    assert "is a class" in cli("verify", "kuhn", "--policy", f"{bot}:Bot").err
     for name in (bot, f"{bot}:missing"):
         assert cli("verify", "kuhn", "--policy", name).code == 2
 

@@ -32,7 +32,6 @@ def test_kuhn_by_hand():
     assert advice.reach == pytest.approx(1 / 6)
     assert advice.worths == pytest.approx({"fold": -1, "call": 2})
     assert ActionValues(first).at("J|bet").worths == pytest.approx({"fold": -1, "call": -2})
-    assert ActionValues(first).at("J|bet").best == "fold"
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -124,3 +124,22 @@ def test_an_illegal_id_is_refused():
     opening = game.infosets[0].names[0]
     with pytest.raises(InputError, match=r"action 0 is illegal at infoset '\[Observer"):
         evaluate(game, {opening: [0.2, 0.4, 0.4]})
+
+
+@pytest.mark.parametrize("line", ["{:>4}: [{:.4E}, {:.4E}]", "{:6} ['{:.2f}', '{:.2f}']"])
+def test_lines_with_javas_exponents_or_quoted_numbers(line, tmp_path):
+    names = [card + history for card in "123" for history in ("", "p", "b", "pb")]
+    path = tmp_path / "printed.txt"
+    path.write_text("\n".join(line.format(name, 0.5, 0.5) for name in names))
+    found = evaluate("kuhn", path)
+    assert found.gap == pytest.approx(11 / 12)
+    assert not any("Missing" in note for note in found.notes)
+
+
+def test_an_array_as_json_rows_and_as_an_archive(tmp_path):
+    always_bets = [[0, 1]] * 12
+    (path := tmp_path / "rows.json").write_text(json.dumps(always_bets))
+    assert evaluate("openspiel:kuhn_poker", path).gap == pytest.approx(2 / 3)
+    np.savez(path := tmp_path / "rows.npz", always_bets)
+    with pytest.raises(InputError, match=r"numpy\.save"):
+        evaluate("openspiel:kuhn_poker", path)
