@@ -60,26 +60,39 @@ class PublicActionValues(PublicBestResponse):
         self._alive = (self._reach != 0).any(axis=1)
         self._weights = self.graph.weights[self._advised]
 
-    def follow(self, moves: Sequence[int]) -> tuple[int, np.ndarray, np.ndarray]:
-        """After these moves: the state, the opposing reach by hand with public chance in it, and
-        the values by move and hand."""
-        graph, state, chance = self.graph, 0, 1.0
-        node = row = np.array([0])
+    def at(self, infoset: str) -> tuple[Sequence[str], float, np.ndarray]:
+        graph = self.graph
+        hand, moves, _ = locate(self._game, self._advised, infoset)
+        state, node, row, chance = self._follow(moves)
+        chance *= float(self._weights[hand])
+        compatible = graph.deal.allows(self._advised, hand)
+        facing = graph.possible(self.player, state) & compatible
+        reach = float(chance * self._reach[row[0], facing].sum()) / float(graph.deal.mass)
+        return graph.labels[state], reach, self._move_values(state, node, row)[:, 0, hand]
+
+    def of_all_hands(self, moves: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+        """Each move's worth with each hand, and the opponent's reach that the hand can meet."""
+        graph = self.graph
+        state, node, row, chance = self._follow(moves)
+        reach = chance * self._reach[row[0]] * graph.possible(self.player, state)
+        met = graph.deal.unblocked(self._advised, reach)
+        # Card removal subtracts, so what is left of a hand that meets nothing is rounding.
+        met[met < 1e-10 * reach.sum()] = 0
+        dealt = met * self._weights / float(graph.deal.mass)
+        worths = self._move_values(state, node, row)[:, 0] / np.where(dealt > 0, dealt, np.nan)
+        worths = np.clip(worths, *self._game.payoff_range)
+        return float(self._game.constant_sum) - worths if self._advised else worths, met
+
+    def _follow(self, moves: Sequence[int]) -> tuple[int, np.ndarray, np.ndarray, float]:
+        """The state, node and row after these moves, and chance's part in getting there."""
+        state, node, row, chance = 0, np.array([0]), np.array([0]), 1.0
         for move in moves:
             node, row, played = self._step(state, node, row, move)
             chance *= bool(played[0])
-            if isinstance(public := graph.nodes[state], PublicChance):
+            if isinstance(public := self.graph.nodes[state], PublicChance):
                 chance *= float(public.outcomes[move].probability)
-            state = int(graph.successors(state)[move])
-        reach = chance * self._reach[row[0]] * graph.possible(self.player, state)
-        return state, reach, self._move_values(state, node, row)[:, 0]
-
-    def at(self, infoset: str) -> tuple[Sequence[str], float, np.ndarray]:
-        hand, moves, _ = locate(self._game, self._advised, infoset)
-        (state, reach, values), deal = self.follow(moves), self.graph.deal
-        met = (reach * deal.allows(self._advised, hand)).sum()
-        chance = float(self._weights[hand] * met) / float(deal.mass)
-        return self.graph.labels[state], chance, values[:, hand]
+            state = int(self.graph.successors(state)[move])
+        return state, node, row, chance
 
     def worst(self, own: PublicStrategy, count: int) -> Iterator[tuple[float, float, str, str]]:
         mixes_at, trail, found = _mixes_by_node(own), _Trail(), []

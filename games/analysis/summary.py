@@ -14,7 +14,6 @@ from ..builtin.holdem.spot import PLAYERS
 from ..builtin.liars_dice.game import LiarsDice
 from ..game import Game
 from ..public.game import PublicGame
-from ..public.nodes import PublicChance
 from ..public.strategy import by_hand
 from ..strategy import Profile
 from .action_values_public import PublicActionValues
@@ -162,33 +161,12 @@ class Summary:
         }
 
 
-class _Worths(PublicActionValues):
-    def after(self, moves: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-        """Each move's worth with each hand, and the opponent's reach that the hand can meet."""
-        graph, state, chance = self.graph, 0, 1.0
-        node = row = np.array([0])
-        for move in moves:
-            node, row, played = self._step(state, node, row, move)
-            chance *= bool(played[0])
-            if isinstance(public := graph.nodes[state], PublicChance):
-                chance *= float(public.outcomes[move].probability)
-            state = int(graph.successors(state)[move])
-        reach = chance * self._reach[row[0]] * graph.possible(self.player, state)
-        met = graph.deal.unblocked(self._advised, reach)
-        # Card removal subtracts, so what is left of a hand that meets nothing is rounding.
-        met[met < 1e-10 * reach.sum()] = 0
-        dealt = met * self._weights / float(graph.deal.mass)
-        worths = self._move_values(state, node, row)[:, 0] / np.where(dealt > 0, dealt, np.nan)
-        worths = np.clip(worths, *self._game.payoff_range)
-        return float(self._game.constant_sum) - worths if self._advised else worths, met
-
-
 class Summaries:
     """The summaries of one profile. A player's first costs a best response."""
 
     def __init__(self, profile: Profile) -> None:
         self._strategies = by_hand(profile)
-        self._worths = cache(lambda player: _Worths(self._strategies[1 - player]))
+        self._values = cache(lambda player: PublicActionValues(self._strategies[1 - player]))
 
     def at(self, history: Sequence[str]) -> Summary:
         """A player must be to move after `history`."""
@@ -196,7 +174,7 @@ class Summaries:
         moves, state = game.graph.follow(history)
         strategy = self._strategies[player := int(game.graph.kind[state])]
         mixes = strategy.table(strategy.tree.find(moves), state).astype(np.float64)
-        worths, met = self._worths(player).after(moves)
+        worths, met = self._values(player).of_all_hands(moves)
         dealt = game.graph.weights[player] * game.graph.possible(player, state)
         held = dealt * strategy.reach_after(moves)
         if not (reached := bool(held.any())):
