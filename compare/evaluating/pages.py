@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Context
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -77,10 +78,8 @@ def evaluation_html(found: "Evaluation") -> str:
 
 def cross_play_html(table: "CrossPlay") -> str:
     rows = [
-        [name, *(_between(*pair, table.complete) for pair in zip(lows, highs, strict=True))]
-        for name, lows, highs in zip(
-            table.names, table.lower.tolist(), table.upper.tolist(), strict=True
-        )
+        [name, *map(partial(_between, met=table.complete), lows.tolist(), highs.tolist())]
+        for name, lows, highs in zip(table.names, table.lower, table.upper, strict=True)
     ]
     caption = f"{table.game.name}: what each row wins as player 1 against each column as player 2"
     return html_of([Table(("", *table.names), rows, caption), *map(Paragraph, table.notes)])

@@ -57,7 +57,8 @@ class Rows:
     def _table(self, answer: Any) -> np.ndarray:
         # A PyTorch tensor converts only off its graph and its device, and never from bfloat16.
         for method in ("detach", "cpu", "double"):
-            answer = getattr(answer, method)() if hasattr(answer, method) else answer
+            if callable(convert := getattr(answer, method, None)):
+                answer = convert()
         try:
             table = np.asarray(answer)
             if table.dtype.kind in "cSU" or answer is None:

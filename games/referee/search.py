@@ -23,6 +23,8 @@ from .payoffs import EndingValues, payoffs_of
 # From a state, histories in it, and each row's history and hand, to a mix for each row.
 # Once the search must stop, it answers only the first rows.
 Ask = Callable[[int, Sequence[History], np.ndarray, np.ndarray], np.ndarray]
+# For each state, pieces of its nodes with the policy's reach there and the responder's.
+Arrivals = defaultdict[int, list[tuple[np.ndarray, np.ndarray, np.ndarray]]]
 
 # A node's three values: what a response really gains, a guess, and the most that any could gain.
 FOUND, GUESS, MOST = range(3)
@@ -54,7 +56,8 @@ class Search:
     ) -> None:
         self.player, self.asked, self.bytes = player, 0, 0
         self._graph, self._members, self._other = game.graph, members, 1 - player
-        self._free, self._sign = self._other not in members, 1 if player else -1
+        self._free = self._other not in members  # whether the responder may choose their moves
+        self._sign = 1 if player else -1  # from the first player's payoff to the responder's gain
         self._payoffs, self._range = payoffs_of(game, exact=False), game.payoff_range
         shares = [[m.weight for m in members[p]] if p in members else [1.0] for p in (0, 1)]
         self._copies = [len(each) for each in shares]
@@ -82,9 +85,7 @@ class Search:
     def step(self, stopped: Callable[[], Any]) -> None:
         """One pass down the tree and back. Once `stopped`, it only brings values up to date."""
         aim, before = min(self._effort, key=self._effort.__getitem__), self.asked
-        arriving: defaultdict[int, list[tuple[np.ndarray, ...]]] = defaultdict(list)
-        weights, visited = self._weights, []
-        arriving[0].append((np.array([0]), weights[self.player][None], weights[self._other][None]))
+        arriving, visited = self._at_the_root(), []
         allowed = before + _SURGE * self._effort[aim] + _FEW
         for state, nodes, reach, share in self._pieces(arriving):
             going = self.asked < allowed and not stopped()
@@ -92,7 +93,7 @@ class Search:
             self._descend(state, nodes, reach, share * going, aim, arriving)
         while visited:
             self._settle(*visited.pop())
-        self._root = self._nodes[0].values[0] @ weights[self._other]
+        self._root = self._nodes[0].values[0] @ self._weights[self._other]
         expected = _GROWTH * self._effort[aim] + 1
         self._effort[aim] += max(self.asked - before, expected / 2)
         if self.asked >= allowed:
@@ -103,11 +104,9 @@ class Search:
     def found(self) -> Iterator[tuple[int, list[History], np.ndarray, np.ndarray]]:
         """Where the found response meets the policy: a state, its histories, the chance of each
         before card removal and public chance, and the mover's mixes by move, history and hand."""
-        arriving: defaultdict[int, list[tuple[np.ndarray, ...]]] = defaultdict(list)
-        weights, graph = self._weights, self._graph
-        if self._nodes[0].live[0]:
-            root = (np.array([0]), weights[self.player][None], weights[self._other][None])
-            arriving[0].append(root)
+        if not self._nodes[0].live[0]:
+            return
+        graph, arriving = self._graph, self._at_the_root()
         for state, nodes, reach, share in self._pieces(arriving):
             opened, kind = self._nodes[state], graph.kind[state]
             reaches, shares = self._reaches(state, nodes, reach), [share] * len(graph.labels[state])
@@ -127,12 +126,14 @@ class Search:
                 yield state, histories, chances, played / np.where(total, total, 1)
             for move, after in enumerate(graph.successors(state).tolist()):
                 children = opened.child[nodes, move]
-                if (kept := (children >= 0) & shares[move].any(axis=1)).any():
-                    arriving[after].append(
-                        (children[kept], reaches[move][kept], shares[move][kept])
-                    )
+                if (met := (children >= 0) & shares[move].any(axis=1)).any():
+                    arriving[after].append((children[met], reaches[move][met], shares[move][met]))
 
-    def _pieces(self, arriving: dict[int, list[tuple[np.ndarray, ...]]]) -> Iterator[Any]:
+    def _at_the_root(self) -> Arrivals:
+        reach, share = self._weights[self.player], self._weights[self._other]
+        return defaultdict(list, {0: [(np.array([0]), reach[None], share[None])]})
+
+    def _pieces(self, arriving: Arrivals) -> Iterator[Any]:
         """A state with some of its nodes, the policy's reach, and the responder's; in order."""
         for state in range(len(self._graph.kind)):
             if state in arriving and self._graph.kind[state] != TERMINAL:
@@ -148,20 +149,20 @@ class Search:
         reach: np.ndarray,
         share: np.ndarray,
         aim: int,
-        arriving: defaultdict[int, list[tuple[np.ndarray, ...]]],
+        arriving: Arrivals,
     ) -> None:
         """`share` is the weight of the responder's hands that could gain by coming here."""
         graph, opened, kind = self._graph, self._nodes[state], int(self._graph.kind[state])
-        threshold = self._threshold[aim]
+        threshold, enough = self._threshold[aim], _OPENING * self._threshold[aim]
         if kind in self._members:
             own, other = (reach, share) if kind == self.player else (share, reach)
             at_stake = own * other.sum(axis=1, keepdims=True) * self._spread(state)
             self._ask(state, nodes, at_stake > threshold)
         shares: Any = [share] * int(graph.move_count[state])
-        if kind == self._other:
-            shares = share * (
-                self._promise(state, nodes, reach, aim) if self._free else opened.mixes(nodes)
-            )
+        if kind == self._other and self._free:
+            shares = share * self._promise(state, nodes, reach, aim)
+        elif kind == self._other:
+            shares = share * opened.mixes(nodes)
         elif kind == self.player and self._free:
             # New answers may show that the responder should not have come here at all.
             shares = [share * (opened.live[nodes] > 0)[:, None]] * len(shares)
@@ -171,14 +172,13 @@ class Search:
                 continue
             own, other = reaches[move], shares[move] * self._possible(self._other, after)
             children = opened.child[nodes, move]
-            wanted = (
-                own.max(axis=1) * other.sum(axis=1) * self._spread(after) > _OPENING * threshold
-            )
+            wanted = own.max(axis=1) * other.sum(axis=1) * self._spread(after) > enough
             if (inside := children >= 0).any():
                 below, held = self._nodes[after], children[inside]
                 doubt = (below.values[held, aim] - below.values[held, FOUND]) * other[inside]
+                # New answers above have let more hands through since it was valued.
                 stale = below.live[held] != np.count_nonzero(own[inside], axis=1)
-                wanted[inside] = stale | (doubt.sum(axis=1) > _OPENING * threshold) & wanted[inside]
+                wanted[inside] = stale | (wanted[inside] & (doubt.sum(axis=1) > enough))
             if (new := wanted & ~inside).any():
                 label, below = graph.labels[state][move], self._at(after)
                 self.bytes -= below.bytes
@@ -203,9 +203,8 @@ class Search:
         for copy, own in enumerate(np.split(wanted, self._copies[mover], axis=1)):
             rows, hands = np.nonzero(own)
             if len(rows):
-                answers = self._members[mover][copy].ask(
-                    state, opened.histories, nodes[rows], hands
-                )
+                ask = self._members[mover][copy].ask
+                answers = ask(state, opened.histories, nodes[rows], hands)
                 given = slice(len(answers))
                 opened.record(nodes[rows[given]], copy * own.shape[1] + hands[given], answers)
                 self.asked += len(answers)
@@ -240,10 +239,8 @@ class Search:
             values += self._closed(state, reach) * (opened.row[nodes] == 0)[:, None]
         else:
             unasked = opened.row[nodes] == 0 if kind == self.player else 0
-            values, reaches = (
-                self._closed(state, reach * unasked),
-                self._reaches(state, nodes, reach),
-            )
+            values = self._closed(state, reach * unasked)
+            reaches = self._reaches(state, nodes, reach)
             for move, after in enumerate(self._graph.successors(state).tolist()):
                 children = opened.child[nodes, move]
                 if (inside := children >= 0).any():
@@ -268,9 +265,8 @@ class Search:
         elif ending is not None and self._free and graph.kind[state] == self._other:
             found = plain
         values = np.stack((found, plain + _OPTIMISM * (most - plain), most), axis=1)
-        return (
-            values if self._copies[self._other] == 1 else np.tile(values, self._copies[self._other])
-        )
+        copies = self._copies[self._other]
+        return values if copies == 1 else np.tile(values, copies)
 
     def _extremes(self) -> tuple[np.ndarray, np.ndarray]:
         """The least and the most that a unit of reach can gain the responder from each state.
