@@ -33,6 +33,8 @@ def leak_text(game: Game, player: int, leak: Loss, against: str = "best response
         f"{move} {100 * leak.mix[move]:.3g}% of the time (worth {_amount(worths[move])})"
         for move in worst[:_MOVES_NAMED]
     )
+    if len(worst) > _MOVES_NAMED:
+        moves += ", among other worse moves"
     return (
         f"{place}, in {100 * leak.reach:.3g}% of games, it plays {moves}, where {leak.better} is "
         f"worth {_amount(best)}. That costs {leak.loss:.3g} a game against {opponent}."

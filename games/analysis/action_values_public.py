@@ -5,6 +5,7 @@ See `action_values.py`. As in the referee, `player` owns the opposing strategy.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -101,7 +102,7 @@ class PublicActionValues(PublicBestResponse):
             mixes, offered = mixes_at(state, here.own_node), gains.copy()
             for move, after in enumerate(self.graph.successors(state).tolist()):
                 # A move that the opponent has no answer to would only seem to be better.
-                if self._then and self.graph.kind[after] != TERMINAL:
+                if self._then and self._opponent_moves_from[after]:
                     offered[move, self.tree.child(here.node, move) < 0] = -np.inf
             missed = np.maximum(offered.max(axis=0) - gains, 0)
             losses = here.own_reach * (mixes * missed).sum(axis=0)
@@ -139,6 +140,14 @@ class PublicActionValues(PublicBestResponse):
         moves = tree.moves_of(self._advised)
         chosen = np.concatenate(choices)[position[tree.parent[moves]]] == tree.move[moves, None]
         return PublicStrategy(self._game, self._advised, tree, chosen.astype(np.float64))
+
+    @cached_property
+    def _opponent_moves_from(self) -> np.ndarray:
+        """By state: whether the opponent may yet move. After an all-in, only chance does."""
+        moves = self.graph.kind == self.player
+        for state in reversed(range(len(moves))):
+            moves[state] |= moves[self.graph.successors(state)].any()
+        return moves
 
     def _walk(
         self,

@@ -310,6 +310,18 @@ def test_mending_a_leak_wins_what_it_is_said_to_cost(name, limits):
         assert mended.value - before == pytest.approx(leak.loss, rel=1e-2 if limits else 1e-9)
 
 
+@pytest.mark.parametrize("limits", [{}, {"max_nodes": 1}], ids=["listed", "searched"])
+def test_folding_aces_to_an_all_in_is_a_leak_though_a_card_is_to_come(limits):
+    def timid(batch):
+        return np.eye(len(batch.actions))[batch.legal.argmax(axis=1)]
+
+    game = load_game("holdem:board=Qs9d5h2c,pot=100,stack=100,bets=allin,oop=4c3d,ip=AsAh")
+    [leak] = evaluate(game, (None, timid), **limits).leaks(1)
+    assert (leak.infoset, leak.better) == ("AsAh|allin", "call")
+    # Six of the 44 rivers make the straight. A call wins 200 or loses 100, and a fold gets nothing.
+    assert leak.loss == near((38 * 200 - 6 * 100) / 44)
+
+
 def test_whole_dictionaries_are_held_to_the_same_rules():
     game = load_game("kuhn")
     first, second = random_mixes(game, 1)
