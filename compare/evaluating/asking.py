@@ -96,7 +96,7 @@ class _Pace:
 
 def for_search(game: PublicGame, seats: Seats, budget: Budget) -> dict[int, list[search.Member]]:
     def member(each: Member) -> search.Member:
-        ask = _Function(game, each.plays, budget) if callable(each.plays) else _Stored(each.plays)
+        ask = _Function(game, each.plays, budget) if callable(each.plays) else _stored(each.plays)
         return search.Member(each.weight, ask)
 
     return {player: [*map(member, own)] for player, own in seats.items()}
@@ -130,17 +130,13 @@ class _Function:
         return np.concatenate(answers).reshape(-1, width)
 
 
-class _Stored:
-    def __init__(self, strategy: Any) -> None:
-        public.mixes_of(strategy, strategy.exact)
-        self._strategy = strategy
+def _stored(strategy: Any) -> search.Ask:
+    public.mixes_of(strategy, strategy.exact)  # refuses what is no strategy
 
-    def __call__(
-        self, state: int, lines: Sequence[History], line: np.ndarray, hand: np.ndarray
-    ) -> np.ndarray:
-        strategy, (distinct, place) = self._strategy, np.unique(line, return_inverse=True)
-        nodes = (
-            strategy.tree.find(strategy.game.graph.follow(lines[each])[0]) for each in distinct
-        )
+    def ask(state: int, lines: Sequence[History], line: np.ndarray, hand: np.ndarray) -> np.ndarray:
+        distinct, place = np.unique(line, return_inverse=True)
+        nodes = (strategy.tree.find(strategy.game.graph.follow(lines[n])[0]) for n in distinct)
         tables = np.array([strategy.table(node, state) for node in nodes], dtype=np.float64)
         return tables[place, :, hand]
+
+    return ask

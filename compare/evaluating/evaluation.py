@@ -120,11 +120,9 @@ def evaluate(
 
 def loaded(game: Any, settings: Settings) -> Game:
     """A game that is loaded already needs no watching, which would cost more than judging it."""
-    return (
-        load_unwatched(game, settings.max_nodes)
-        if isinstance(game, Game)
-        else load_within(game, settings)
-    )
+    if isinstance(game, Game):
+        return load_unwatched(game, settings.max_nodes)
+    return load_within(game, settings)
 
 
 def evaluation(

@@ -102,22 +102,21 @@ def _judge_searched(
 
     found = evaluation(game, seats, strategies, budget, enough)
     bounds, least = figures(found)
-    verdict = _verdict(least, bounds.gap, target)
     what = "the policy's gap" if len(seats) == 2 else "the policy's shortfall from the game's value"
     most = bounds_text(least, bounds.gap)[1]
-    reason = {
+    reasons = {
         "holds": f"{what} is at most {most}, within the target of {target:g}.",
         "refuted": f"{what} is at least {floor_text(least)}, above the target of {target:g}.",
         "inconclusive": f"{what} is from {floor_text(least)} to {most}, and the target is "
         f"{target:g} ({found.reason or 'the value is not known closely enough'}).",
-    }[verdict]
+    }
     weaknesses = {
         player: tuple(_weakness(game, player, x, "best response") for x in found.leaks(player))
         for player in seats
         if least > 0 and game.names_of_hands(player)
     }
-    result = _verification(game, verdict, reason, bounds, least, found.value)
-    return replace(result, complete=found.complete), weaknesses
+    result = _verification(reference, bounds, least, reasons)
+    return replace(result, value=found.value, complete=found.complete), weaknesses
 
 
 _Judged = tuple[Verification, Solution | None]
@@ -126,23 +125,22 @@ _Judged = tuple[Verification, Solution | None]
 def _judge_both(strategies: list[Strategy], reference: Reference) -> _Judged:
     game, target = reference.game, reference.settings.gap
     bounds = bounds_of((strategies[0], strategies[1]), target)
-    least = bounds.gap - 4 * bounds.rounding
-    verdict = _verdict(least, bounds.gap, target)
     gap = f"the policy's gap is {gap_text(bounds.gap)}"
-    reason = {
+    reasons = {
         "holds": f"{gap}, within the target of {target:g}.",
         "refuted": f"{gap}, above the target of {target:g}.",
         "inconclusive": f"{gap}, and floats cannot tell it from the target of {target:g}.",
-    }[verdict]
+    }
+    result = _verification(reference, bounds, bounds.gap - 4 * bounds.rounding, reasons)
     solution = None
-    if verdict == "refuted" or bounds.gap > _NOTABLE_GAP * game.payoff_scale:
+    if result.verdict == "refuted" or bounds.gap > _NOTABLE_GAP * game.payoff_scale:
         solution = reference.solve(
             lambda run: (run.gap or 0) <= _NEAR_ENOUGH * bounds.gap,
             keep_profile=True,
             gap=min(target or 1, bounds.gap) * _NEAR_ENOUGH,
             time_limit=min(reference.settings.time_limit or _ADVICE_SECONDS, _ADVICE_SECONDS),
         )
-    return _verification(game, verdict, reason, bounds, least, bounds.value), solution
+    return replace(result, value=bounds.value), solution
 
 
 def _judge_one(strategies: list[Strategy], reference: Reference) -> _Judged:
@@ -172,15 +170,15 @@ def _judge_one(strategies: list[Strategy], reference: Reference) -> _Judged:
         lower, upper = (secured, run.upper) if player == 0 else (run.lower, secured)
         bounds = Bounds(lower, upper, secured)
         least = _shortfall(player, secured, run)[0] - doubt
-    verdict, most = _verdict(least, bounds.gap, target), gap_text(bounds.gap)
-    reason = {
+    most = gap_text(bounds.gap)
+    reasons = {
         "holds": f"{whose} is within {most} of the game's value; the target is {target:g}.",
         "refuted": f"{whose} falls short of the game's value by at least {floor_text(least)}, "
         f"above the target of {target:g}.",
         "inconclusive": f"{whose} is within {most} of the game's value, and may or may not be "
         f"within the target of {target:g} ({ending(run)}).",
-    }[verdict]
-    return _verification(game, verdict, reason, bounds, least), solution
+    }
+    return _verification(reference, bounds, least, reasons), solution
 
 
 def _settled(least: float, most: float, target: float) -> bool:
@@ -188,20 +186,16 @@ def _settled(least: float, most: float, target: float) -> bool:
     return most <= target or (least > target and most - least <= _NEAR_ENOUGH * least)
 
 
-def _verdict(least: float, most: float, target: float) -> Verdict:
-    return "holds" if most <= target else "refuted" if least > target else "inconclusive"
-
-
 def _verification(
-    game: Game,
-    verdict: Verdict,
-    reason: str,
-    bounds: Bounds,
-    least: float,
-    value: float | None = None,
+    reference: Reference, bounds: Bounds, least: float, reasons: dict[str, str]
 ) -> Verification:
-    figures, least = (bounds.lower, bounds.upper, bounds.gap, bounds.exact), max(0.0, least)
-    return Verification(game.name, verdict, reason, *figures, value=value, least_gap=least)
+    """The verdict on a shortfall from `least` to `bounds.gap`, with its reason."""
+    game, target = reference.game.name, reference.settings.gap
+    verdict: Verdict = "holds"
+    if bounds.gap > target:
+        verdict = "refuted" if least > target else "inconclusive"
+    figures = (bounds.lower, bounds.upper, bounds.gap, bounds.exact)
+    return Verification(game, verdict, reasons[verdict], *figures, least_gap=max(0.0, least))
 
 
 def _shortfall(player: int, secured: float, run: Run) -> tuple[float, float]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..definition import CHANCE, TERMINAL
+from ..public.graph import PublicGraph
 from ..public.histories import PublicTree
 from ..public.nodes import PublicChance
 from ..public.strategy import PublicStrategy, locate
@@ -45,12 +46,12 @@ class _Trail:
         self.move += [move] * len(parents)
         return np.arange(len(self.parent) - len(parents), len(self.parent))
 
-    def moves(self, number: int) -> list[int]:
+    def history(self, number: int, graph: PublicGraph) -> str:
         moves = []
         while number:
             moves.append(self.move[number])
             number = self.parent[number]
-        return moves[::-1]
+        return PublicTree.of_histories(graph, [moves[::-1]])[0].histories[-1]
 
 
 class PublicActionValues(PublicBestResponse):
@@ -118,7 +119,7 @@ class PublicActionValues(PublicBestResponse):
         names = self._game.hands[self._advised].names
         found.sort(key=lambda each: -each[0])
         for loss, own_reach, hand, number, better in found[:count]:
-            yield loss, own_reach, f"{names[hand]}|{self._history(trail.moves(number))}", better
+            yield loss, own_reach, f"{names[hand]}|{trail.history(number, self.graph)}", better
 
     def best_response(self) -> PublicStrategy:
         trail = _Trail()
@@ -214,13 +215,6 @@ class PublicActionValues(PublicBestResponse):
             if (outside := children < 0).any():
                 values[-1][outside] = self._off_tree(successor, endings)[outside]
         return np.array(values)
-
-    def _history(self, moves: Sequence[int]) -> str:
-        state, labels = 0, []
-        for move in moves:
-            labels.append(self.graph.labels[state][move])
-            state = int(self.graph.successors(state)[move])
-        return " ".join(labels)
 
 
 def _mixes_by_node(own: PublicStrategy) -> Callable[[int, np.ndarray], np.ndarray]:

@@ -153,13 +153,11 @@ class _WholePublicGame(WholeGame):
         if self._game.size.nodes > _MOST_NODES_FLATTENED:
             return measure((first, second))
         referee, places = self._flattened
-        dense = [
-            each if len(each.tree) == len(self._tree) else self._dense(each)
-            for each in (first, second)
-        ]
-        return referee.measure(
-            [_floats(each).take(at) for each, at in zip(dense, places, strict=True)]
-        )
+        mixes = []
+        for each in (first, second):
+            dense = each if len(each.tree) == len(self._tree) else self._dense(each)
+            mixes.append(_floats(dense).take(places[each.player]))
+        return referee.measure(mixes)
 
     @cached_property
     def _flattened(self) -> tuple[RepeatedReferee, list[np.ndarray]]:
@@ -198,10 +196,8 @@ class _WholePublicGame(WholeGame):
 
     def _blank(self, game: Any, player: int) -> PublicStrategy:
         """Makes the default move, as hands that cannot be held go on doing."""
-        column = self._defaults[player][:, None]
-        return PublicStrategy(
-            game, player, self._tree, column.repeat(game.graph.hand_count[player], axis=1)
-        )
+        defaults = self._defaults[player][:, None].repeat(game.graph.hand_count[player], axis=1)
+        return PublicStrategy(game, player, self._tree, defaults)
 
     @cached_property
     def _defaults(self) -> list[np.ndarray]:
