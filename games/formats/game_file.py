@@ -35,7 +35,8 @@ def read_game_file(path: str, options: str, name: str, max_nodes: int) -> Tree:
         return matrix_of_array(_array(path)).game(name, max_nodes)
     if suffix not in _GAMBIT and not gambit and head:
         known = f"Those end in {', '.join((*_GAMBIT, *_TABLES))} or .npy, or are file.py:Name."
-        raise FormatError(f"{path} is not a game file. {known}")
+        spot = f" A hold'em spot is named holdem:{path}." if suffix == ".toml" else ""
+        raise FormatError(f"{path} is not a game file. {known}{spot}")
     text = read_text(path, max(MAX_FILE_BYTES, _BYTES_PER_NODE * max_nodes), RAISE_THE_LIMIT)
     strategic = re.match(r"\s*NFG", text, re.I) or (suffix == ".nfg" and not gambit)
     return (read_nfg if strategic else read_efg)(text, name, max_nodes)
