@@ -27,7 +27,9 @@ def test_fractions_of_any_length(cli):
 def test_search(cli):
     result = cli("dice", "--search", "--dice", 4, "--json")
     assert (result.code, result.json["search"]["weakest"]) == (0, "2/3")
-    assert "Proved: no 3 dice" in cli("dice", "--search", "--faces", 2).out
+    none = " ".join(cli("dice", "--search", "--faces", 2).out.split())
+    assert "Proved: no 3 dice" in none
+    assert "The proof is CP-SAT's" in none
     assert cli("dice", "--search", "--faces", 50, "--time-limit", 0.01).code == 3
 
 

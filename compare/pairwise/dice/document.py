@@ -22,6 +22,7 @@ from .search import Search
 from .wording import chance_cell, chance_text, rolls_text, spans_text, stretches_text
 
 # A longer sweep shows its first round, its last, and the first few in which something turns.
+_WHOSE_PROOF = "The proof is CP-SAT's, and nashcheck has not checked it."
 _MOST_ROUNDS = 4
 _MOST_FACES = 60
 _OUTCOMES = {1: Cell("+1", 1, tone="good"), 0: Cell("0", 0), -1: Cell("-1", -1, tone="bad")}
@@ -62,14 +63,15 @@ def search_paragraph(search: Search) -> Paragraph:
     what, outcomes = f"{search.count} dice with {search.faces} faces", search.faces**2
     if search.weakest is None:
         if search.proved:
-            return Paragraph(f"Proved: no {what} each beat the next over half the time.", "good")
+            none = f"no {what} each beat the next over half the time"
+            return Paragraph(f"Proved: {none}. {_WHOSE_PROOF}", "good")
         return Paragraph(f"The search stopped before it found a cycle of {what}.", "unsure")
     weakest, bound = (int(chance * outcomes) for chance in (search.weakest, search.bound))
     reduced = f" = {search.weakest}" if search.weakest.denominator != outcomes else ""
     found = f"a weakest link of {weakest}/{outcomes}{reduced} ({percent(search.weakest)})"
     if search.proved:
-        return Paragraph(f"Proved best for a cycle of {what}: {found}.", "good")
-    limit = f"none has more than {bound}/{outcomes}"
+        return Paragraph(f"Proved best for a cycle of {what}: {found}. {_WHOSE_PROOF}", "good")
+    limit = f"by CP-SAT's bound, none has more than {bound}/{outcomes}"
     return Paragraph(f"Not proved best: this cycle of {what} has {found}; {limit}.", "unsure")
 
 

@@ -28,7 +28,7 @@ class Search:
     weakest: Fraction | None
     # No cycle has a stronger weakest link than this.
     bound: Fraction
-    # That these dice are best; or, without dice, that there is no such cycle.
+    # That CP-SAT, whose proof is not checked, calls these dice best; or, without dice, impossible.
     proved: bool
 
     def to_json(self) -> dict[str, Any]:
@@ -74,13 +74,18 @@ def search_dice(
     status = solver.solve(model, Reporter())
     if status == cp_model.INFEASIBLE:
         return Search(count, faces, None, None, Fraction(1, 2), True)
-    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+    if status == cp_model.UNKNOWN:
         return Search(count, faces, None, None, Fraction(1), False)
+    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        raise RuntimeError(f"CP-SAT refused the model of the dice: {solver.solution_info()}")
     dice = _smallest_dice([[solver.value(each) for each in die] for die in beaten])
     (table,) = odds_tables(dice, [1])
     weakest = min(table[die - 1][die].win for die in range(count))
     bound = Fraction(round(solver.best_objective_bound), outcomes)
-    return Search(count, faces, dice, weakest, bound, weakest == bound)
+    if weakest > bound:
+        raise RuntimeError(f"CP-SAT's bound of {bound} is wrong: its own dice reach {weakest}")
+    proved = status == cp_model.OPTIMAL and weakest == bound
+    return Search(count, faces, dice, weakest, bound, proved)
 
 
 def _model(model: Any, count: int, faces: int) -> tuple[Any, list[list[Any]]]:

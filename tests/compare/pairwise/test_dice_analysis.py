@@ -112,6 +112,20 @@ def test_the_search_proves_the_known_best(count, best):
     assert min(wins(analyse_dice(found.dice).single, found.dice.names)) == best
 
 
+def test_a_bound_without_an_optimal_status_proves_nothing(monkeypatch):
+    from ortools.sat.python import cp_model
+
+    solve = cp_model.CpSolver.solve
+
+    def stopped_early(*arguments):
+        solve(*arguments)
+        return cp_model.FEASIBLE
+
+    monkeypatch.setattr(cp_model.CpSolver, "solve", stopped_early)
+    found = search_dice(3, 3)
+    assert (found.weakest, found.bound, found.proved) == (F(5, 9), F(5, 9), False)
+
+
 @pytest.mark.parametrize("faces", [2, pytest.param(3, marks=pytest.mark.slow)])
 def test_the_search_agrees_with_trying_all_dice(faces):
     dice = list(combinations_with_replacement(range(3 * faces), faces))
