@@ -19,7 +19,8 @@ _FACE = re.compile(r"((faces?|sides?|values?|pips|f|s|v) ?)\d*|\d+( ?(st|nd|rd|t
 _WEIGHT = re.compile(r"counts?|times|copies|weight|frequency|n|(?P<chance>prob(ability)?|chance|p)")
 _INDEX = re.compile(r"|#|no|nr|id|index|unnamed 0|(face|side)s?( no| number| #)?")
 _SUMMARY = re.compile(r"(grand )?total|sum|mean|average|avg|median|notes?|comments?|remarks?")
-_TYPED = re.compile(r"([^=:]+)[=:]\W*?([-+\u2212.]?\d.*)", re.S)
+_IS = re.compile(r"[=:]| has (?:the )?(?:sides|faces):?")
+_TYPED = re.compile(rf"[^=:]+(?:{_IS.pattern})\W*?[-+\u2212.]?\d.*", re.S)
 
 
 def read_dice(path: PathLike, options: TableOptions) -> DiceSet:
@@ -31,7 +32,7 @@ def read_dice(path: PathLike, options: TableOptions) -> DiceSet:
     else:
         find_labels(layout, _holds_faces, wary=False)
         dice, form = _tabled(layout)
-    sizes = " to ".join(map(str, {f(len(d.faces) for d in dice): 0 for f in (min, max) if dice}))
+    sizes = " or ".join(map(str, sorted({len(die.faces) for die in dice})))
     names = "named" if any(die.name for die in dice) else "unnamed"
     what = f"{len(dice)} {names} dice of {sizes} faces, with {form}"
     return DiceSet.checked(str(path), dice, layout.summary(what) if dice else ())
@@ -80,7 +81,7 @@ def _tabled(layout: Layout) -> tuple[list[GivenDie], str]:
     numbered = rest in (["value"], ["pips"]) and bool(_INDEX.fullmatch(first))
     repeated = layout.labels is not None and len({*names.values()}) < len(names) and not lists
     if weight or (repeated and (numbered or len(rest) <= bool(told.columns))):
-        layout.keep(layout.columns[numbered:])
+        layout.keep(layout.columns[1:] if numbered else layout.columns)
         return _gathered(layout, names, bool(weight and weight["chance"])), "a face in each row"
     for row in [row for row in names if _SUMMARY.fullmatch(heading(names[row]))]:
         layout.drop_row(row, "names no faces")
@@ -96,8 +97,12 @@ def _tabled(layout: Layout) -> tuple[list[GivenDie], str]:
         faces = series if series[1:] else lists if len(lists) == 1 else unlisted
     layout.keep(faces)
     listed = len(faces) == 1 and bool(lists)
-    lines = {(r, layout.labels): [(r, c) for c in faces] for r in _rows_of_dice(layout)}
-    return [_die(sheet, *line, listed) for line in lines.items()], "a die in each row"
+    # A lone capital above dice that are named by capitals is no title, but a die without faces.
+    rows = [layout.rows[0] - 1, *layout.rows]
+    capitals = all(re.fullmatch("[A-Z]", sheet.rows[row][layout.labels or 0]) for row in rows)
+    rows = rows if capitals and rows[0] >= 0 else layout.rows
+    dice = [_die(sheet, (r, layout.labels), [(r, c) for c in faces], listed) for r in rows]
+    return dice, "a die in each row"
 
 
 def _is_by_column(layout: Layout, titles: list[str]) -> bool:
@@ -115,16 +120,7 @@ def _is_by_column(layout: Layout, titles: list[str]) -> bool:
     return by_column
 
 
-def _rows_of_dice(layout: Layout) -> list[int]:
-    """The row above the faces is a die without any, if it starts with a name just like theirs."""
-    cells, above, side = layout.sheet.rows, layout.rows[0] - 1, layout.labels or 0
-    alike = {len(cells[row][side]) for row in (above, *layout.rows)} == {1} and above >= 0
-    return [above] * (alike and cells[above][side].isupper()) + layout.rows
-
-
-def _die(
-    sheet: Sheet, label: tuple[int, int | None], spots: list[tuple[int, int]], listed: bool = False
-) -> GivenDie:
+def _die(sheet: Sheet, label: tuple, spots: list[tuple], listed: bool = False) -> GivenDie:
     """A shorter die ends early, but a hole among the faces is a fault."""
     name = "" if label[1] is None else sheet.rows[label[0]][label[1]].rstrip(":=")
     while spots and sheet.rows[spots[-1][0]][spots[-1][1]].lower() in ("", "-", "na", "nan", "n/a"):
@@ -135,7 +131,7 @@ def _die(
 
 def _typed(layout: Layout, row: int) -> GivenDie:
     sheet, (first, *rest) = layout.sheet, layout.columns
-    name, _, sheet.rows[row][first] = sheet.rows[row][first].replace(":", "=").partition("=")
+    name, _, sheet.rows[row][first] = _IS.sub("=", sheet.rows[row][first]).partition("=")
     die = _die(sheet, (row, None), [(row, column) for column in rest])
     return GivenDie(name, sheet.parsed(_faces_in, row, first) + die.faces, die.place)
 

@@ -1,11 +1,10 @@
 """A payoff matrix from a table: as a grid, or as a list of row, column and payoff."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from statistics import mean
-from typing import Any
+from itertools import product, takewhile
 from unicodedata import normalize
 
 from ..errors import FormatError
@@ -19,11 +18,11 @@ from ..tables.sheet import AFTER_THE_NAME, DecimalMark, Labels, TableOptions, re
 from ..tree.builder import RAISE_THE_LIMIT
 from ..tree.matrix import Matrix, unequal_sums
 
-_ROOM_FOR_LABELS = 10_000
+_LABEL_ROOM = 10_000
 _PAIR = re.compile(r"[(\[]?([^,;()\[\]]+)[,;]([^,;()\[\]]+)[)\]]?")
-_COMBINE: dict[str, Callable] = {"total": sum, "sum": sum, "min": min, "max": max}
-_COMBINE |= dict.fromkeys(("mean", "average"), mean)
-_SUMMARY = re.compile(rf"(?i)((row|col|column|grand)\W*)?({'|'.join(_COMBINE)})(imum|ima|s)?\W*")
+_FIGURES = "(?P<total>totale?|sum|summe)|(?P<mean>mean|average|avg)|(?P<min>min)|(?P<max>max)"
+_WORDS = f"{_FIGURES}|all|worst|best"  # These three name moves too, and only get a note.
+_SUMMARY = re.compile(rf"(?i)(?:(?:row|col|column|grand)\W*)?(?:{_WORDS})(?:imum|ima|s|.case)?\W*")
 _SEAT, _MOVE = "(p|player|var|action|move|strategy)", "( (action|move|strategy|player|index))?"
 _LIST = {
     "row": f"(row|i|{_SEAT} 1|level 0){_MOVE}",
@@ -46,8 +45,7 @@ def read_matrix(
 ) -> Matrix:
     """The options settle what the file leaves open."""
     told = TableOptions(sheet, decimal, cells, columns, labels, AFTER_THE_NAME)
-    most = max_nodes + _ROOM_FOR_LABELS
-    grid = read_sheet(path, replace(told, max_cells=most, hint=RAISE_THE_LIMIT))
+    grid = read_sheet(path, replace(told, max_cells=max_nodes + _LABEL_ROOM, hint=RAISE_THE_LIMIT))
     layout = find_table(grid, _is_payoff, lambda row: _list_columns(grid.rows[row]))
     listed = _is_list(layout)
     matrix = _listed(layout, average) if listed else _gridded(layout, quick=not average)
@@ -65,7 +63,8 @@ def _is_payoff(text: str) -> bool:
 
 def _list_columns(titles: list[str]) -> list[int]:
     found = titled(titles, _LIST)
-    return [found[role][0] for role in _LIST if role in found] * (found.keys() >= {*[*_LIST][:3]})
+    enough = found.keys() >= {"row", "column", "payoff"}
+    return [found[role][0] for role in _LIST if role in found and enough]
 
 
 def _is_list(layout: Layout) -> bool:
@@ -90,7 +89,7 @@ def _is_list(layout: Layout) -> bool:
     doubt = f"this may be a list of row, column and payoff ({as_list}) or a matrix ({as_grid})."
     if whole and (worded or all(map(counts_up, moves))):
         raise sheet.fault(doubt, layout.rows[0])
-    if whole:
+    if whole or (len(pairs) == len(first) and all(counts_up(sorted(each)) for each in moves)):
         layout.note(f"{doubt} It is read as a matrix.")
     return False
 
@@ -119,23 +118,28 @@ def _gridded(layout: Layout, quick: bool) -> Matrix:
     again = [r for r in range(rows[0], rows[-1]) if top and cells[r] == cells[layout.header or 0]]
     if again and len(set(side)) < len(side):
         raise sheet.fault("a second matrix starts here", again[0])
+    if len(side) > 2 and all(side) and 2 * len({*side}) <= len(side) and not sheet.options.labels:
+        ways = sheet.option("columns", "1,2,3"), sheet.option("labels", "both" if top else "rows")
+        doubt = "the rows' labels repeat, so this may be a list ({}) or a matrix ({})."
+        raise sheet.fault(doubt.format(*ways), rows[0])
     if side[1:] and side[-1] not in top and not any(cells[rows[-1]][c] for c in columns):
         layout.drop_row(rows.pop(), "has no payoffs")
         side.pop()
-    summed = [bool(labels and _SUMMARY.fullmatch(labels[-1])) for labels in (side, top)]
+    below, beside = _summaries(side), _summaries(top)
     pointed = sheet.delimiter not in (";", None) and sheet.options.decimal != "comma"
-    if quick and pointed and not any(summed):
+    if quick and pointed and not (below or beside):
         texts = [line[c] for line in map(cells.__getitem__, rows) for c in columns]
         if decimals := plain_decimals(texts, len(rows)):
             return Matrix(decimals, side or None, top or None)
-    if all(summed):
-        # Row minima and column maxima leave their common corner empty.
-        cells[rows[-1]][columns[-1]] = cells[rows[-1]][columns[-1]] or "0"
+    # Row minima and column maxima leave their common corner empty.
+    for row, column in product(rows[len(rows) - below :], columns[len(columns) - beside :]):
+        cells[row][column] = cells[row][column] or "0"
     payoffs, constant_sum = _payoffs(layout, columns)
-    below = _sums_up(layout, side, payoffs, summed[1])
-    beside = _sums_up(layout, top, list(zip(*payoffs, strict=True)), summed[0])
-    payoffs = [row[: len(row) - beside] for row in payoffs[: len(payoffs) - below]]
-    return Matrix(payoffs, side or None, top or None, constant_sum=constant_sum)
+    by_column = list(zip(*payoffs, strict=True))
+    height = _moves(layout, side, by_column[: len(columns) - beside])
+    width = _moves(layout, top, payoffs[: len(rows) - below])
+    payoffs = [row[:width] for row in payoffs[:height]]
+    return Matrix(payoffs, side[:height] or None, top[:width] or None, constant_sum=constant_sum)
 
 
 def _payoffs(layout: Layout, columns: list[int]) -> tuple[list[list[Exact]], Exact]:
@@ -151,7 +155,7 @@ def _payoffs(layout: Layout, columns: list[int]) -> tuple[list[list[Exact]], Exa
             way = f"Write {sheet.option('decimal', 'comma')}, or put pairs in brackets: (3, 1)."
             raise sheet.fault(f"each cell may be one number or two payoffs. {way}", *spots[first])
     values = {text: _pair(text) if paired else [sheet.number(*at)] for text, at in spots.items()}
-    total = sum(values[first]) * paired
+    total = sum(values[first]) if paired else 0
     if odd := paired and next((text for text in spots if sum(values[text]) != total), None):
         raise unequal_sums(sheet.name, *((sheet.place(*spots[t]), values[t]) for t in (first, odd)))
     return [[values[cells[r][c]][0] for c in columns] for r in layout.rows], total
@@ -163,14 +167,27 @@ def _pair(text: str) -> list[Exact]:
     return (parts and values_of(parts.groups())) or []
 
 
-def _sums_up(layout: Layout, labels: list[str], lines: Sequence[Any], crossed: bool) -> bool:
-    """Whether the last line is what its label says of those before. If so the label is dropped."""
-    if len(labels) < 3 or not (word := _SUMMARY.fullmatch(labels[-1])):
-        return False
-    entries = list(zip(*lines, strict=True))
-    entries = entries[:-1] if crossed and entries[1:] else entries
-    fits = all(_COMBINE[word[3].lower()](map(Fraction, e[:-1])) == e[-1] for e in entries)
-    doubt = f"may be a summary, but does not fit, and is read as a move.{layout.sheet.say_where}"
-    layout.note(f"{quoted(word[0])} {'sums up the others: left out.' if fits else doubt}")
-    del labels[len(labels) - fits :]
-    return fits
+def _summaries(labels: list[str]) -> int:
+    """How many labels at the end are words such as Total. Two moves must come first."""
+    return len([*takewhile(_SUMMARY.fullmatch, reversed(labels[2:]))])
+
+
+def _moves(layout: Layout, labels: list[str], lines: Sequence[Sequence[Exact]]) -> int:
+    """How many entries of each line are payoffs. Those after them are its total or the like."""
+    count = len(lines[0]) - _summaries(labels)
+    while count < len(labels) and not all(_sums_up(line, labels, count) for line in lines):
+        doubt = "may be a summary, but is not clearly one, and is read as a move."
+        layout.note(f"{quoted(labels[count])} {doubt}{layout.sheet.say_where}")
+        count += 1
+    for label in labels[count:]:
+        layout.note(f"{quoted(label)} sums up the others: left out.")
+    return count
+
+
+def _sums_up(line: Sequence[Exact], labels: list[str], count: int) -> bool:
+    """Whether the entries from `count` on are what their labels say of those before."""
+    payoffs, mean = line[:count], Fraction(sum(line[:count]), count)
+    fitting = {"total": [sum(payoffs)], "min": [min(payoffs)], "max": [max(payoffs)]}
+    fitting["mean"] = [mean, *(round(mean, places) for places in range(1, 17))]
+    words = [word.lastgroup or "" for word in map(_SUMMARY.fullmatch, labels[count:]) if word]
+    return all(n in fitting.get(word, ()) for n, word in zip(line[count:], words, strict=True))

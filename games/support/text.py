@@ -2,7 +2,6 @@
 
 import math
 import os
-from itertools import islice
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -12,8 +11,8 @@ from .files import PathLike
 
 MAX_FILE_BYTES = 500_000_000
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]
-_CHUNK, _MOST_QUOTED = 1 << 20, 40
+_ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+_MOST_QUOTED = 40
 
 
 def read_bytes(path: PathLike, max_bytes: int = MAX_FILE_BYTES, hint: str = "") -> bytes:
@@ -21,8 +20,7 @@ def read_bytes(path: PathLike, max_bytes: int = MAX_FILE_BYTES, hint: str = "") 
     try:
         with Path(path).open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe, which must be read to know
-            chunks = iter(lambda: file.read(_CHUNK), b"")
-            data = b"" if size > max_bytes else b"".join(islice(chunks, max_bytes // _CHUNK + 1))
+            data = b"" if size > max_bytes else file.read((size or max_bytes) + 1)
     except (OSError, ValueError) as error:
         cause = "it is a folder" if os.path.isdir(path) else getattr(error, "strerror", error)
         raise InputError(f"cannot read {path}: {cause}") from None
@@ -37,9 +35,9 @@ def read_text(path: PathLike, max_bytes: int = MAX_FILE_BYTES, hint: str = "") -
 
 def decode(data: bytes, name: str) -> str:
     """UTF-8, UTF-16, UTF-32 or Latin-1 as text with no byte-order mark and only `\\n` line ends."""
-    # A table is no prose. By its likeness to prose alone, valid UTF-8 often loses to Latin-1.
-    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    ordered = sorted(found, key=lambda each: (each.encoding != "utf_8", each.encoding != "cp1252"))
+    # The first three win wherever they fit: likeness to prose garbles one small table in 25.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    ordered = sorted(matches, key=lambda match: min(_ENCODINGS.index(match.encoding), 3))
     texts = (str(match).lstrip("\ufeff").rstrip("\x1a\0") for match in ordered)
     if (text := next((text for text in texts if "\0" not in text), None)) is None:
         raise FormatError(f"{name} is not a text file")

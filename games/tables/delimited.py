@@ -10,7 +10,7 @@ from itertools import islice
 from ..errors import FormatError
 from .numerals import is_number
 
-_SAMPLE_CHARACTERS, _SAMPLE_CELLS, _CHUNK = 20_000, 50, 1_000_000
+_SAMPLE_CHARACTERS, _SAMPLE_CELLS = 20_000, 50
 _DECLARED = re.compile(r'"?sep=([^"\n])"?[,;\t]*\n', re.I)
 _RULE = re.compile(r"^(?=.*(--|:-|==|──|^\|?-\|-))[-=+:| ─-╿]+$", re.M)
 _OUTER_BAR = re.compile(r"^ *\||\| *$", re.M)
@@ -31,13 +31,6 @@ def plain_text(text: str) -> tuple[str, str]:
     if delimiter == " " and _is_aligned(sample):
         return re.sub(r"(?m)^ +", "", _GAP.sub("\t", text)), "\t"
     return text.replace("\t", " ") if delimiter == " " else text, delimiter
-
-
-def rough_cell_count(text: str, delimiter: str) -> int:
-    """Found without taking memory. Half the delimiters may stand for no cell, as in padding."""
-    parts = (text[at : at + _CHUNK].split() for at in range(0, len(text), _CHUNK))
-    cells = sum(map(len, parts)) if delimiter == " " else text.count(delimiter) // 2
-    return max(cells, text.count("\n"))
 
 
 def split_rows(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
@@ -72,7 +65,7 @@ def _delimiter(sample: str) -> str:
     # Labels and titles hold spaces too, so spaces must do clearly better than any other mark.
     most = max(scores[mark][1] for mark in "\t;,|")
     best = max("\t;,|", key=lambda mark: (2 * scores[mark][1] >= most, scores[mark]))
-    clearly = numbers == rows or 2 * scores[best][1] < scores[" "][1]
+    clearly = (numbers == rows and 2 * len(rows) >= most) or 2 * scores[best][1] < scores[" "][1]
     if scores[" "][0] > scores[best][0] and (clearly or " [,1]" in sample or "\n[1,]" in sample):
         return " "
     return best if scores[best][1] else next((mark for mark in ";\t" if mark in sample), ",")

@@ -1,19 +1,18 @@
 """Tells a table's labels from its numbers. A number is a label only on evidence."""
 
 import re
-from collections.abc import Callable
 from itertools import pairwise
 
 from ..errors import FormatError
 from ..support.text import quoted
-from .layout import Layout, counts_up
+from .layout import CellTest, Layout, counts_up
 from .numerals import holds_number, values_of
 
 _CORNER = re.compile(r"^$|\\|^Unnamed: 0$|^(#|id|index|no\.?|nr\.?)$", re.I)
 _PERHAPS_CORNER = re.compile(r"/|\bvs\b|^(strateg|action|row|player|move|choice)\w*$", re.I)
 
 
-def find_labels(layout: Layout, is_value: Callable[[str], bool], wary: bool) -> None:
+def find_labels(layout: Layout, is_value: CellTest, wary: bool) -> None:
     """Set `labels` and keep the columns of values. `wary` doubts numbers that look like labels."""
     sheet, columns, told = layout.sheet, layout.columns, layout.sheet.options.labels
     body = [sheet.rows[row] for row in layout.rows]
@@ -25,7 +24,7 @@ def find_labels(layout: Layout, is_value: Callable[[str], bool], wary: bool) -> 
         side, words = (layout.column(columns[at]) for at in (before, before + 1))
         apart = sheet.column_numbers[columns[before + 1]] - 1 not in sheet.column_numbers
         if not before and layout.header is not None and counts_up(side):
-            held = held[all(words) :]
+            held = held[1:] if all(words) else held
         elif apart and before > held[0]:
             held, columns = [at for at in held if at <= before], columns[: before + 1]
             layout.rows = [r for r in layout.rows if any(sheet.rows[r][c] for c in columns)]
@@ -53,9 +52,7 @@ def find_labels(layout: Layout, is_value: Callable[[str], bool], wary: bool) -> 
         raise FormatError(f"{sheet.name} has labels and no numbers")
 
 
-def _numbers_as_labels(
-    layout: Layout, is_value: Callable[[str], bool], wary: bool
-) -> tuple[bool, bool]:
+def _numbers_as_labels(layout: Layout, is_value: CellTest, wary: bool) -> tuple[bool, bool]:
     """Whether the first row, and the first column, are labels though they hold numbers."""
     sheet, row, columns = layout.sheet, layout.rows[0], layout.columns
     first, down = sheet.rows[row], layout.column(columns[0])
@@ -66,20 +63,23 @@ def _numbers_as_labels(
         return f"the first {what} {quoted(' '.join(line))} may be labels ({yes}) or not ({no})."
 
     def judge(line: list[str], corner: str, numbers: str, labels: str) -> bool:
+        """`numbers` and `labels` are the values of the option that give each reading."""
         what, lines = ("row", len(down)) if line is across else ("column", len(across))
-        cornered, like = _CORNER.search(corner), _like_labels(line)
-        if lines < 2 or not (cornered or (wary and like)):
+        open_corner, label_like = _CORNER.search(corner), _like_labels(line)
+        if lines < 2 or not (open_corner or (wary and label_like)):
             return False
-        if cornered and (like or (not corner and len(set(line) - {""}) == len(line))):
+        if open_corner and (label_like or (not corner and len(set(line) - {""}) == len(line))):
             return True
+        # It is in doubt. Strong signs of labels are refused, and weak ones get a note.
         values = values_of(line) or [0]
         steps = {after - before for before, after in pairwise(values)}
-        even = len(steps) == 1 and len(line) > 2 and min(values[0], *steps) > 0
-        square, long = lines == len(line) + 1, len(line) - values[0] > 2 and lines != len(line)
-        named = cornered or _PERHAPS_CORNER.search(corner) or not all(map(is_value, line))
-        if named or (counts_up(line) and (square or long)) or (even and square):
+        even_steps = len(steps) == 1 and len(line) > 2 and min(values[0], *steps) > 0
+        leaves_square = lines == len(line) + 1
+        long_count = counts_up(line) and len(line) - values[0] > 2 and lines != len(line)
+        worded = open_corner or _PERHAPS_CORNER.search(corner) or not all(map(is_value, line))
+        if worded or long_count or (leaves_square and (even_steps or counts_up(line))):
             raise sheet.fault(doubt(what, line, numbers, labels), row, columns[0])
-        if min(values) >= 0 and (len(line) > 2 or square or corner != "0"):
+        if min(values) >= 0 and (len(line) > 2 or leaves_square or corner != "0"):
             layout.note(f"{doubt(what, line, numbers, labels)} It is read as numbers.")
         return False
 

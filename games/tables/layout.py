@@ -17,8 +17,11 @@ from ..support.options import unknown
 from ..support.text import quoted
 from .sheet import Sheet
 
+CellTest = Callable[[str], bool]
+
 _COMMENT = re.compile(r"# (?!\d+$)|//|```")
 _UNIT = re.compile(r"-?|%|\([^0-9]*\)|\[[^0-9]*\]")
+_OTHERWISE_DELIMITED = re.compile(r"(-?[\d.]++[,;\s]++){2,}-?[\d.]+")
 _SAMPLE, _MOST_NOTED = 100, 20
 
 
@@ -86,7 +89,7 @@ def titled(titles: list[str], vocabulary: Mapping[str, str]) -> dict[str, list[i
     """For each role, the columns whose heading fits its pattern, and no earlier role's."""
     found: dict[str, list[int]] = {}
     for column, title in enumerate(map(heading, titles[:_SAMPLE])):
-        for role in [role for role in vocabulary if re.fullmatch(vocabulary[role], title)][:1]:
+        if role := next((r for r in vocabulary if re.fullmatch(vocabulary[r], title)), None):
             found.setdefault(role, []).append(column)
     return found
 
@@ -96,9 +99,7 @@ def counts_up(line: list[str]) -> bool:
     return any(all(text == str(i) for i, text in enumerate(line, first)) for first in (0, 1))
 
 
-def find_table(
-    sheet: Sheet, is_value: Callable[[str], bool], is_header: Callable[[int], object]
-) -> Layout:
+def find_table(sheet: Sheet, is_value: CellTest, is_header: Callable[[int], object]) -> Layout:
     """`is_value` knows a cell of data, and `is_header` a row of titles, if they are known ones."""
     given = sheet.options.columns or ()
     wanted = [str(name).strip() for name in (given.split(",") if isinstance(given, str) else given)]
@@ -128,9 +129,7 @@ class _Shape(NamedTuple):
 class _Finder:
     """Rows are judged by how like the usual row they are. `at` is a position in `self.rows`."""
 
-    def __init__(
-        self, sheet: Sheet, is_value: Callable[[str], bool], is_header: Callable[[int], bool]
-    ) -> None:
+    def __init__(self, sheet: Sheet, is_value: CellTest, is_header: Callable[[int], bool]) -> None:
         self.sheet, self.cells, self.shape = sheet, sheet.rows, cache(self._shape)
         self.is_value, self.is_header = is_value, is_header
         self.rows = [r for r in range(len(self.cells)) if not self._is_comment(r)]
@@ -155,7 +154,7 @@ class _Finder:
             cells[header].insert(columns[0], cells[header].pop(columns[-1]))
         for row in sorted(set(range(len(cells))).difference(table))[-_MOST_NOTED:]:
             if (values := self.shape(row).values) or not self._is_comment(row):
-                layout.drop_row(row, "is not in the table", self.sheet.say_where * bool(values))
+                layout.drop_row(row, "is not in the table", self.sheet.say_where if values else "")
         return layout
 
     def _top(self) -> tuple[int | None, int, bool]:
@@ -164,8 +163,8 @@ class _Finder:
         valued = [at for at in top if shape(rows[at]).values and self._is_record(rows[at])]
         # A caption may hold numbers too, if an empty row and then a header follow it.
         if valued[1:] and not shape(rows[valued[0]]).unlabelled:
-            below = shape(rows[at := valued[0] + 1])
-            valued = valued[not self._is_close(at) and below.cells > 1 > below.values :]
+            below, apart = shape(rows[valued[0] + 1]), not self._is_close(valued[0] + 1)
+            valued = valued[1:] if apart and below.cells > 1 and not below.values else valued
         for at in top[: valued[0] + 1] if valued else top:
             own, below = shape(rows[at]), shape(rows[min(at + 1, len(rows) - 1)])
             grouping = self.usual.values and not below.values and below.cells > own.cells + 1
@@ -174,7 +173,7 @@ class _Finder:
         if not valued or not self.usual.values:
             return None, next(at for at, row in enumerate(rows) if self._is_record(row)), False
         first, corner = valued[0], self._corner
-        # A row of numbers with an empty corner is a header.
+        # Short rows of numbers just above belong to the body, unless its corner is empty: a header.
         while first and self._is_close(first) and shape(rows[first - 1]).values and corner(first):
             first -= 1
         worded = (r for r in rows[:first][::-1] if not (shape(r).values or self._is_units(r)))
@@ -187,15 +186,19 @@ class _Finder:
         # What follows closely is a record that lacks some cells, unless it is a remark.
         while last + 1 < len(rows) and self._is_close(last + 1):
             shape, start = self.shape(row := rows[last + 1]), self.cells[row][0]
-            name = shape.cells == 1 and not self.usual.unlabelled and re.fullmatch(r"\w+", start)
+            name = shape.cells == self.spacing == 1 and re.fullmatch(r"\w+", start)
             full = shape.cells >= self.usual.cells > 1
-            if not (name or full or shape.values or self._recurs(row)):
+            if not (
+                (name and not self.usual.unlabelled) or full or shape.values or self._recurs(row)
+            ):
                 break
             last += 1
         return last
 
     def _shape(self, row: int) -> _Shape:
         filled = [*filter(None, self.cells[row])]
+        if len(filled) == 1 and _OTHERWISE_DELIMITED.fullmatch(filled[0]):
+            return _Shape(1, 2, True)
         values = [*islice(filter(self.is_value, filled), 2)]
         return _Shape(len(filled), len(values), values[:1] == filled[:1])
 

@@ -11,7 +11,8 @@ from ..errors import FormatError
 _OPEN = r"(?:[\w.]*(?:array|[mM]atrix|tensor|rbind)\(|c\(|[\[({])"
 _START = re.compile(rf"^[ \t]*(?:(\w+) *(?:=|<-)\s*)?{_OPEN}(?!,1\]|1,\] )", re.M)
 _TOKEN = re.compile(
-    r"(?:#|(?<!\d)%).*|,\s*dtype=[\w.'\"]+|(?P<quoted>\"(?:[^\"\\\n]|\\.)*\"|'(?:[^'\\\n]|\\.)*')"
+    r"(?:#|(?<!\d)%).*|,\s*dtype=[\w.'\"]+|(?<=[\d;,]) *\.\.\.\n"  # passed over
+    r"|(?P<quoted>\"(?:[^\"\\\n]|\\.)*\"|'(?:[^'\\\n]|\\.)*')"
     r"|(?:Fraction|np\.(?:float|int)\d+)\((?P<number>[-+.\de]+(?:, *\d+)?)\)"
     rf"|(?P<open>{_OPEN})|(?P<close>[\])}}])|(?P<mark>[;:\n])"
     r"|(?P<word>[^\s,;:()\[\]{}]+(?: */ *\d+)?)"
@@ -20,13 +21,17 @@ _END = re.compile(r"[ \t,;]*(?:[#%].*)?(?:\n|$)")
 _DEEPEST, _LONGEST_PROSE = 6, 2000
 
 
-def literal_in(text: str) -> Any:
+def literal_in(text: str, name: str) -> Any:
     """Nested lists and dictionaries of text, or None. Literals on several lines are rows."""
     rows, prose, end = [], "", 0
     while start := _START.search(text, end, end + _LONGEST_PROSE):
         prose += text[end : start.start()]
         value, end = _bracket(text, start.end(), 0)
-        if not value or not (rest := _END.match(text, end)):
+        rest, nested = _END.match(text, end), type(value) is list and list in map(type, value)
+        reshaped = re.search(r"(row|col) *=", text[start.end() : end])  # as by R's nrow=2
+        if nested and (reshaped or (start[1] and not rest)):
+            raise FormatError(f"{name} holds code, which is never run: paste what it prints")
+        if not value or not rest:
             return None
         rows.append([start[1], *value] if start[1] and isinstance(value, list) else value)
         end = rest.end()
@@ -72,8 +77,14 @@ def _bracket(text: str, at: int, depth: int) -> tuple[Any, int]:
 
 def literal_rows(data: Any, name: str, keys: str | None, ways: str) -> list[list[str]]:
     """`keys` says whether a dictionary's keys label "rows" or "columns". `ways` spells both."""
-    if isinstance(data, dict) and len(data) == 1 and isinstance(next(iter(data.values())), list):
-        (data,) = data.values()
+    lists = [v for v in data.values() if v and type(v) is list] if type(data) is dict else []
+    # A dictionary may wrap one table, with its name or its labels.
+    if len(tables := [v for v in lists if len(data) == 1 or str not in map(type, v)]) == 1:
+        side = data.get("index") or data.get("rows") or data.get("names")
+        top = data.get("columns") or data.get("cols") or data.get("names")
+        (data,) = tables
+        if side in lists and top in lists and side != data:
+            data = [["", *top], *([a, *row] for a, row in zip_longest(side, data, fillvalue=""))]
     if isinstance(data, dict) and all(isinstance(value, str) for value in data.values()):
         data = [[*(key if isinstance(key, tuple) else [key]), cell] for key, cell in data.items()]
     elif isinstance(data, dict):

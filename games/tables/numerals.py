@@ -37,10 +37,11 @@ _WRITTEN = re.compile(
 _GROUPED = re.compile(r"([1-9][0-9]{0,2}([., '])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]*))?")
 _TWO_READINGS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity|∞)|n/?a|null|#(n/a|[a-z/0]+[!?])", re.I)
+DATE = r"\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}|\d\d?\.\d\d?\.\d{4}"
 # What clings to a damaged number: a stray mark, or a sign that was read in the wrong encoding.
-_MISREAD = r"(?:[ÂÃâï]|[^\0-\x7f]?[^\w\0-\x7f])[^\0-\x7f]{0,3}"
+_MISREAD = r"(?:[ÂÃÐâï]|[^\0-\x7f]?[^\w\0-\x7f])[^\0-\x7f]{0,3}"
 _DEBRIS = r"""(?>(?:[-+\s\[\](){}?*"'`;&\\]|""" + _MISREAD + "){0,6})"
-_DAMAGED = re.compile(rf"{_DEBRIS}[.,]?[0-9][0-9.,/]*(?:e[-+]?[0-9]+)?%?{_DEBRIS}")
+_DAMAGED = re.compile(rf"(?!{DATE}){_DEBRIS}[.,]?[0-9][0-9.,/]*(?:e[-+]?[0-9]+)?%?{_DEBRIS}")
 _NUMBERED_LABEL = re.compile(r"\[,?\d+,?\]|\{\d+\}|\d+[)+°º♠♣♥♦]|[≤≥№][\d.]+|\d+(,\d+){2,}")
 
 

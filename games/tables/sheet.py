@@ -9,7 +9,7 @@ from typing import Any, Literal
 from ..errors import FormatError, InputError, NumberError, TooLargeError
 from ..support.files import PathLike
 from ..support.text import decode, read_bytes
-from .delimited import plain_text, rough_cell_count, split_rows
+from .delimited import plain_text, split_rows
 from .literal import literal_in, literal_rows
 from .numerals import AmbiguousNumberError, Exact, decimal_marks, is_number, parse_number
 from .workbook import StoredNumber, is_workbook, workbook_rows
@@ -17,7 +17,7 @@ from .workbook import StoredNumber, is_workbook, workbook_rows
 DecimalMark = Literal["point", "comma"]
 Labels = Literal["none", "rows", "columns", "both"]
 Columns = str | Sequence[str | int]
-NumberedRows = Iterable[tuple[int, list[str]]]
+Rows = Iterable[tuple[int, list[str]]]  # each with its number in the file
 
 MAX_CELLS = 20_000_000
 AFTER_THE_NAME = "{file},{option}={value}"
@@ -153,9 +153,11 @@ def sheet_of_source(source: str | bytes, name: str, options: TableOptions) -> Sh
     if options.sheet is not None:
         raise FormatError(f"{name} is not a workbook, so it has no sheets to choose from")
     text, delimiter = plain_text(source)
-    if rough_cell_count(text, delimiter) > options.max_cells + _SMALL_FILE:
+    # Too many cells show in the delimiters, before memory is taken. Doubled spaces are padding.
+    gaps = text.count(delimiter) - 2 * text.count("  ") * (delimiter == " ")
+    if max(gaps // 2, text.count("\n")) > options.max_cells + _SMALL_FILE:
         raise options.too_large(name)
-    if (data := literal_in(source)) is None:
+    if (data := literal_in(source, name)) is None:
         return sheet_of_rows(split_rows(text, delimiter, name), name, options, delimiter)
     ways = options.spelt(name, "labels", "rows", "columns")
     grid = literal_rows(data, name, options.labels or options.keys, ways)
@@ -163,12 +165,10 @@ def sheet_of_source(source: str | bytes, name: str, options: TableOptions) -> Sh
     return sheet_of_rows(enumerate(grid, 1), name, replace(options, labels=labels), "")
 
 
-def sheet_of_rows(
-    numbered: NumberedRows, name: str, options: TableOptions, delimiter: str | None
-) -> Sheet:
+def sheet_of_rows(source: Rows, name: str, options: TableOptions, delimiter: str | None) -> Sheet:
     left, top, right, bottom = options.corners
     rows, lines, width = [], [], 0
-    for line, raw in numbered:
+    for line, raw in source:
         row = [c.strip(_INVISIBLE) if type(c) is str else c for c in raw[left - 1 : right]]
         while row and not row[-1]:
             row.pop()

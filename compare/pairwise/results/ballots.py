@@ -8,10 +8,8 @@ from nashcheck.games.tables.layout import Layout, heading, titled
 from nashcheck.games.tables.numerals import Exact, is_number, parse_number
 from nashcheck.games.tables.sheet import Sheet
 
-from .contest import Ballot, Contest, contest_of_ballots
-from .roles import COUNT_TITLE, count_at, is_result, match_in
-
-Ballots = list[tuple[str, Ballot, Exact]]
+from .contest import Ballot, Ballots, Contest, contest_of_ballots
+from .roles import ASIDE, COUNT_TITLE, count_at, is_result, match_in
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _TITLES = {
@@ -45,11 +43,11 @@ def titles_ballots(sheet: Sheet, row: int) -> bool:
 
 def read_schedule(layout: Layout) -> Contest | None:
     """A preference schedule, as textbooks print it: a ballot in each column, under its voters."""
-    head, *rows = ([] if layout.header is None else [layout.header]) + layout.rows
+    head, *rows = layout.rows if layout.header is None else [layout.header, *layout.rows]
     cells, side = layout.sheet.rows, (layout.sheet.rows[row][layout.columns[0]] for row in rows)
     labelled = all(re.fullmatch(_TITLES["rank"] + r"|\d+", heading(text)) for text in side)
     ballots: Ballots = []
-    for column in layout.columns[labelled:]:
+    for column in layout.columns[1:] if labelled else layout.columns:
         voters = re.fullmatch(r"(?i)(\d{1,15})( voters?| votes?| ballots?)?", cells[head][column])
         names = [cells[row][column] for row in rows if voters and cells[row][column]]
         if not voters or len(names) < 2 or any(map(is_result, names)):
@@ -134,7 +132,7 @@ def _written(layout: Layout, columns: list[int], counts: list[int]) -> Ballots:
     for r in layout.rows:
         parts = [sheet.rows[r][c] for c in columns if sheet.rows[r][c]]
         joint = " " if sheet.delimiter == " " else ", " if any(map(_ABOVE.search, parts)) else " > "
-        line = joint.join(parts)
+        line = ASIDE.sub("", joint.join(parts))
         lines.append((line, _voters_at(sheet, r, *counts)) if counts else _counted(line))
     rankings = {ranking for ranking, _ in lines}
     # Each letter is an entry, unless they spell words, which use more letters than any one has.

@@ -2,9 +2,8 @@
 
 import math
 import unicodedata
-from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -19,6 +18,9 @@ from ..cycles import Margins
 Kind = Literal["rates", "margins", "counts", "matches", "ballots", "points", "winners"]
 # From first choice to last. The entries of one group are ranked equal.
 Ballot = tuple[tuple[str, ...], ...]
+# Each with its place in the file, and its number or its share of the voters.
+Ballots = list[tuple[str, Ballot, int | Fraction]]
+Tally = Mapping[tuple[int, int], int | Fraction]
 
 MAX_ENTRIES = 500
 MAX_COUNT = 10**12
@@ -26,15 +28,19 @@ MAX_COUNT = 10**12
 _MOST_BALLOT_WORK = 2e9
 
 
-class Counted(ABC):
+@dataclass(frozen=True, eq=False)
+class Counted:
     """Results that can be drawn again, with replacement."""
 
-    total: int
     unit: str
+    total: int
+    # How often each different result was seen, and the margins that each row of such counts gives.
+    counts: np.ndarray
+    margins: Callable[[np.ndarray], np.ndarray]
 
-    @abstractmethod
     def resampled(self, random: np.random.Generator, count: int) -> np.ndarray:
-        """`count` tables of margins."""
+        drawn = random.multinomial(self.total, self.counts / self.counts.sum(), count)
+        return self.margins(drawn.astype(float))
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,46 +90,8 @@ def check_size(source: str, entries: int, fewest: int = 2) -> None:
         raise TooLargeError(f"{source} has more than the limit of {MAX_ENTRIES} entries")
 
 
-class _Matches(Counted):
-    unit = "matches"
-
-    def __init__(self, wins: np.ndarray, draws: np.ndarray) -> None:
-        self._counts = np.stack((wins, np.triu(draws))).astype(float)
-        self.total = round(self._counts.sum())
-        self._seen = np.flatnonzero(self._counts)
-
-    def resampled(self, random: np.random.Generator, count: int) -> np.ndarray:
-        drawn, seen = np.zeros((count, self._counts.size)), self._counts.flat[self._seen]
-        drawn[:, self._seen] = random.multinomial(self.total, seen / seen.sum(), count)
-        tables = drawn.reshape(count, *self._counts.shape)
-        wins, played = tables[:, 0], tables.sum(axis=1)
-        return (wins - wins.mT) / np.maximum(played + played.mT, 1)
-
-
-class _Ballots(Counted):
-    unit = "ballots"
-
-    def __init__(self, places: np.ndarray, counts: np.ndarray) -> None:
-        self._places, self._counts = places, counts
-        self.total = int(counts.sum())
-
-    def leads(self, counts: np.ndarray) -> np.ndarray:
-        """For each row of counts, how many more voters put each entry above each than below."""
-        places = self._places
-        return np.stack([counts @ np.sign(places - own[:, None]) for own in places.T], axis=1)
-
-    def resampled(self, random: np.random.Generator, count: int) -> np.ndarray:
-        drawn = random.multinomial(self.total, self._counts / self.total, count)
-        return self.leads(drawn.astype(float)) / self.total
-
-
 def contest_of_counts(
-    name: str,
-    kind: Kind,
-    names: list[str],
-    wins: Mapping[tuple[int, int], int | Fraction],
-    draws: Mapping[tuple[int, int], int],
-    notes: Iterable[str],
+    name: str, kind: Kind, names: list[str], wins: Tally, draws: Tally, notes: tuple[str, ...]
 ) -> Contest:
     check_size(name, size := len(names))
     _check_total(name, sum(wins.values()) + sum(draws.values()))
@@ -133,22 +101,22 @@ def contest_of_counts(
             table[pair] = count
     won, drawn = tables[0], tables[1] + tables[1].T
     played = won + won.T + drawn
-    margins = np.frompyfunc(lambda lead, games: Fraction(lead, games or 1), 2, 1)(
-        won - won.T, played
-    )
-    counted = _Matches(won, drawn)
-    return Contest(name, kind, names, margins.tolist(), played > 0, True, counted, tuple(notes))
+    margins = (won - won.T) * Fraction(1) / np.maximum(played, 1)
+    outcomes = np.stack((won, np.triu(drawn))).astype(float)
+    seen = np.flatnonzero(outcomes)
+
+    def margins_of(counts: np.ndarray) -> np.ndarray:
+        tables = np.zeros((len(counts), 2, size, size))
+        tables.reshape(len(counts), -1)[:, seen] = counts
+        won, played = tables[:, 0], tables.sum(axis=1)
+        return (won - won.mT) / np.maximum(played + played.mT, 1)
+
+    counted = Counted("matches", round(outcomes.sum()), outcomes.flat[seen], margins_of)
+    return Contest(name, kind, names, margins.tolist(), played > 0, True, counted, notes)
 
 
-def contest_of_ballots(
-    name: str,
-    ballots: Sequence[tuple[str, Ballot, int | Fraction]],
-    summary: Callable[[str], Sequence[str]],
-) -> Contest:
-    """Each ballot comes as its place, its ranking, and its number or its share of the voters.
-
-    `summary` gives the reader's notes, and last its line on what was read.
-    """
+def contest_of_ballots(name: str, ballots: Ballots, summary: Callable[[str], tuple]) -> Contest:
+    """`summary` gives the reader's notes, and last its line on what was read."""
     scale = math.lcm(*{voters.denominator for _, _, voters in ballots})
     names = Names(name)
     counts: Counter[tuple[tuple[int, int], ...]] = Counter()
@@ -160,11 +128,9 @@ def contest_of_ballots(
             places[names.position(entry)] = place
         counts[tuple(sorted(places.items()))] += int(voters * scale)
     check_size(name, size := len(names.listed))
-    _check_total(name, counts.total())
+    _check_total(name, total := counts.total())
     if len(counts) * size**2 > _MOST_BALLOT_WORK:
-        raise TooLargeError(
-            f"{name}: {len(counts):,} different ballots on {size} entries are too many"
-        )
+        raise TooLargeError(f"{name}: {len(counts):,} ballots on {size} entries are too many")
     table = np.full((len(counts), size), size, dtype=np.int16)
     for row, ranked in zip(table, counts, strict=True):
         row[[entry for entry, _ in ranked]] = [place for _, place in ranked]
@@ -173,9 +139,14 @@ def contest_of_ballots(
     if any(len(ranked) < size for ranked in counts):
         notes.append("An entry that a ballot leaves out counts as below all that it ranks.")
     voters_of = np.array(list(counts.values()))
-    counted = _Ballots(table, voters_of)
-    leads = counted.leads(voters_of[None].astype(float))[0].astype(np.int64).tolist()
-    margins = [[Fraction(lead, counted.total) for lead in row] for row in leads]
+
+    def leads(voters: np.ndarray) -> np.ndarray:
+        """For each row of counts, how many more voters put each entry above each than below."""
+        return np.stack([voters @ np.sign(table - own[:, None]) for own in table.T], axis=1)
+
+    (whole,) = leads(voters_of[None].astype(float)).astype(np.int64).tolist()
+    margins = [[Fraction(lead, total) for lead in row] for row in whole]
+    counted = Counted("ballots", total, voters_of, lambda voters: leads(voters) / total)
     ranked_once = (table[voters_of > 0] < size).any(axis=0)
     met = np.logical_or.outer(ranked_once, ranked_once) & ~np.eye(size, dtype=bool)
     if scale > 1:

@@ -25,11 +25,12 @@ def heads_crosstable(sheet: Sheet, row: int) -> bool:
     """Whether a row names or numbers the rows below it."""
     titles, below = sheet.rows[row], range(row + 1, len(sheet.rows))
     columns = _in_order(dict(enumerate(titles)))
-    # Under a row of names, these are a ballot's ranks.
-    ranks = row and all(sheet.rows[row - 1][column] for column in columns)
     numbered = 1 < len(columns) <= len(below) and not sheet.unindented(row)[0].isdecimal()
-    named = _key_column(sheet, row, below) is not None
-    return named or bool(numbered and not ranks and _are_results(sheet, below, columns))
+    # Under a row of names, 1, 2, 3 are a ballot's ranks. With no diagonal, 2, 1 is a score.
+    ranks = row and all(sheet.rows[row - 1][column] for column in columns)
+    score = numbered and len(columns) == 2 and not BLANK.fullmatch(sheet.rows[row + 1][columns[0]])
+    numbered = numbered and not (ranks or score) and _are_results(sheet, below, columns)
+    return numbered or _key_column(sheet, row, below) is not None
 
 
 def _in_order(titles: dict[int, str]) -> list[int]:
@@ -66,7 +67,7 @@ def find_crosstable(layout: Layout, forced: bool) -> Square | None:
         numbered = key is None or all(map(str.isdigit, filter(None, layout.column(key))))
         layout.labels = named[0] if named and numbered else key
         return _labelled(layout, header, key)
-    right = columns[named[:1] == columns[:1] :]
+    right = columns[1:] if columns[0] in named else columns
     if len(rows) != len(right) or not _are_results(sheet, rows, right):
         return None
     # Ballots as ranks under names can be square too, but their diagonal is never even.

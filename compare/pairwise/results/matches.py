@@ -10,10 +10,8 @@ from .contest import Contest, Kind, Names, contest_of_counts, name_key
 from .roles import Roles, count_at, score_in, word_sign
 
 _UNPLAYED = ("", "*", "-", "na", "n/a")
-_READINGS = (
-    "the first name's points, so that {} is its win (--kind points)",
-    "the winner's number, so that {} is a win of the second name (--kind winners)",
-)
+_POINTS = "the first name's points (--kind points)"
+_WINNERS = "the winner's number (--kind winners)"
 
 
 class Matches:
@@ -25,15 +23,17 @@ class Matches:
         self.entries = {*map(name_key, names)}
         self.home_and_away = {"H"} <= results <= {"H", "D", "A", ""} and "h" not in self.entries
         numbers = {n for text in results - names for n in values_of([text]) or ()}
+        if not kind and "result" in roles and heading(layout.title(roles["result"])) == "points":
+            kind = "points"
         # What a result that is one number means for the first name, in each of two readings.
-        top, loss = max({1, *numbers} & {1, 2, 3}), min({0, *numbers} & {-1, 0})
-        points: dict[object, int] = {top: 1, 1 if top > 1 else (1 + loss) / 2: 0, loss: -1}
-        winners: dict[object, int] = {1: 1, 2: -1, 0: 0} if top > 1 else {0: 1, 1: -1, -1: 0}
-        by_number = kind == "winners" or (top == 2 and kind != "points")
+        win, loss = max({1, *numbers} & {1, 2, 3}), min({0, *numbers} & {-1, 0})
+        points: dict[object, int] = {win: 1, 1 if win > 1 else (1 + loss) / 2: 0, loss: -1}
+        winners: dict[object, int] = {1: 1, 2: -1, 0: 0} if win > 1 else {0: 1, 1: -1, -1: 0}
+        by_number = kind == "winners" or (win == 2 and kind != "points")
         self.signs = winners if by_number else points
-        if (top == 2 or ("winner" in roles and 0 in numbers)) and kind not in ("points", "winners"):
-            ways = [way.format(top) for way in (_READINGS[::-1] if by_number else _READINGS)]
-            layout.note("the results are read as {}, and may be {}.".format(*ways))
+        if (win == 2 or ("winner" in roles and 0 in numbers)) and kind not in ("points", "winners"):
+            taken, other = (_WINNERS, _POINTS) if by_number else (_POINTS, _WINNERS)
+            layout.note(f"the results are read as {taken}, and may be {other}.")
 
     def contest(self) -> Contest:
         sheet, layout, names, unplayed = self.sheet, self.layout, Names(self.sheet.name), []

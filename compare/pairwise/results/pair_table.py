@@ -106,7 +106,7 @@ class PairTable:
         if min(self.values.values()) < 0 or not self.largest:
             return "margins"
         if self.sums:
-            return "counts" if max(self.denominators) <= 1 + (self.largest > 1) else "rates"
+            return "counts" if max(self.denominators) <= (2 if self.largest > 1 else 1) else "rates"
         doubt = "each pair is given once, so these may be --kind rates or --kind margins."
         if self.largest > 1 or self.diagonal:
             raise self._fault(next(iter(self.values)), doubt)

@@ -5,7 +5,7 @@ from collections import Counter
 
 from nashcheck.games.errors import FormatError
 
-from .contest import Ballot, Contest, contest_of_ballots, name_key
+from .contest import Ballots, Contest, contest_of_ballots, name_key
 
 _GROUP = r"[0-9]+|\{[0-9,]*\}"
 _SPACES = re.compile(r"(?<!\d)\s+|\s+(?!\d)")
@@ -14,6 +14,7 @@ _ORDER = re.compile(rf"([0-9]{{1,15}}):((?:{_GROUP})(?:,(?:{_GROUP}))*)")
 
 def read_preflib(text: str, name: str) -> Contest | None:
     """None where the text is in another format."""
+    text = re.sub(r"(?m)^[ \t]+", "", text)
     stated = dict(re.findall(r"(?m)^# ?(DATA TYPE|NUMBER VOTERS): *(\w+)", text))
     names = dict(re.findall(r"(?m)^# ?ALTERNATIVE NAME (\d+): *(.*?),*$", text))
     if (form := stated.get("DATA TYPE")) == "wmd":
@@ -23,7 +24,7 @@ def read_preflib(text: str, name: str) -> Contest | None:
     uses = Counter(map(name_key, names.values()))
     names = {n: v if v and uses[name_key(v)] == 1 else f"{v} ({n})" for n, v in names.items()}
     # An entry that nobody ranks is still an entry.
-    ballots: list[tuple[str, Ballot, int]] = [(name, (tuple(names.values()),), 0)]
+    ballots: Ballots = [(name, (tuple(names.values()),), 0)]
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip() or line.startswith("#"):
             continue

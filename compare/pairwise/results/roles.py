@@ -4,7 +4,7 @@ import re
 
 from nashcheck.games.support.text import quoted
 from nashcheck.games.tables.layout import Layout, heading, titled
-from nashcheck.games.tables.numerals import Exact, holds_number, is_number, values_of
+from nashcheck.games.tables.numerals import DATE, Exact, holds_number, is_number, values_of
 from nashcheck.games.tables.sheet import Sheet
 
 from .contest import Kind
@@ -17,12 +17,15 @@ BLANK = re.compile(r"[-\u2010-\u2015x\u00d7*.?/\\#\u25a0\u00b7]*|n/?a|#n/a|nan|n
 GAMES = re.compile(r"[01½=]( ?[01½=])*|w|win|won|d|draw|t|tie|l|loss|lost", re.I)
 _DASH, _NAME = "[-:\u2013\u2014\u2212]", ".{1,200}?"
 _GOALS = rf"[0-9.,/½]{{1,20}} ?{_DASH} ?[0-9.,/½]{{1,20}}"
-_SENTENCE = re.compile(r"([^<>=]+?)(>|=|<|\b(?:beats?|defeat(?:s|ed)|draws|drew|ties)\b)([^<>=]+)")
-# Each with the most cells that it may be spread over.
-_SCORE_LINES = {
-    re.compile(rf"(?P<a>{_NAME}) (?:vs?\.?|[-\u2013]) (?P<b>{_NAME}):? (?P<score>{_GOALS})"): 2,
-    re.compile(rf"(?P<a>{_NAME}) (?P<score>{_GOALS}) (?P<b>.+)"): 3,
-}
+# What stands round a line and is no part of a name. The number in 1. FC Köln is part of it.
+_MARKER = rf"({DATE})[:,]?|[-*•]|(game|match|round) \d+:|\d+[.)](?! FC| FSV)"
+ASIDE = re.compile(rf"(?i)^({_MARKER}) | \((a\.?e\.?t\.?|ot)\)$")
+_VERB = r"(>|\b(?:beats?|defeat(?:s|ed))\b| def\. )|(=|\b(?:draws|drew|ties)\b(?: with)?)"
+_SENTENCE = re.compile(rf"([^<>=]+?)(?:{_VERB}|<|\b(?:lost|loses) to\b)([^<>=]+)")
+_SCORE_LINES = (
+    re.compile(rf"(?P<a>{_NAME}) (?:vs?\.?|[-\u2013]) (?P<b>{_NAME}):? (?P<score>{_GOALS})"),
+    re.compile(rf"(?P<a>{_NAME}) (?P<score>{_GOALS}) (?P<b>.+)"),
+)
 _COUNTED_BALLOT = re.compile(r"^[0-9.]+ ?%?(\s*[:x*]| )|([:*\u00d7]| x) ?[0-9.]+ ?%?$")
 COUNT_TITLE = r"counts?|times|n|weight|freq(uency)?|number|votes|voters|ballots|games|matches"
 _WHO = r"(?:(?:player|team|model|bot|agent|entry|name|side|item|p|character|deck|engine) )?"
@@ -36,8 +39,8 @@ _TITLES = {
     "winner": r"(winner|winning)( name| team| player)?",
     "loser": r"(loser|losing)( name| team| player)?",
     "result": r"result|outcome|ftr?",
-    "score_a": rf"score|{_SCORE} (?:{_A}|for)|(?:{_A}|winner) {_SCORE}|fthg",
-    "score_b": rf"{_SCORE} (?:{_B}|against)|(?:{_B}|loser) {_SCORE}|ftag",
+    "score_a": rf"{_SCORE}|{_SCORE} (?:{_A}|for)|(?:{_A}|winner) {_SCORE}|fthg",
+    "score_b": rf"{_SCORE} (?:{_B}|against)|(?:{_B}|loser|opp|opponent) {_SCORE}|ftag",
     "wins": rf"{_WINS} {_A}|{_A} {_WINS}|wins|won|w",
     "losses": rf"{_WINS} {_B}|{_B} {_WINS}|losses|lost|l",
     "draws": r"draws?|drawn|ties?|tied|d|winner tie",
@@ -82,16 +85,17 @@ def count_at(sheet: Sheet, row: int, column: int) -> int:
 
 def match_in(cells: list[str]) -> list[str] | None:
     """Two names and a score, from `A beats B`, `A 2-1 B` or `A vs B 2-1`."""
-    unscored = re.sub(rf"[ ,]\(?{_GOALS}\)?$", "", line := " ".join(cells))
+    unscored = re.sub(rf"[ ,]\(?{_GOALS}\)?$", "", line := ASIDE.sub("", " ".join(cells)))
     if len(cells) == 1 and (sentence := _SENTENCE.fullmatch(unscored)):
-        a, verb, b = map(str.strip, sentence.groups())
-        score = "0-0" if verb in ("=", "draws", "drew", "ties") else "0-1" if verb == "<" else "1-0"
-        return None if _COUNTED_BALLOT.search(unscored) else [a, b, score]
-    for form, most_cells in _SCORE_LINES.items():
-        found = len(cells) <= most_cells and form.fullmatch(line)
-        # More scores would make it a row of a table.
-        if found and not any(map(score_in, f"{found['a']} {found['b']}".split())):
-            return [found["a"], found["b"], found["score"]]
+        a, won, drawn, b = sentence.groups()
+        score = "1-0" if won else "0-0" if drawn else "0-1"
+        return None if _COUNTED_BALLOT.search(unscored) else [a.strip(), b.strip(), score]
+    for found in filter(None, (form.fullmatch(line) for form in _SCORE_LINES)):
+        a, b, score = found.group("a", "b", "score")
+        # No name runs over two cells, and more scores would make it a row of a table.
+        in_cells = all(any(name in cell for cell in cells) for name in (a, b))
+        if in_cells and not cells[4:] and not any(map(score_in, f"{a} {b}".split())):
+            return [a, b, score]
     return None
 
 
@@ -103,11 +107,14 @@ def word_sign(text: str) -> int | None:
 def titled_roles(titles: list[str], kind: Kind | None = None) -> Roles:
     """Nothing, unless the titles tell both names and their result."""
     found = titled(titles, _TITLES)
-    # As in team,score,team,score. A score alone is a result.
+    # A title may stand twice, as in team,score,team,score. A score alone is a result.
     for first, second in (("a", "b"), ("score_a", "score_b")):
-        found[second] = found.get(second) or found.get(first, [])[1:]
-    found.setdefault("result", titled(titles, {"score": "score"}).get("score", []))
+        same = [c for c in found.get(first, [])[1:] if titles[c] == titles[found[first][0]]]
+        found[second] = found.get(second) or same
+    found.setdefault("result", titled(titles, {"lone": "score|points"}).get("lone", []))
     roles = {role: columns[0] for role, columns in found.items() if columns}
+    if same and roles.get("a", 0) > roles.get("b", len(titles)):  # as in away,score,home,score
+        roles["score_a"], roles["score_b"] = roles["score_b"], roles["score_a"]
     if {"winner", "loser"} <= roles.keys():
         if "wins" in roles and "losses" not in roles:
             roles["count"] = roles.pop("wins")
@@ -121,6 +128,8 @@ def titled_roles(titles: list[str], kind: Kind | None = None) -> Roles:
 
 def roles_of(layout: Layout, kind: Kind | None) -> Roles:
     """Nothing, where the table is no list of pairs."""
+    dated = [c for c in layout.columns if all(re.fullmatch(DATE, t) for t in layout.column(c))]
+    layout.keep([column for column in layout.columns if column not in dated] or dated)
     titles, chosen = [*map(layout.title, layout.columns)], layout.sheet.options.columns
     roles = titled_roles(["a", "b", *titles[2:]] if chosen else titles, kind)
     if chosen and len(roles) != len(titles):
@@ -141,7 +150,7 @@ def _by_cells(layout: Layout, kind: Kind | None) -> str:
     head, cells = [column[0] for column in texts], {text for column in texts for text in column}
     # Names that no other row has may be titles.
     apart = len(layout.rows) > 2 and all(set(head[:2]).isdisjoint(column[1:]) for column in texts)
-    sides = len(titled(head, {side: _TITLES[side] for side in "ab"})) == 2 and head[0][1:]
+    sides = len(titled(head[:2], {side: _TITLES[side] for side in "ab"})) == 2 and head[0][1:]
     if not roles or (not told and ((apart and sides) or any(">" in text for text in cells))):
         return ""
     if not told and (any(map(score_in, texts[1])) or (shape == "aaa" and not _are_results(texts))):

@@ -94,7 +94,7 @@ def _sentences(layout: Layout) -> Roles:
         if not (match := match_in([" ".join(cells)] if sheet.delimiter == " " else cells)):
             return {}
         matches[row] = match
-    sheet.rows[:] = [matches.get(row, cells) for row, cells in enumerate(sheet.rows)]
+    sheet.rows[:] = [matches.get(row, ["", "", ""]) for row in range(len(sheet.rows))]
     return {"a": 0, "b": 1, "result": 2}
 
 

@@ -87,7 +87,7 @@ def test_a_refusal_names_the_option_that_settles_it(read, text, option):
         ("# café\n".encode("cp1252") + "\u22121,2,3\n\u22124,5,0\n".encode(), "line 2, column 1"),
         ("[[3,-1],[-2,4]].T", "is not a number"),
         ("-np.array([[3,-1],[-2,4]])", "is not a number"),
-        ("A = [3 -1; -2 4]';", "no numbers"),
+        ("A = [3 -1; -2 4]';", "never run"),
         ("[[3, ..., 1],\n [2, ..., 4]]", r"3 \.\.\. 1"),
         ("A = [[1, 2], [3, 4]]\nB = [[5, 6], [7, 9]]\n", "constant-sum|more than one"),
         ("row,col,payoff\nu,l,3\nu,r,-1\nd,l,-2\n", "no payoff for 'd' against 'r'"),
