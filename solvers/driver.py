@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
 from typing import Any
 
+from nashcheck.games.builtin.holdem.game import usual_gap
 from nashcheck.games.errors import PolicyError, TooLargeError
 from nashcheck.games.game import MAX_NODES, Game
 from nashcheck.games.referee import Bounds, measure
@@ -240,13 +241,16 @@ def solve(
     """Solve a game in this process. `game` is anything that `load_game` takes.
 
     At the time limit or on Ctrl-C it returns the best strategies so far, with status "stopped".
-    `gap` is 1e-6 by default; but with a budget of `iterations`, there is no target by default.
+    `gap` is by default 1e-6, or 0.1% of a wide hold'em spot's pot. With a budget of `iterations`,
+    there is no target by default.
     """
-    gap = target_gap(gap, iterations, SOLVE_GAP)
-    settings = Settings(gap, time_limit, memory_limit, seed, exact, refine, max_nodes, iterations)
+    aim = target_gap(gap, iterations, SOLVE_GAP)
+    settings = Settings(aim, time_limit, memory_limit, seed, exact, refine, max_nodes, iterations)
     loaded, settings = load_for_run(game, settings)
     if isinstance(loaded, Unloaded):
         return loaded.solution(load_solver(solver))
+    if gap is None and iterations is None:
+        settings = replace(settings, gap=usual_gap(loaded, SOLVE_GAP))
     for warning in settings.warnings(loaded):
         warnings.warn(warning, stacklevel=2)
     driver = Driver(loaded, load_solver(solver), settings)
