@@ -82,27 +82,28 @@ def final_gaps(results: Sequence[Result]) -> list[float]:
 
 def ranking_table(findings: Findings) -> Table | None:
     """The final gaps of the runs under a budget, with the solvers in order of merit."""
-    gaps: dict[str, dict[str, float]] = {}
+    by_game: dict[str, dict[str, float]] = {}
     for game in findings.games:
         for name, results in findings.series(game).items():
             if results[0].settings.budget_only:
-                found = statistics.median(final_gaps(results) or [math.inf])
-                gaps.setdefault(title_of(game.name, findings), {})[name] = found
-    if not gaps:
+                row = by_game.setdefault(title_of(game.name, findings), {})
+                row[name] = statistics.median(final_gaps(results) or [math.inf])
+    if not by_game:
         return None
-    means = {
-        name: statistics.geometric_mean(
-            max(row.get(name, math.inf), _LEAST_RANKED) for row in gaps.values()
-        )
-        for name in dict.fromkeys(name for row in gaps.values() for name in row)
-    }
-    names = sorted(means, key=means.__getitem__)
-    rows = [*gaps.items(), *([("geometric mean", means)] if len(gaps) > 1 else [])]
-    body = [[title, *(_cell(row, name) for name in names)] for title, row in rows]
+    means = {}
+    for name in dict.fromkeys(name for row in by_game.values() for name in row):
+        gaps = [max(row.get(name, math.inf), _LEAST_RANKED) for row in by_game.values()]
+        means[name] = statistics.geometric_mean(gaps)
+    names = sorted(means, key=lambda name: means[name])
+    if len(by_game) > 1:
+        by_game["geometric mean"] = means
+    body = [[title, *(_cell(row, name) for name in names)] for title, row in by_game.items()]
     return Table(["game", *names], body, "The final gap, best solver first")
 
 
 def _cell(row: dict[str, float], name: str) -> Entry:
-    if (gap := row.get(name)) is None or gap == math.inf:
-        return gap and Cell("unfinished", gap, tone="unsure")
+    if (gap := row.get(name)) is None:
+        return None
+    if gap == math.inf:
+        return Cell("unfinished", gap, tone="unsure")
     return Cell(gap_text(gap), gap, strong=gap <= max(min(row.values()), _LEAST_RANKED))

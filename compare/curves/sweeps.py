@@ -2,49 +2,62 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from nashcheck.games.builtin import BUILTIN_GAMES, loader_of
 from nashcheck.games.support.options import options_of
 
-from ..results.findings import Findings, grouped
+from ..results.findings import Findings, GameResults, grouped
 from .convergence import LEAST_DRAWN, final_gaps, title_of
 from .grid import Plots, Series
 
 _NUMERIC_OPTION = re.compile(r"(?<=[:,])\s*(\w+)=(-?\d{1,9}(?:\.\d+)?(?:e-?\d\d?)?)\s*(?:,|$)")
 _MOST_LINES = 12
 
-# The panel, the line, the option's value, and the figures found there.
-Sample = tuple[str, str, float, list[float]]
+
+class _Sample(NamedTuple):
+    """The figures found on one game, at one value of an option."""
+
+    game: str
+    panel: str
+    line: str
+    x: float | None  # None for a baseline, which lacks the option
+    ys: list[float]
 
 
 def sweep_plots(findings: Findings) -> list[Plots]:
-    """For each option with several values, the final gap; or for a game's option, its value."""
-    gaps: dict[str, list[Sample]] = {}
-    values: dict[str, list[Sample]] = {}
-    for game in findings.games:
-        lower, upper = game.judgement.lower, game.judgement.upper
-        options = list(_options(_in_full(game.name)))
-        for key, x, rest in options if lower is not None and upper is not None else ():
-            values.setdefault(key, []).append(("", rest, x, [lower or 0, upper or 0]))
-        for name, results in findings.series(game).items():
-            if results[0].settings.iterations and (found := final_gaps(results)):
-                for key, x, rest in options:
-                    gaps.setdefault(key, []).append((rest, name, x, found))
-                for key, x, rest in _options(name):
-                    gaps.setdefault(key, []).append((title_of(game.name, findings), rest, x, found))
-    every = [_plots(key, samples, "final gap") for key, samples in gaps.items()]
-    every += [_plots(key, samples, "value") for key, samples in values.items()]
-    # Where the games are otherwise unrelated, two that happen to differ in an option are no sweep.
-    return [plots for plots in every if plots and _points(plots) >= len(findings.games)]
+    """For each option with several values, the final gap; and for a game's option, its value."""
+    names = [*findings.solvers, *(_in_full(game.name) for game in findings.games)]
+    keys = dict.fromkeys(key for name in names for key in _options(name))
+    every = []
+    for y_label, samples_of in (("final gap", _gap_samples), ("value", _value_samples)):
+        for key in keys:
+            samples = [each for game in findings.games for each in samples_of(findings, game, key)]
+            every.append(_plots(samples, key, y_label, len(findings.games)))
+    return [plots for plots in every if plots]
 
 
-def _points(plots: Plots) -> int:
-    """How many games it can show: a solver's option has one in each panel."""
-    if plots.y_label == "value":
-        return sum(len(line.x) for line in plots.panels[""].values())
-    return sum(max(len(line.x) for line in panel.values()) for panel in plots.panels.values())
+def _gap_samples(findings: Findings, game: GameResults, key: str) -> Iterator[_Sample]:
+    of_game = _options(_in_full(game.name)).get(key)
+    for name, results in findings.series(game).items():
+        if not (results[0].settings.iterations and (gaps := final_gaps(results))):
+            continue
+        if of_game:
+            x, panel = of_game
+            yield _Sample(game.name, panel, name, x, gaps)
+        else:
+            own, line = _options(name).get(key, (None, name))
+            yield _Sample(game.name, title_of(game.name, findings), line, own, gaps)
+
+
+def _value_samples(findings: Findings, game: GameResults, key: str) -> Iterator[_Sample]:
+    lower, upper = game.judgement.lower, game.judgement.upper
+    option = _options(_in_full(game.name)).get(key)
+    if option and lower is not None and upper is not None:
+        x, line = option
+        yield _Sample(game.name, "", line, x, [lower, upper])
 
 
 def _in_full(game: str) -> str:
@@ -55,22 +68,28 @@ def _in_full(game: str) -> str:
     return f"{game}:" + ",".join(f"{key}={each.default}" for key, each in options.items())
 
 
-def _options(name: str) -> Iterator[tuple[str, float, str]]:
-    """Each numeric option's key and value, and the name without it."""
-    for found in _NUMERIC_OPTION.finditer(name):
-        yield found[1], float(found[2]), (name[: found.start()] + name[found.end() :]).rstrip(":,")
+def _options(name: str) -> dict[str, tuple[float, str]]:
+    """By its key, each numeric option's value, and the name without it."""
+    return {
+        found[1]: (float(found[2]), (name[: found.start()] + name[found.end() :]).rstrip(":,"))
+        for found in _NUMERIC_OPTION.finditer(name)
+    }
 
 
-def _plots(key: str, samples: list[Sample], y_label: str) -> Plots | None:
-    panels: dict[str, dict[str, Series]] = {}
-    logarithmic = y_label != "value"
-    for (panel, line), own in grouped(samples, lambda sample: sample[:2]).items():
-        if len({sample[2] for sample in own}) > 1:
-            rows = sorted((x, np.median(ys), min(ys), max(ys)) for _, _, x, ys in own)
-            x, *ys = np.array(rows).T
-            drawn = np.maximum(ys, LEAST_DRAWN) if logarithmic else ys
-            panels.setdefault(panel, {})[line] = Series(x, *drawn)
-    if not panels or max(len(panels), *map(len, panels.values())) > _MOST_LINES:
+def _plots(samples: list[_Sample], key: str, y_label: str, games: int) -> Plots | None:
+    lines = grouped(samples, lambda sample: (sample.panel, sample.line))
+    swept = [each for own in lines.values() if len({s.x for s in own} - {None}) > 1 for each in own]
+    # Where the games are otherwise unrelated, two that happen to differ in an option are no sweep.
+    if len({sample.game for sample in swept}) < games:
         return None
-    xs = [sample[2] for sample in samples]
-    return Plots(panels, key, y_label, 0 < 50 * min(xs) <= max(xs), logarithmic)
+    xs = [sample.x for sample in swept if sample.x is not None]
+    ends, log_y = [min(xs), max(xs)], y_label != "value"
+    panels: dict[str, dict[str, Series]] = {panel: {} for panel, _ in lines}
+    for (panel, line), own in lines.items():
+        points = [(sample.x, sample.ys) for sample in own if sample.x is not None]
+        points = sorted(points) or [(end, own[0].ys) for end in ends]  # a baseline is level
+        x, *ys = np.array([(x, np.median(ys), min(ys), max(ys)) for x, ys in points]).T
+        panels[panel][line] = Series(x, *(np.maximum(ys, LEAST_DRAWN) if log_y else ys))
+    if max(len(panels), *map(len, panels.values())) > _MOST_LINES:
+        return None
+    return Plots(panels, key, y_label, 0 < 50 * ends[0] <= ends[1], log_y)

@@ -6,7 +6,7 @@ from functools import partial
 from nashcheck.games.support.numbers import fraction_text
 from nashcheck.solvers.run.record import PHASES
 
-from ..document.model import Block, Bullets, Cell, Heading, Picture, Table
+from ..document.model import Block, Bullets, Cell, Entry, Heading, Picture, Table
 from ..results.findings import Findings, GameResults, grouped
 from ..results.repeats import Repeats, badness
 from ..results.result import Result
@@ -85,40 +85,35 @@ def every_run(findings: Findings) -> Table:
 
 def data_table(findings: Findings) -> Table:
     """A row for each run, unrounded, for programs."""
+    rows = [_data_row(game, result) for game in findings.games for result in game.results]
+    return Table(list(rows[0]) if rows else [], [list(row.values()) for row in rows])
+
+
+def _data_row(game: GameResults, result: Result) -> dict[str, Entry]:
+    run, settings = result.run, result.settings
     plain = ("status", "reason", "value", "claimed", "lower", "upper", "gap", "exploitability")
-    columns = [
-        *("game", "verdict", "nodes", "solver", "version", "repeat", *plain, "exact", "iterations"),
-        *(f"{phase}_seconds" for phase in PHASES),
-        *(
-            "cpu_seconds",
-            "peak_memory_mb",
-            "failed_claims",
-            "target_gap",
-            "time_limit",
-            "seed",
-            "machine",
-            "alone",
-            "last_gap",
-            "budget",
-        ),
-    ]
-    rows = []
-    for game in findings.games:
-        for result in game.results:
-            run, settings = result.run, result.settings
-            exact = None if run.exact is None else Cell(fraction_text(run.exact), float(run.exact))
-            nodes = int(game.nodes) if game.nodes < 2**53 else game.nodes
-            rows.append(
-                [
-                    *(game.name, game.judgement.verdict, nodes, run.solver, run.version),
-                    *(result.repeat, *(getattr(run, key) for key in plain), exact, run.iterations),
-                    *(run.seconds[phase] for phase in PHASES),
-                    *(run.cpu_seconds, run.peak_memory_mb, "; ".join(map(str, run.failed_claims))),
-                    *(settings.gap, settings.time_limit, settings.seed),
-                    *(machine_text(result), result.alone, run.last_gap, settings.iterations),
-                ]
-            )
-    return Table(columns, rows)
+    return {
+        "game": game.name,
+        "verdict": game.judgement.verdict,
+        "nodes": int(game.nodes) if game.nodes < 2**53 else game.nodes,
+        "solver": run.solver,
+        "version": run.version,
+        "repeat": result.repeat,
+        **{key: getattr(run, key) for key in plain},
+        "exact": None if run.exact is None else Cell(fraction_text(run.exact), float(run.exact)),
+        "iterations": run.iterations,
+        **{f"{phase}_seconds": run.seconds[phase] for phase in PHASES},
+        "cpu_seconds": run.cpu_seconds,
+        "peak_memory_mb": run.peak_memory_mb,
+        "failed_claims": "; ".join(map(str, run.failed_claims)),
+        "target_gap": settings.gap,
+        "time_limit": settings.time_limit,
+        "seed": settings.seed,
+        "machine": machine_text(result),
+        "alone": result.alone,
+        "last_gap": run.last_gap,
+        "budget": settings.iterations,
+    }
 
 
 def machine_text(result: Result) -> str:

@@ -5,7 +5,7 @@ import itertools
 import math
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nashcheck.games.builtin.suites import with_suites_opened
@@ -58,17 +58,17 @@ class _Planner:
     def tasks(self, grid: Grid, room: int) -> Iterator[Task]:
         choices = {key: getattr(grid, key) for key in SETTINGS_KEYS}
         with located(grid.places.get("solvers", "")):
-            names = [name for pattern in grid.solvers for name, _ in expand(pattern)]
+            names = [[name for name, _ in expand(pattern)] for pattern in grid.solvers]
         with located(grid.places["games"]):
             patterns = with_suites_opened(grid.games)
             count = sum(1 for pattern in patterns for _ in expand(pattern))
-            count *= len(names) * grid.repeat * math.prod(map(len, choices.values()))
+            count *= sum(map(len, names)) * grid.repeat * math.prod(map(len, choices.values()))
             if count > room:
                 raise TooLargeError(
                     f"this grid has {count:,} runs, and a study's limit is {MOST_RUNS:,}"
                 )
         with located(grid.places.get("solvers", "")):
-            solvers = [(solver, _stamp(solver)) for solver in map(load_solver, names)]
+            solvers = [(solver, _stamp(solver)) for each in names for solver in _solvers(each)]
             for solver, _ in solvers:
                 if self._sources.setdefault(solver.name, solver.source) != solver.source:
                     raise InputError(f"two different solvers have the label {solver.name!r}")
@@ -112,6 +112,21 @@ class _Planner:
         game = self._games[source]
         owner = self._owners.setdefault(game.name, game.fingerprint)
         return game.name if owner == game.fingerprint else source
+
+
+def _solvers(names: list[str]) -> list[Solver]:
+    """Those of one pattern. Where they share a label, it gains the options that differ."""
+    solvers = [load_solver(name) for name in names]
+    if len({solver.name for solver in solvers}) > 1:
+        return solvers
+    first = solvers[0].options
+    varied = [key for key in first if any(each.options.get(key) != first[key] for each in solvers)]
+
+    def told_apart(solver: Solver) -> Solver:
+        own = ",".join(f"{key}={solver.options.get(key)}".removesuffix(".0") for key in varied)
+        return replace(solver, name=f"{solver.name}:{own}") if own else solver
+
+    return list(map(told_apart, solvers))
 
 
 def _stamp(solver: Solver) -> str | None:

@@ -43,12 +43,10 @@ class WithinBudget:
         self.remark = ""
 
     def __iter__(self) -> Iterator["Answer"]:
-        budget, measured, before, skipped = self._budget, 0, 0, None
-        for number, answer in enumerate(self._answers, 1):
-            uncounted = getattr(answer, "iterations", 0) is None and not answer.optimal
-            if uncounted and isinstance(self._answers, Iterator):
-                answer = replace(answer, iterations=number)
-                self.remark = "each answer was counted as one iteration"
+        budget = self._budget
+        measured = before = 0  # the counts of the last answer passed on, and of the last one seen
+        held_back = None
+        for answer in self._counted():
             if (count := getattr(answer, "iterations", None)) is None:
                 yield answer
                 continue
@@ -59,12 +57,23 @@ class WithinBudget:
             if count > budget:
                 self.remark = f"its first answer came after the budget, at iteration {count:,}"
             # An answer cannot wait for the next one, as the solver may change its arrays meanwhile.
-            may_be_last = 2 * count - before > budget
-            skipped, before = answer, count
+            may_be_last = count + (count - before) > budget
+            held_back, before = answer, count
             if count >= next_checkpoint(budget, measured) or may_be_last or not count:
-                skipped, measured = None, count
+                held_back, measured = None, count
                 yield answer
             if self.spent:
                 return
-        if skipped:
-            yield skipped
+        if held_back:
+            yield held_back
+        if before:
+            self.remark = f"it ended before the budget, at iteration {before:,}"
+
+    def _counted(self) -> Iterator["Answer"]:
+        """Where a solver yields answers and gives no counts, each is one iteration."""
+        yields = isinstance(self._answers, Iterator)
+        for number, answer in enumerate(self._answers, 1):
+            if yields and getattr(answer, "iterations", 0) is None and not answer.optimal:
+                self.remark = "each answer was counted as one iteration"
+                answer = replace(answer, iterations=number)
+            yield answer

@@ -24,16 +24,13 @@ def solution_html(game: Game, run: Run, profile: Profile | None) -> str:
 def _mixes_table(profile: Profile, player: int) -> str:
     strategy = profile[player]
     if strategy.probabilities.size <= MOST_LISTED:
-        rows = [
+        every = (
             (infoset, _mix_text(mix), f"{reach:.3g}" if reach >= _UNREACHED else "unreached")
-            for infoset, mix, reach, _ in islice(
-                mixes_with_reach(profile, player), _INFOSETS_A_PLAYER
-            )
-        ]
+            for infoset, mix, reach, _ in mixes_with_reach(profile, player)
+        )
     else:
-        rows = [
-            (name, _mix_text(mix), "") for name, mix in islice(strategy.mixes(), _INFOSETS_A_PLAYER)
-        ]
+        every = ((infoset, _mix_text(mix), "") for infoset, mix in strategy.mixes())
+    rows = list(islice(every, _INFOSETS_A_PLAYER))
     if more := strategy.game.size.infosets[player] - len(rows):
         rows.append((f"and {count_text(more)} more", "", ""))
     return table((f"player {player + 1}'s infoset", "mix", "reach"), rows)

@@ -35,6 +35,21 @@ def test_baselines_give_the_published_figures(title):
     assert final(title, "cfr:rule=cfr+") == pytest.approx(CFR_PLUS[title], rel=0.25)
 
 
+@pytest.mark.parametrize(
+    ("title", "rule", "budget", "expected"),
+    [
+        # From the same curves, at points where rounding does not yet tell.
+        ("Goofspiel", "cfr", 100, 0.032588948),
+        ("Goofspiel", "cfr+", 1000, 2.6800679e-4),
+        # From a walk of the tree in fractions. In floats, that walk breaks ties and gives 0.88.
+        ("Battleship 2x2", "cfr+", 3, 17 / 144),
+    ],
+)
+def test_baselines_on_games_with_ties(title, rule, budget, expected):
+    run = solve(GAMES[title], f"cfr:rule={rule}", iterations=budget).run
+    assert run.last_gap / 2 == pytest.approx(expected, rel=1e-6)
+
+
 @pytest.mark.parametrize("title", titles(list(DDCFR)[:-1]))
 def test_the_default_is_below_ddcfr(title):
     assert final(title, "cfr") < DDCFR[title]
@@ -136,7 +151,7 @@ def test_heavy_weights_fit_float32():
         (itertools.count(7, 7), 98, "up to iteration 98"),
         (itertools.count(500), 500, "after the budget"),
         (itertools.repeat(None), 100, "counted as one iteration"),
-        (range(1, 51), 50, None),
+        (range(1, 51), 50, "ended before the budget"),
     ],
 )
 def test_a_solver_that_knows_nothing_of_budgets(counts, last, remark):

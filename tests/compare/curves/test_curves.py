@@ -91,6 +91,24 @@ def test_a_study_plots_against_the_option_that_it_varies(tmp_path):
     assert list(line.get_ydata()) == list(results.to_frame().last_gap)
 
 
+def test_a_labelled_range_is_one_line_beside_a_level_baseline(tmp_path):
+    study = tmp_path / "s.toml"
+    solvers = ["cfr:rule=dcfr,gamma={0..3..1.5},label=Ours", "cfr:rule=cfr+,label=CFR+"]
+    study.write_text(f'games = "kuhn"\nsolvers = {solvers}\niterations = 30')
+    assert main(["study", str(study)]) == 0
+    results = load_results(tmp_path / "s.jsonl")
+    gaps, figure = results.to_frame().set_index("solver").last_gap, results.figure()
+    swept, level = figure.axes[0].lines
+    assert [text.get_text() for text in figure.legends[0].texts] == ["Ours", "CFR+"]
+    assert list(swept.get_ydata()) == [gaps[f"Ours:gamma={each}"] for each in (0, 1.5, 3)]
+    assert level.get_xydata().tolist() == [[0, gaps["CFR+"]], [3, gaps["CFR+"]]]
+
+
+def test_a_short_curve_fills_its_axis():
+    low, high = compare("kuhn", "cfr", iterations=10).figure().axes[0].get_xlim()
+    assert 0.5 < low < 1 < 10 < high < 20
+
+
 def test_the_published_figure_has_a_panel_for_each_game(request):
     results = load_results(request.config.rootpath / "reports/papers/papers.jsonl")
     titles = [axes.get_title() for axes in results.figure().axes]
