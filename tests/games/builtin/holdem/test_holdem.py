@@ -71,6 +71,12 @@ def test_known_values(name, gap, least, most):
     assert max(solution.lower, least) <= min(solution.upper, most)
 
 
+def test_with_no_gap_a_wide_spot_is_solved_to_a_thousandth_of_its_pot():
+    solution = solve(RIVER, time_limit=60)
+    assert solution.status == "solved"
+    assert 0.01 < solution.gap <= 0.1
+
+
 def test_a_polar_range_against_a_bluff_catcher_has_the_textbook_value():
     # With the nuts half the time and a bet of the pot, the bettor wins 3/4 of the pot.
     name = "holdem:board=Ks9d5h2c7d,pot=100,stack=100,oop=AA,33,ip=QQ,bets=allin"
