@@ -11,7 +11,7 @@ from nashcheck.compare.document.digits import interval_text
 from nashcheck.games import InputError, LiarsDice
 from nashcheck.games.analysis.action_values import ActionValues
 from nashcheck.games.analysis.playing import Bot, Round, own_payoff
-from nashcheck.games.builtin.holdem.game import Holdem
+from nashcheck.games.builtin.holdem.game import Holdem, spelled_out
 from nashcheck.games.builtin.liars_dice.game import CALL
 from nashcheck.games.builtin.liars_dice.notation import legal_bid
 from nashcheck.games.definition import CHANCE, TERMINAL
@@ -205,9 +205,11 @@ class Sitting:
         if isinstance(self._game, LiarsDice):
             return legal_bid(text, moves, self._game.bids())
         word = text.lower()
+        in_full = spelled_out(word) if isinstance(self._game, Holdem) else word
         for fitting in (
             [move for move in moves if move.lower().replace(" ", "") == word.replace(" ", "")],
             [move for place, move in enumerate(moves, 1) if word == f"#{place}"],
+            [move for move in moves if move == in_full],
             [move for move in moves if move.lower().startswith(word) and not word.isdigit()],
         ):
             if len(fitting) == 1:

@@ -89,6 +89,13 @@ def test_a_wrong_river_is_said(cli, flags, message):
     assert (outcome.code, message in outcome.err) == (2, True)
 
 
+@pytest.mark.parametrize("move", ["x", "all-in"])
+def test_play_takes_a_move_as_after_does(cli, saved, monkeypatch, move):
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"{move}\nf\n"))
+    out = cli("play", saved, "--seat", 1, "--rounds", 1).out
+    assert ("unknown move" in out, "Final score" in out) == (False, True)
+
+
 def test_the_picture_names_every_cell(cli, saved, tmp_path):
     assert cli("show", saved, "--picture", tmp_path / "p.svg").code == 0
     texts = set(ElementTree.parse(tmp_path / "p.svg").getroot().itertext())
