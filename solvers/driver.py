@@ -127,7 +127,7 @@ class Driver:
         yields = inspect.isgeneratorfunction(solver.function)
         unstoppable = self._settings.budget_only and not yields
         answers = call(COMPARE_GAP if unstoppable else target)
-        if unstoppable and isinstance(answers, Generator):
+        if unstoppable and isinstance(answers, Generator):  # it only wraps one that yields
             answers = call(target)
         return answers if isinstance(answers, Iterable) else [answers]
 

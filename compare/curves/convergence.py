@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from nashcheck.games.builtin.suites import SUITES
+from nashcheck.solvers.run.record import Run
 
 from ..document.digits import gap_text
 from ..document.model import Cell, Entry, Table
@@ -42,24 +43,26 @@ def curve_plots(findings: Findings, axis: Axis) -> Plots:
 
 def _series(results: Sequence[Result], axis: Axis) -> Series | None:
     """The median and the range over seeds and repeats."""
-    curves = []
-    for result in results:
-        points = [
-            (count if axis == "iterations" else max(seconds, FINEST_SECONDS), gap / 2)
-            for count, seconds, gap in result.run.points()
-            if count or axis == "seconds"
-        ]
-        if points:
-            curves.append(np.maximum(np.array(points, dtype=np.float64).T, LEAST_DRAWN))
+    curves = [curve for result in results if (curve := _curve(result.run, axis)).size]
     if not curves:
         return None
     if len({result.run.curve_iterations for result in results}) == 1:
-        x, y = np.median(curves, axis=0)[0], np.array(curves)[:, 1]
+        x, ys = np.median([x for x, _ in curves], axis=0), np.array([y for _, y in curves])
     else:  # Runs that were measured at different points are read off at those of the longest.
-        x = max(curves, key=lambda curve: curve[0, -1])[0]
-        logs = map(np.log, curves)
-        y = np.exp([np.interp(np.log(x), xs, ys, np.nan, np.nan) for xs, ys in logs])
-    return Series(x, np.nanmedian(y, axis=0), np.nanmin(y, axis=0), np.nanmax(y, axis=0))
+        x = max((x for x, _ in curves), key=max)
+        logged = map(np.log, curves)
+        ys = np.exp([np.interp(np.log(x), xs, logs, np.nan, np.nan) for xs, logs in logged])
+    return Series(x, np.nanmedian(ys, axis=0), np.nanmin(ys, axis=0), np.nanmax(ys, axis=0))
+
+
+def _curve(run: Run, axis: Axis) -> np.ndarray:
+    """Two rows: each answer's place on the axis, and its exploitability."""
+    points = [
+        (count if axis == "iterations" else max(seconds, FINEST_SECONDS), gap / 2)
+        for count, seconds, gap in run.points()
+        if count or axis == "seconds"
+    ]
+    return np.maximum(np.array(points, dtype=np.float64).T, LEAST_DRAWN)
 
 
 def curves_table(findings: Findings) -> Table:

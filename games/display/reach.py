@@ -55,22 +55,31 @@ def _in_tree(profile: Any, player: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _by_hand(profile: Any, player: int) -> tuple[np.ndarray, np.ndarray]:
-    own, other = profile[player], profile[1 - player]
+    own = profile[player]
     tree, graph = own.tree, own.game.graph
-    facing = np.ones((len(tree), graph.hand_count[1 - player]))  # chance's and the opponent's part
-    facing[0] = graph.weights[1 - player]
-    for node in tree.moves_of(CHANCE).tolist():
-        outcomes = graph.nodes[tree.state[tree.parent[node]]].outcomes
-        facing[node] = float(outcomes[tree.move[node]].probability)
-    moves, twin = tree.moves_of(1 - player), tree.twins(other.tree)
-    source, stored = tree.parent[moves], moves[twin[moves] >= 0]
-    silent = (twin[source] < 0) | (other.tree.child_count[twin[source]] == 0)
-    facing[moves] = (silent & (tree.move[moves] == graph.default[tree.state[source]]))[:, None]
-    facing[stored] = other.probabilities[other.row[twin[stored]]]
-    for level in tree.levels:
-        facing[level] *= facing[tree.parent[level]]
     nodes = tree.decisions_of(player)
     held, opposing = (graph.possible(p, tree.state[nodes]) for p in (player, 1 - player))
-    met = graph.deal.unblocked(player, facing[nodes] * opposing) / float(graph.deal.mass)
+    facing = _reach_of_others(profile, player)[nodes] * opposing
+    met = np.maximum(graph.deal.unblocked(player, facing), 0) / float(graph.deal.mass)
     alone = own.reach()[nodes]
-    return (np.maximum(met, 0) * alone * graph.weights[player])[held], alone[held]
+    return (met * alone * graph.weights[player])[held], alone[held]
+
+
+def _reach_of_others(profile: Any, player: int) -> np.ndarray:
+    """Chance's and the opponent's part, by node of the player's tree and by opposing hand."""
+    tree, other = profile[player].tree, profile[1 - player]
+    graph = other.game.graph
+    parts = np.ones((len(tree), graph.hand_count[1 - player]))
+    parts[0] = graph.weights[1 - player]
+    for node in tree.moves_of(CHANCE).tolist():
+        outcomes = graph.nodes[tree.state[tree.parent[node]]].outcomes
+        parts[node] = float(outcomes[tree.move[node]].probability)
+    moves, twin = tree.moves_of(1 - player), tree.twins(other.tree)
+    source, stored = tree.parent[moves], moves[twin[moves] >= 0]
+    # Where the opponent's strategy stores no move, they play the default one.
+    silent = (twin[source] < 0) | (other.tree.child_count[twin[source]] == 0)
+    parts[moves] = (silent & (tree.move[moves] == graph.default[tree.state[source]]))[:, None]
+    parts[stored] = other.probabilities[other.row[twin[stored]]]
+    for level in tree.levels:
+        parts[level] *= parts[tree.parent[level]]
+    return parts

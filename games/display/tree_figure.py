@@ -15,7 +15,9 @@ from ..strategy import Profile
 
 MOST_NODES = 300
 _COLUMN_INCHES, _ROW_INCHES, _UNREACHED = 1.45, 0.25, 1e-6
-_LOOKS = {0: ("#0072b2", "o"), 1: ("#d55e00", "s"), CHANCE: ("#555555", "D")}
+_NAMES = {0: "player 1", 1: "player 2", CHANCE: "chance"}
+_COLOURS = {0: "#0072b2", 1: "#d55e00", CHANCE: "#555555"}
+_MARKERS = {0: "o", 1: "s", CHANCE: "D"}
 _FAINT = "#999999"
 
 
@@ -37,10 +39,8 @@ def tree_figure(game: Game, profile: Profile | None = None) -> Figure:
     drawing.axes.set(xlim=(-0.6, width - 0.6), ylim=(height - 3, -3))
     drawing.axes.axis("off")
     keys = {
-        name: Line2D([], [], color=colour, marker=marker, ls="", ms=5)
-        for name, (colour, marker) in zip(
-            ("player 1", "player 2", "chance"), _LOOKS.values(), strict=True
-        )
+        name: Line2D([], [], color=_COLOURS[mover], marker=_MARKERS[mover], ls="", ms=5)
+        for mover, name in _NAMES.items()
     }
     keys["one infoset"] = Line2D([], [], color="#555555", ls="--", lw=0.8)
     if profile:
@@ -65,7 +65,7 @@ class _Drawing:
             self.rows += 1
             return self.rows - 1
         mover = CHANCE if isinstance(node, Chance) else node.player
-        (colour, marker), rows = _LOOKS[mover], []
+        colour, rows = _COLOURS[mover], []
         for label, chance, after in self._moves(node):
             played = reach * (1 if chance is None else float(chance))
             rows.append((self.subtree(after, x + 1, played), label, chance, played))
@@ -77,10 +77,10 @@ class _Drawing:
             self.axes.plot([x, x + 0.3, x + 1], [y, row, row], **line)
             self._text(x + 0.33, row - 0.1, label, colour, played, va="bottom")
         face = colour if reach >= _UNREACHED else "white"
-        self.axes.plot(x, y, marker, color=colour, mfc=face, ms=6, zorder=3)
+        self.axes.plot(x, y, _MARKERS[mover], color=colour, mfc=face, ms=6, zorder=3)
         if isinstance(node, Decision):
-            self._infosets.setdefault((mover, str(node.infoset)), []).append((x, y))
             name = str(node.infoset)
+            self._infosets.setdefault((mover, name), []).append((x, y))
             self._text(x - 0.03, y + 0.2, name, colour, 1, va="top", ha="right", style="italic")
         return y
 
@@ -99,7 +99,7 @@ class _Drawing:
         for (player, _), places in self._infosets.items():
             for start, end in pairwise(places):
                 bend = f"arc3,rad={-min(0.3, 0.8 / (end[1] - start[1]) ** 0.65)}"
-                look: Any = {"color": _LOOKS[player][0], "ls": "--", "lw": 0.7, "alpha": 0.6}
+                look: Any = {"color": _COLOURS[player], "ls": "--", "lw": 0.7, "alpha": 0.6}
                 self.axes.add_patch(
                     FancyArrowPatch(start, end, arrowstyle="-", connectionstyle=bend, **look)
                 )
