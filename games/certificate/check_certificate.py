@@ -197,4 +197,4 @@ if __name__ == "__main__":
         with open(sys.argv[1], encoding="utf-8-sig") as file:
             check(file.read())
     except (OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as fault:
-        sys.exit(f"rejected: {fault if type(fault) is ValueError else repr(fault)}")
+        sys.exit(f"rejected: {fault if isinstance(fault, OSError | ValueError) else repr(fault)}")
