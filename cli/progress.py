@@ -63,7 +63,11 @@ def progress_text(progress: Progress) -> str:
     text = f"{who}: {_DOING[progress.phase]}, {progress.seconds:.0f} s"
     if run.lower is None or run.upper is None or run.gap is None:
         # The run's clock stands still meanwhile, and a first use compiles for half a minute.
-        return f"{who}: loading (slow the first time)" if progress.phase == "setup" else text
+        return (
+            f"{who}: loading its library, or compiling it on first use"
+            if progress.phase == "setup"
+            else text
+        )
     return f"{text}, value in {interval_text(run.lower, run.upper)}, gap {gap_text(run.gap)}"
 
 
