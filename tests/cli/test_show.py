@@ -202,7 +202,7 @@ def test_a_refinement_that_fails_is_not_claimed(cli):
         (DICE, "--after", "1x1 liar", "--picture", "table.svg"),
         (DICE, "--min-prob", "nan"),
         (DICE, "--ranges", "--after", "1x1"),
-        ("rps", "--picture", "table.svg"),
+        ("openspiel:leduc_poker", "--picture", "too-large.svg"),
         ("rps", "--after", "lizard"),
         ("liars-dice:3v3", "--ranges"),
         ("missing.solution",),

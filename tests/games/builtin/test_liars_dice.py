@@ -85,7 +85,7 @@ def test_the_openspiel_rule_has_the_nash_conv_of_openspiels_own_game():
         ("liars-dice:0v1", "at least one die"),
         ("liars-dice:sides=1,rule=joker", "at least 2"),
         ("liars-dice:sides=2,sides=3", "twice"),
-        ("kuhn:3", "no option"),
+        ("rps:3", "no option"),
     ],
 )
 def test_a_bad_name_is_explained(name, told):
