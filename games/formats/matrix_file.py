@@ -101,8 +101,8 @@ def _listed(layout: Layout, average: bool) -> Matrix:
     for row in layout.rows if paid[1:] else ():
         sheet.rows[row][paid[0]] = "({}, {})".format(*(sheet.number(row, c) for c in paid))
     rows, columns = ([*dict.fromkeys(moves)] for moves in zip(*given, strict=True))
-    for a, b in ((a, b) for a in rows for b in columns if not (average and a == b)):
-        if (a, b) not in given:
+    for a, b in product(rows, columns):
+        if (a, b) not in given and not (average and a == b):
             raise FormatError(f"{sheet.name} has no payoff for {quoted(a)} against {quoted(b)}")
     values, constant_sum = _payoffs(layout, paid[:1])
     found = dict(zip(given, values, strict=True))
@@ -146,7 +146,7 @@ def _payoffs(layout: Layout, columns: list[int]) -> tuple[list[list[Exact]], Exa
     """The row player's payoffs, and what both players' add to."""
     sheet, cells = layout.sheet, layout.sheet.rows
     spots: dict[str, tuple[int, int]] = {}
-    for r, c in ((r, c) for r in layout.rows for c in columns):
+    for r, c in product(layout.rows, columns):
         spots.setdefault(cells[r][c], (r, c))
     first, paired = next(iter(spots)), sheet.options.decimal != "comma" and all(map(_pair, spots))
     if paired and all(map(is_number, spots)) and not all(text[0] == "(" for text in spots):

@@ -1,7 +1,7 @@
 """A policy as a table: a row for each action, or a row for each infoset and a column an action."""
 
+import codecs
 import csv
-import io
 import re
 from collections.abc import Sequence
 
@@ -30,18 +30,14 @@ _NEEDS_GUARD = re.compile(r"[\s=@']|[-+](?![0-9.]+$)")
 
 def write_csv(path: PathLike, strategies: Sequence[Strategy]) -> None:
     with atomic_write(path) as file:
-        text = io.TextIOWrapper(file, encoding="utf-8", errors="replace", newline="")
-        writer = csv.writer(text)
+        writer = csv.writer(codecs.getwriter("utf-8")(file, "replace"))
         writer.writerow(_COLUMNS)
         for strategy in strategies:
             if sparse := strategy.sparse:
                 writer.writerow((strategy.player, *_SPARSE, 1))
-            writer.writerows(
-                (strategy.player, _guarded(name), _guarded(action), as_written(probability))
-                for name, mix in listed_mixes(strategy, sparse)
-                for action, probability in mix.items()
-            )
-        text.detach()
+            for name, mix in listed_mixes(strategy, sparse):
+                start = strategy.player, _guarded(name)
+                writer.writerows((*start, _guarded(a), as_written(p)) for a, p in mix.items())
 
 
 def _guarded(name: str) -> str:

@@ -127,16 +127,18 @@ class _Shape(NamedTuple):
 
 
 class _Finder:
-    """Rows are judged by how like the usual row they are. `at` is a position in `self.rows`."""
+    """Finds the header and the two ends of the body, by how like the usual row each row is."""
 
     def __init__(self, sheet: Sheet, is_value: CellTest, is_header: Callable[[int], bool]) -> None:
         self.sheet, self.cells, self.shape = sheet, sheet.rows, cache(self._shape)
         self.is_value, self.is_header = is_value, is_header
+        # A `row` is a row of the sheet. An `at` is a position in this list.
         self.rows = [r for r in range(len(self.cells)) if not self._is_comment(r)]
         if not self.rows:
             raise FormatError(f"{sheet.name} holds nothing but comments")
         sample = sorted({*self.rows[:_SAMPLE], *self.rows[-_SAMPLE:]})
         shapes = Counter(map(self.shape, sample))
+        # The usual shape is that of the rows which together hold most. Values weigh more.
         self.usual = max(shapes, key=lambda s: shapes[s] * (s.cells + 2 * s.values - 0.75))
         self.words = Counter(cell for row in sample for cell in set(self.cells[row][:_SAMPLE]))
         self.spacing = min((b - a for a, b in pairwise(sheet.row_numbers[:_SAMPLE])), default=1)
@@ -144,7 +146,7 @@ class _Finder:
     def layout(self) -> Layout:
         cells, (header, first, known) = self.cells, self._top()
         body = self.rows[first : self._bottom(first) + 1]
-        if header is not None:
+        if header is not None:  # Repeats of the header, and a row of units, are no records.
             body = [r for r in body if cells[r] != cells[header] or self.shape(r).values]
             body = body[1:] if len(body) > 1 and self._is_units(body[0]) else body
         table = body if header is None else [header, *body]
@@ -161,10 +163,9 @@ class _Finder:
         """The header, where the body starts, and whether the titles are known ones."""
         rows, shape, top = self.rows, self.shape, range(min(len(self.rows), _SAMPLE))
         valued = [at for at in top if shape(rows[at]).values and self._is_record(rows[at])]
-        # A caption may hold numbers too, if an empty row and then a header follow it.
-        if valued[1:] and not shape(rows[valued[0]]).unlabelled:
-            below, apart = shape(rows[valued[0] + 1]), not self._is_close(valued[0] + 1)
-            valued = valued[1:] if apart and below.cells > 1 and not below.values else valued
+        if valued[1:] and self._is_caption(valued[0]):
+            del valued[0]
+        # Known titles are the header, unless they only group the titles below them.
         for at in top[: valued[0] + 1] if valued else top:
             own, below = shape(rows[at]), shape(rows[min(at + 1, len(rows) - 1)])
             grouping = self.usual.values and not below.values and below.cells > own.cells + 1
@@ -172,28 +173,21 @@ class _Finder:
                 return rows[at], at + 1, True
         if not valued or not self.usual.values:
             return None, next(at for at, row in enumerate(rows) if self._is_record(row)), False
-        first, corner = valued[0], self._corner
         # Short rows of numbers just above belong to the body, unless its corner is empty: a header.
-        while first and self._is_close(first) and shape(rows[first - 1]).values and corner(first):
-            first -= 1
-        worded = (r for r in rows[:first][::-1] if not (shape(r).values or self._is_units(r)))
-        return next((row for row in worded if self._spans(row, first)), None), first, False
+        at = valued[0]
+        while at and self._is_close(at) and shape(rows[at - 1]).values and self._has_corner(at):
+            at -= 1
+        worded = (r for r in rows[:at][::-1] if not (shape(r).values or self._is_units(r)))
+        return next((row for row in worded if self._spans(row, at)), None), at, False
 
     def _bottom(self, first: int) -> int:
-        rows, last, told = self.rows, len(self.rows) - 1, self.sheet.options.cells
-        while last >= first and not told and not self._is_record(rows[last]):
-            last -= 1
-        # What follows closely is a record that lacks some cells, unless it is a remark.
-        while last + 1 < len(rows) and self._is_close(last + 1):
-            shape, start = self.shape(row := rows[last + 1]), self.cells[row][0]
-            name = shape.cells == self.spacing == 1 and re.fullmatch(r"\w+", start)
-            full = shape.cells >= self.usual.cells > 1
-            if not (
-                (name and not self.usual.unlabelled) or full or shape.values or self._recurs(row)
-            ):
-                break
-            last += 1
-        return last
+        """The last record, and then any that follow closely but lack some cells."""
+        rows, at = self.rows, len(self.rows) - 1
+        while at >= first and not self.sheet.options.cells and not self._is_record(rows[at]):
+            at -= 1
+        while at + 1 < len(rows) and self._is_close(at + 1) and not self._is_remark(rows[at + 1]):
+            at += 1
+        return at
 
     def _shape(self, row: int) -> _Shape:
         filled = [*filter(None, self.cells[row])]
@@ -210,17 +204,29 @@ class _Finder:
         """Whether a row is of the table wherever it stands."""
         shape, usual = self.shape(row), self.usual
         alike = shape == usual or (shape.unlabelled and usual.unlabelled)
-        return shape.values > 1 or alike or (not usual.values and self._recurs(row))
+        return shape.values > 1 or alike or (not usual.values and self._shares_word(row))
 
-    def _recurs(self, row: int) -> bool:
+    def _is_caption(self, at: int) -> bool:
+        """Whether a row with numbers starts with words, and has a gap and then titles below it."""
+        own, below = map(self.shape, self.rows[at : at + 2])
+        titles = below.cells > 1 and not below.values
+        return titles and not own.unlabelled and not self._is_close(at + 1)
+
+    def _is_remark(self, row: int) -> bool:
+        shape, usual = self.shape(row), self.usual
+        word = shape.cells == self.spacing == 1 and re.fullmatch(r"\w+", self.cells[row][0])
+        label, full = word and not usual.unlabelled, shape.cells >= usual.cells > 1
+        return not (label or full or shape.values or self._shares_word(row))
+
+    def _shares_word(self, row: int) -> bool:
         return any(self.words[c] > 1 and not self.is_value(c) for c in self.cells[row] if c)
 
     def _is_close(self, at: int) -> bool:
         lines, row = self.sheet.row_numbers, self.rows[at]
         return bool(self.sheet.options.cells) or lines[row] - lines[row - 1] <= self.spacing
 
-    def _corner(self, at: int) -> str:
-        return self.sheet.unindented(self.rows[at])[0]
+    def _has_corner(self, at: int) -> bool:
+        return bool(self.sheet.unindented(self.rows[at])[0])
 
     def _is_units(self, row: int) -> bool:
         """Such as `(kg)`, `%` or `-`."""
@@ -240,7 +246,7 @@ class _Finder:
             return not (alone or (sentence and titles[0] and any(titles[filled[-1] + 1 :])))
         # Else the corner is left out, and the first column is labels.
         numbered = not sentence and counts_up([line[used[0]] for line in body])
-        return count >= max(2, len(used) - numbered) and bool(self._corner(first))
+        return count >= max(2, len(used) - numbered) and self._has_corner(first)
 
     def _lacks_corner(self, layout: Layout, known: bool) -> bool:
         """R and aligned text leave out the corner, so that the titles start a column early."""

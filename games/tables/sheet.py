@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, Literal
 
 from ..errors import FormatError, InputError, NumberError, TooLargeError
@@ -179,9 +180,6 @@ def sheet_of_rows(source: Rows, name: str, options: TableOptions, delimiter: str
                 raise options.too_large(name)
     if not rows:
         raise FormatError(f"{name} is empty" + (f" in {options.cells}" if options.cells else ""))
-    for row in rows:
-        row += [""] * (width - len(row))
-    used = [column for column in range(width) if any(row[column] for row in rows)]
-    if len(used) < width:
-        rows = [[row[column] for column in used] for row in rows]
-    return Sheet(name, rows, lines, [column + left for column in used], delimiter, options)
+    used = {n: down for n, down in enumerate(zip_longest(*rows, fillvalue=""), left) if any(down)}
+    rows = [*map(list, zip(*used.values(), strict=True))]
+    return Sheet(name, rows, lines, [*used], delimiter, options)

@@ -25,7 +25,7 @@ _RANK = re.compile(r"([1-9][0-9]{0,2})(?:[.,]0*|(?:st|nd|rd|th)(?: choice| place
 _ABOVE = re.compile(r"[>\u227b]+(?!=| ?[0-9]*[.%])")
 
 
-def holds_data(alone: bool, cell: str) -> bool:
+def holds_data(cell: str, alone: bool) -> bool:
     """Whether a cell is a result, a match, a ballot or a rank. `ABC` is a ballot if it is alone."""
     ranking = _counted(cell)[0]
     letters = (alone or ranking != cell) and ranking.isupper() and ranking.isalpha()

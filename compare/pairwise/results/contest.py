@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -20,7 +20,8 @@ Kind = Literal["rates", "margins", "counts", "matches", "ballots", "points", "wi
 Ballot = tuple[tuple[str, ...], ...]
 # Each with its place in the file, and its number or its share of the voters.
 Ballots = list[tuple[str, Ballot, int | Fraction]]
-Tally = Mapping[tuple[int, int], int | Fraction]
+# Two entries, and the first one's wins, draws and losses. A pair may have many records.
+Record = tuple[int, int, int | Fraction, int, int | Fraction]
 
 MAX_ENTRIES = 500
 MAX_COUNT = 10**12
@@ -90,20 +91,18 @@ def check_size(source: str, entries: int, fewest: int = 2) -> None:
         raise TooLargeError(f"{source} has more than the limit of {MAX_ENTRIES} entries")
 
 
-def contest_of_counts(
-    name: str, kind: Kind, names: list[str], wins: Tally, draws: Tally, notes: tuple[str, ...]
+def contest_of_records(
+    name: str, kind: Kind, names: list[str], records: Iterable[Record], notes: tuple[str, ...]
 ) -> Contest:
-    check_size(name, size := len(names))
-    _check_total(name, sum(wins.values()) + sum(draws.values()))
-    tables = np.zeros((2, size, size), dtype=object)
-    for table, counts in zip(tables, (wins, draws), strict=True):
-        for pair, count in counts.items():
-            table[pair] = count
-    won, drawn = tables[0], tables[1] + tables[1].T
-    played = won + won.T + drawn
+    won, drawn = outcomes = np.zeros((2, size := len(names), size), dtype=object)
+    for a, b, wins, draws, losses in records:
+        won[a, b] += wins
+        won[b, a] += losses
+        drawn[min(a, b), max(a, b)] += draws
+    _check_total(name, outcomes.sum())
+    played = won + won.T + drawn + drawn.T
     margins = (won - won.T) * Fraction(1) / np.maximum(played, 1)
-    outcomes = np.stack((won, np.triu(drawn))).astype(float)
-    seen = np.flatnonzero(outcomes)
+    seen = np.flatnonzero(outcomes := outcomes.astype(float))
 
     def margins_of(counts: np.ndarray) -> np.ndarray:
         tables = np.zeros((len(counts), 2, size, size))

@@ -9,7 +9,7 @@ from nashcheck.games.tables.numerals import is_number
 from nashcheck.games.tables.sheet import Sheet
 
 from .contest import MAX_ENTRIES, name_key
-from .pair_table import Square
+from .pair_table import PairTable
 from .roles import BLANK, GAMES, is_result
 
 _SUMMARY = re.compile(
@@ -57,7 +57,7 @@ def _are_results(sheet: Sheet, rows: Sequence[int], columns: list[int]) -> bool:
     return 3 * sum(fit) > 2 * len(fit)
 
 
-def find_crosstable(layout: Layout, forced: bool) -> Square | None:
+def find_crosstable(layout: Layout, forced: bool) -> PairTable | None:
     sheet, header, rows, columns = layout.sheet, layout.header, layout.rows, layout.columns
     if not 2 <= len(rows) <= 2 * len(columns) + 2:
         return None
@@ -75,12 +75,12 @@ def find_crosstable(layout: Layout, forced: bool) -> Square | None:
     if header is not None and not forced and (others or not _EVEN.fullmatch(own)):
         return None
     if header is None and right == columns:
-        return _square([str(entry + 1) for entry in range(len(rows))], rows, right, "left out")
+        return _square(layout, [str(n + 1) for n in range(len(rows))], rows, right, "left out")
     labels = [(r, columns[0]) for r in rows] if header is None else [(header, c) for c in right]
-    return _square(_distinct(sheet, labels), rows, right, "on one side")
+    return _square(layout, _distinct(sheet, labels), rows, right, "on one side")
 
 
-def _labelled(layout: Layout, header: int, key: int | None) -> Square | None:
+def _labelled(layout: Layout, header: int, key: int | None) -> PairTable | None:
     sheet, cells, side = layout.sheet, layout.sheet.rows, layout.labels or 0
     row_of = {name_key(cells[r][side if key is None else key]): r for r in layout.rows}
     titles = {c: name_key(layout.title(c)) for c in layout.columns if c > side and c != key}
@@ -113,7 +113,7 @@ def _labelled(layout: Layout, header: int, key: int | None) -> Square | None:
     for row in sorted(set(layout.rows).difference(rows)):
         layout.drop_row(row, "is no entry")
     layout.keep(right if key is None else [key, *right])
-    return _square(names, rows, [column_of[row] for row in rows], "on both sides")
+    return _square(layout, names, rows, [column_of[row] for row in rows], "on both sides")
 
 
 def _are_names(texts: list[str]) -> bool:
@@ -121,9 +121,9 @@ def _are_names(texts: list[str]) -> bool:
     return worded and len(set(texts) - {""}) == len(texts) and not all(map(GAMES.fullmatch, texts))
 
 
-def _square(names: list[str], rows: list[int], columns: list[int], where: str) -> Square:
+def _square(layout: Layout, names: list[str], rows: list, columns: list, where: str) -> PairTable:
     spots = {(a, b): (r, c) for a, r in enumerate(rows) for b, c in enumerate(columns)}
-    return Square(names, spots, f"in a square table with names {where}")
+    return PairTable(layout, names, spots, f"in a square table with names {where}")
 
 
 def _distinct(sheet: Sheet, labels: list[tuple[int, int]]) -> list[str]:

@@ -1,12 +1,10 @@
 """A list of matches: one match, or one pair's totals, in each row."""
 
-from collections import Counter
-
 from nashcheck.games.support.text import quoted
 from nashcheck.games.tables.layout import Layout, heading
 from nashcheck.games.tables.numerals import is_number, values_of
 
-from .contest import Contest, Kind, Names, contest_of_counts, name_key
+from .contest import Contest, Kind, Names, contest_of_records, name_key
 from .roles import Roles, count_at, score_in, word_sign
 
 _UNPLAYED = ("", "*", "-", "na", "n/a")
@@ -36,9 +34,8 @@ class Matches:
             layout.note(f"the results are read as {taken}, and may be {other}.")
 
     def contest(self) -> Contest:
-        sheet, layout, names, unplayed = self.sheet, self.layout, Names(self.sheet.name), []
-        wins: Counter[tuple[int, int]] = Counter()
-        draws: Counter[tuple[int, int]] = Counter()
+        sheet, layout, names = self.sheet, self.layout, Names(self.sheet.name)
+        records, unplayed = [], []
         outcome = [role for role in ("result", "score_a", "score_b") if role in self.roles]
         for row in layout.rows:
             a, b = map(names.position, pair := [self._text(row, side) for side in "ab"])
@@ -46,16 +43,14 @@ class Matches:
                 raise sheet.fault("a match needs two names, and none can meet itself", row)
             if outcome and all(self._text(row, role).lower() in _UNPLAYED for role in outcome):
                 unplayed.append(row)
-                continue
-            won, drawn, lost = self._totals(row)
-            wins.update({(a, b): won, (b, a): lost})
-            draws[a, b] += drawn
+            else:
+                records.append((a, b, *self._totals(row)))
         if unplayed:
             layout.note(f"rows without a result: {len(unplayed):,}, from here on.", unplayed[0])
         layout.notes += names.notes
         form = ", ".join(self.roles) if outcome or "wins" in self.roles else "a winner and a loser"
         notes = layout.summary(f"matches among {len(names.listed)} entries, with {form} in a row")
-        return contest_of_counts(sheet.name, "matches", names.listed, wins, draws, notes)
+        return contest_of_records(sheet.name, "matches", names.listed, records, notes)
 
     def _text(self, row: int, role: str) -> str:
         return self.sheet.rows[row][self.roles[role]] if role in self.roles else ""

@@ -1,10 +1,8 @@
 """A cell for each ordered pair, square or listed: win rates, margins, counts or scores."""
 
 import re
-from collections import Counter
 from fractions import Fraction
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,32 +10,28 @@ from nashcheck.games.errors import FormatError
 from nashcheck.games.tables.layout import Layout
 from nashcheck.games.tables.numerals import Exact
 
-from .contest import Contest, Kind, check_size, contest_of_counts
+from .contest import Contest, Kind, Record, check_size, contest_of_records
 from .roles import BLANK, GAMES, score_in
 
 Pair = tuple[int, int]
+# For two entries, the row and the column of the first's result against the second.
+Spots = dict[Pair, Pair]
 
 _POINTS: dict[str, Exact] = {"1": 1, "w": 1, "0": 0, "l": 0} | dict.fromkeys("½=dt", Fraction(1, 2))
 _FLOAT_NOISE = Fraction(1, 10**6)
 _BOTH_SEATS = "If they were measured from both seats, say --average."
 
 
-class Square(NamedTuple):
-    names: list[str]
-    # For two entries, the row and the column of the first's result against the second.
-    spots: dict[Pair, Pair]
-    form: str
-
-
 class PairTable:
-    def __init__(self, layout: Layout, square: Square, average: bool) -> None:
-        self.layout, self.sheet, self.square, self.average = layout, layout.sheet, square, average
-        check_size(self.sheet.name, len(square.names))
+    def __init__(self, layout: Layout, names: list[str], spots: Spots, form: str) -> None:
+        self.layout, self.sheet = layout, layout.sheet
+        self.names, self.spots, self.form = names, spots, form
+        check_size(self.sheet.name, len(names))
         cells, is_blank = self.sheet.rows, cache(BLANK.fullmatch)
-        texts = {p: cells[r][c] for p, (r, c) in square.spots.items() if not is_blank(cells[r][c])}
-        spots = {texts[pair]: square.spots[pair] for pair in reversed(texts)}
-        games = all(map(GAMES.fullmatch, spots)) and any(re.match("[0½=].|. ", t) for t in spots)
-        read = {text: self._numbers(text, spots[text], games) for text in reversed(spots)}
+        texts = {p: cells[r][c] for p, (r, c) in spots.items() if not is_blank(cells[r][c])}
+        firsts = {texts[pair]: spots[pair] for pair in reversed(texts)}
+        games = all(map(GAMES.fullmatch, firsts)) and any(re.match("[0½=].|. ", t) for t in firsts)
+        read = {text: self._numbers(text, firsts[text], games) for text in reversed(firsts)}
         self.diagonal = {a: read[text][0] for (a, b), text in texts.items() if a == b}
         self.values = {(a, b): read[text][0] for (a, b), text in texts.items() if a != b}
         if not self.values:
@@ -61,20 +55,20 @@ class PairTable:
             return [sum(points), len(points) - sum(points)]
         return score_in(text) or [self.sheet.number(*spot)]
 
-    def contest(self, told: Kind | None) -> Contest:
-        name, names = self.sheet.name, self.square.names
+    def contest(self, told: Kind | None, average: bool) -> Contest:
+        name, names = self.sheet.name, self.names
         told = "matches" if told in ("points", "winners") else told
-        kind = told or (self._kind_of_scores() if self.lost else self._kind_of_numbers())
+        kind = told or (self._kind_of_scores() if self.lost else self._kind_of_numbers(average))
         for a, value in self.diagonal.items():
-            if value and (kind != "rates" or 2 * value != self.whole) and not self.average:
+            if value and (kind != "rates" or 2 * value != self.whole) and not average:
                 fault = f"{names[a]} cannot have this against itself, in a table of {kind}."
                 raise self._fault((a, a), f"{fault} Give --kind. {_BOTH_SEATS}")
         what = {"rates": f"win rates out of {self.whole}", "counts": "wins"}.get(kind, kind)
-        what += f" among {len(names)} entries, {self.square.form}{', averaged' * self.average}"
+        what += f" among {len(names)} entries, {self.form}{', averaged' * average}"
         if kind in ("counts", "matches"):
-            wins, draws = (self._counts(), {}) if kind == "counts" else self._matches()
-            return contest_of_counts(name, kind, names, wins, draws, self.layout.summary(what))
-        margins = self._margins() if kind == "margins" else self._rates(draws=told is not None)
+            records = self._counts(average) if kind == "counts" else self._matches()
+            return contest_of_records(name, kind, names, records, self.layout.summary(what))
+        margins = self._margins(average) if kind == "margins" else self._rates(average, bool(told))
         grid, met = [[Fraction(0)] * len(names) for _ in names], np.zeros([len(names)] * 2, bool)
         for (a, b), margin in margins.items():
             grid[a][b], grid[b][a], met[a, b], met[b, a] = margin, -margin, True, True
@@ -95,12 +89,12 @@ class PairTable:
         self.layout.note(f"each cell is read as one match's score, with the row at home. {other}")
         return "matches"
 
-    def _kind_of_numbers(self) -> Kind:
-        near, whole = Fraction(self.whole, 5 if self.average else 50), self.whole
+    def _kind_of_numbers(self, average: bool) -> Kind:
+        near, whole = Fraction(self.whole, 5 if average else 50), self.whole
         adding_up = sum(-near <= total - whole <= near for total in self.sums.values())
         halves = 2 * sum(2 * own == whole for own in self.diagonal.values()) > len(self.diagonal)
         # Whole numbers up to ten are more often counts, which give the same margins.
-        small = self.largest == 2 or (whole == 10 and self.denominators == {1} and not self.average)
+        small = self.largest == 2 or (whole == 10 and self.denominators == {1} and not average)
         if halves or (adding_up and 2 * adding_up >= len(self.sums) and not small):
             return "rates"
         if min(self.values.values()) < 0 or not self.largest:
@@ -113,8 +107,8 @@ class PairTable:
         self.layout.note(f"{doubt} They are read as rates.")
         return "rates"
 
-    def _rates(self, draws: bool) -> dict[Pair, Fraction]:
-        whole, values, sums = self.whole, self.values, {} if self.average else self.sums
+    def _rates(self, average: bool, draws: bool) -> dict[Pair, Fraction]:
+        whole, values, sums = self.whole, self.values, {} if average else self.sums
         # How far rounding can take the sum of two cells from what it should be.
         scales = (10**places for places in range({1: 2, 10: 1, 100: 0}[whole], 6))
         fitting = (s for s in scales if all(s % d == 0 for d in self.denominators))
@@ -132,37 +126,36 @@ class PairTable:
         mirrors = {pair: values.get(pair[::-1], whole - value) for pair, value in values.items()}
         return {p: Fraction(v - mirrors[p], whole) for p, v in values.items() if v or mirrors[p]}
 
-    def _margins(self) -> dict[Pair, Fraction]:
+    def _margins(self, average: bool) -> dict[Pair, Fraction]:
         leads = {pair: value - self.lost.get(pair, 0) for pair, value in self.values.items()}
-        for a, b in () if self.average else self.sums:
+        for a, b in () if average else self.sums:
             if abs(Fraction(leads[a, b] + leads[b, a])) > _FLOAT_NOISE * self.largest:
                 raise self._contradiction((a, b), "are margins, and must add to 0.")
         return {(a, b): Fraction(v - leads.get((b, a), -v), 2) for (a, b), v in leads.items()}
 
-    def _counts(self) -> dict[Pair, Exact]:
+    def _counts(self, average: bool) -> list[Record]:
         for pair in (p for p, count in self.values.items() if count < 0 or count.denominator > 2):
             raise self._fault(pair, "this is no count of wins. For other numbers, give --kind.")
-        if self.differing and not self.average:
+        if self.differing and not average:
             fault = "tell different results. If each is one match's score, say --kind matches."
             raise self._contradiction(self.differing[0], fault)
-        won = self.values if self.differing else {}
-        return self.values | {(b, a): n + won.get((b, a), 0) for (a, b), n in self.lost.items()}
+        lost = {p: n for p, n in self.lost.items() if self.differing or p[::-1] not in self.values}
+        return [(*pair, won, 0, lost.get(pair, 0)) for pair, won in self.values.items()]
 
-    def _matches(self) -> tuple[Counter[Pair], Counter[Pair]]:
+    def _matches(self) -> list[Record]:
         """Each cell is one match. Where all cells mirror each other, two tell of the same one."""
         if bare := self.values.keys() - self.lost.keys():
             raise self._fault(min(bare), "a match needs a score, such as 2-1. Else give --kind.")
         played = [pair for pair in self.lost if self.differing or pair not in self.sums]
         leads = {pair: self.values[pair] - self.lost[pair] for pair in played}
-        wins = Counter(pair if lead > 0 else pair[::-1] for pair, lead in leads.items() if lead)
-        return wins, Counter(pair for pair, lead in leads.items() if not lead)
+        return [(*pair, lead > 0, lead == 0, lead < 0) for pair, lead in leads.items()]
 
     def _fault(self, pair: Pair, text: str) -> FormatError:
-        return self.sheet.fault(text, *self.square.spots[pair])
+        return self.sheet.fault(text, *self.spots[pair])
 
     def _contradiction(self, pair: Pair, fault: str) -> FormatError:
-        (a, b), sheet = (self.square.names[entry] for entry in pair), self.sheet
-        spots = (self.square.spots[each] for each in (pair, pair[::-1]))
+        (a, b), sheet = (self.names[entry] for entry in pair), self.sheet
+        spots = (self.spots[each] for each in (pair, pair[::-1]))
         first, second = (f"{sheet.rows[r][c]} ({sheet.place(r, c)})" for r, c in spots)
         both = f"{a} against {b} is {first} and {b} against {a} is {second}, which {fault}"
         return FormatError(f"the table contradicts itself: {both} {_BOTH_SEATS}")

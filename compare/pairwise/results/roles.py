@@ -20,6 +20,7 @@ _GOALS = rf"[0-9.,/½]{{1,20}} ?{_DASH} ?[0-9.,/½]{{1,20}}"
 # What stands round a line and is no part of a name. The number in 1. FC Köln is part of it.
 _MARKER = rf"({DATE})[:,]?|[-*•]|(game|match|round) \d+:|\d+[.)](?! FC| FSV)"
 ASIDE = re.compile(rf"(?i)^({_MARKER}) | \((a\.?e\.?t\.?|ot)\)$")
+# Its two groups are the ways to say that the first name won, and that it drew.
 _VERB = r"(>|\b(?:beats?|defeat(?:s|ed))\b| def\. )|(=|\b(?:draws|drew|ties)\b(?: with)?)"
 _SENTENCE = re.compile(rf"([^<>=]+?)(?:{_VERB}|<|\b(?:lost|loses) to\b)([^<>=]+)")
 _SCORE_LINES = (
@@ -27,6 +28,8 @@ _SCORE_LINES = (
     re.compile(rf"(?P<a>{_NAME}) (?P<score>{_GOALS}) (?P<b>.+)"),
 )
 _COUNTED_BALLOT = re.compile(r"^[0-9.]+ ?%?(\s*[:x*]| )|([:*\u00d7]| x) ?[0-9.]+ ?%?$")
+
+# Titles, as `heading` spells them. _A and _B are the words for the first and the second name.
 COUNT_TITLE = r"counts?|times|n|weight|freq(uency)?|number|votes|voters|ballots|games|matches"
 _WHO = r"(?:(?:player|team|model|bot|agent|entry|name|side|item|p|character|deck|engine) )?"
 _A = rf"(?:{_WHO}(?:a|1|one)|(?:home|white|left|first)(?: team| player)?)"
@@ -52,13 +55,14 @@ _TITLES = {
 # The ways to give a pair's results. The last role of each may be missing.
 _WAYS = ["wins losses draws", "winner count", "score_a score_b count", "result count"]
 _WAYS += ["wins count draws", "rates rates_b", "margins -"]
-# Without titles: the roles of columns of names (a) and of numbers (9), by the kind if it is told.
+# Without titles, the shape tells the roles: "a" is a column of names, and "9" one of numbers.
+# A shape that is followed by a kind holds where the user has told that kind.
 _SHAPES = {"aa": "a b", "aaa": "a b result", "aa9": "a b count", "aa999": "a b wins draws losses"}
 _SHAPES |= {"aa99": "a b score_a score_b", "a9a9": "a score_a b score_b"}
 _SHAPES |= {"a99a": "a score_a score_b b", "aa99 counts": "a b wins losses"}
 _SHAPES |= {"aa9 rates": "a b rates", "aa99 rates": "a b rates rates_b"}
 _SHAPES |= {"aa9 margins": "a b margins", "aa9 points": "a b result", "aa9 winners": "a b result"}
-_WORDS = {
+_SIGN_WORDS = {
     0: "draw|drawn|tie|tied|d|t|x|tie bothbad|even",
     1: f"{_A}|w|win|won|h|true|yes",
     -1: f"{_B}|l|loss|lose|lost|false|no",
@@ -101,7 +105,8 @@ def match_in(cells: list[str]) -> list[str] | None:
 
 def word_sign(text: str) -> int | None:
     """1, 0 or -1 for the first of two names, from a word such as `win`, `draw` or `model_b`."""
-    return next((s for s in _WORDS if text == "=" or re.fullmatch(_WORDS[s], heading(text))), None)
+    signs = (sign for sign, words in _SIGN_WORDS.items() if re.fullmatch(words, heading(text)))
+    return 0 if text == "=" else next(signs, None)
 
 
 def titled_roles(titles: list[str], kind: Kind | None = None) -> Roles:
@@ -109,11 +114,11 @@ def titled_roles(titles: list[str], kind: Kind | None = None) -> Roles:
     found = titled(titles, _TITLES)
     # A title may stand twice, as in team,score,team,score. A score alone is a result.
     for first, second in (("a", "b"), ("score_a", "score_b")):
-        same = [c for c in found.get(first, [])[1:] if titles[c] == titles[found[first][0]]]
-        found[second] = found.get(second) or same
+        repeats = [c for c in found.get(first, [])[1:] if titles[c] == titles[found[first][0]]]
+        found[second] = found.get(second) or repeats
     found.setdefault("result", titled(titles, {"lone": "score|points"}).get("lone", []))
     roles = {role: columns[0] for role, columns in found.items() if columns}
-    if same and roles.get("a", 0) > roles.get("b", len(titles)):  # as in away,score,home,score
+    if repeats and roles.get("a", 0) > roles.get("b", len(titles)):  # as in away,score,home,score
         roles["score_a"], roles["score_b"] = roles["score_b"], roles["score_a"]
     if {"winner", "loser"} <= roles.keys():
         if "wins" in roles and "losses" not in roles:
@@ -132,9 +137,8 @@ def roles_of(layout: Layout, kind: Kind | None) -> Roles:
     layout.keep([column for column in layout.columns if column not in dated] or dated)
     titles, chosen = [*map(layout.title, layout.columns)], layout.sheet.options.columns
     roles = titled_roles(["a", "b", *titles[2:]] if chosen else titles, kind)
-    if chosen and len(roles) != len(titles):
-        roles = {}
-    if not roles and (chosen or kind or layout.header is None):
+    unexplained = chosen and len(roles) != len(titles)
+    if unexplained or (not roles and (kind or layout.header is None)):
         roles = {role: at for at, role in enumerate(_by_cells(layout, kind).split())}
     roles = {role: layout.columns[at] for role, at in roles.items()}
     layout.keep([*roles.values()] or layout.columns)
@@ -142,39 +146,41 @@ def roles_of(layout: Layout, kind: Kind | None) -> Roles:
 
 
 def _by_cells(layout: Layout, kind: Kind | None) -> str:
-    sheet, texts = layout.sheet, [layout.column(column) for column in layout.columns[:6]]
+    """The roles in turn, by what the columns hold. Empty where they are no list of pairs."""
+    sheet, chosen, top = layout.sheet, layout.sheet.options.columns, layout.rows[0]
+    texts = [layout.column(column) for column in layout.columns[:6]]
     shape = "".join("9" if all(map(is_number, set(column) - {""})) else "a" for column in texts)
-    if (told := kind or sheet.options.columns) and shape not in _SHAPES:
-        shape = re.sub("^.." if sheet.options.columns else "^99", "aa", shape)
-    roles = _SHAPES.get(f"{shape} {kind}") or _SHAPES.get(shape, "")
-    head, cells = [column[0] for column in texts], {text for column in texts for text in column}
-    # Names that no other row has may be titles.
+    if (told := kind or chosen) and shape not in _SHAPES:  # the names may be numbers
+        shape = re.sub("^.." if chosen else "^99", "aa", shape)
+    if not (roles := _SHAPES.get(f"{shape} {kind}") or _SHAPES.get(shape, "")):
+        return ""
+    # First names that no other row has may be titles.
+    head = [column[0] for column in texts]
     apart = len(layout.rows) > 2 and all(set(head[:2]).isdisjoint(column[1:]) for column in texts)
     sides = len(titled(head[:2], {side: _TITLES[side] for side in "ab"})) == 2 and head[0][1:]
-    if not roles or (not told and ((apart and sides) or any(">" in text for text in cells))):
-        return ""
-    if not told and (any(map(score_in, texts[1])) or (shape == "aaa" and not _are_results(texts))):
+    ballots = any(">" in "".join(c) for c in texts) or (shape == "aaa" and not _says_who_won(texts))
+    if not told and ((apart and sides) or ballots or any(map(score_in, texts[1]))):
         return ""
     if roles == "a b count" and kind != "counts":
         if set(values_of(set(texts[2]) - {""}) or [2]) <= {-1, 0, 0.5, 1}:
             return "a b result"
         if layout.header is not None or any(re.match(r"\W|0[.,]|.*%", t) for t in set(texts[2])):
             ways = sheet.option("kind", "rates", "margins", "counts", "points")
-            raise sheet.fault(f"say what the numbers are, with {ways}.", layout.rows[0])
-    if shape == "aa999" and not sheet.options.columns:
+            raise sheet.fault(f"say what the numbers are, with {ways}.", top)
+    if shape == "aa999" and not chosen:
         ways = "Add a header, or give wins, draws and losses in turn, as in --columns 1,2,3,5,4."
-        raise sheet.fault(f"the order of the numbers is not clear. {ways}", layout.rows[0])
-    if apart and sheet.options.columns and layout.header is None and "9" not in shape:
-        if shape == "aa" or not _are_results([[text] for text in head]):
-            layout.drop_row(layout.rows[0], "starts a header", sheet.say_where)
-    elif apart and shape == "aa" and layout.header is None:
-        first = sheet.place(layout.rows[0])
-        layout.notes.append(f"{first} is read as a match. If it is a header, give --columns.")
+        raise sheet.fault(f"the order of the numbers is not clear. {ways}", top)
+    if apart and layout.header is None and shape in ("aa", "aaa"):
+        if chosen and (shape == "aa" or not _says_who_won([[text] for text in head])):
+            layout.drop_row(top, "starts a header", sheet.say_where)
+        elif shape == "aa":
+            doubt = "is read as a match. If it is a header, give --columns."
+            layout.notes.append(f"{sheet.place(top)} {doubt}")
     return roles
 
 
-def _are_results(texts: list[list[str]]) -> bool:
-    """Whether the third column tells who of the first two won, and is no third name."""
+def _says_who_won(texts: list[list[str]]) -> bool:
+    """Whether the third column mostly tells who of the first two won, and is no third name."""
     others, rows = {*texts[2]} - {*texts[0], *texts[1]}, [*zip(*texts, strict=True)]
     words = {t for t in others if t[1:] and (score_in(t) or word_sign(t) is not None)}
     return 2 * sum(text in (a, b) or text in words for a, b, text in rows) > len(rows)

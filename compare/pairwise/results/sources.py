@@ -10,7 +10,7 @@ from typing import Any, get_args
 import numpy as np
 
 from nashcheck.games.catalog import load_game
-from nashcheck.games.definition import Chance, Decision, Terminal
+from nashcheck.games.definition import Chance, Decision
 from nashcheck.games.errors import FormatError, InputError
 from nashcheck.games.support.options import unknown
 from nashcheck.games.tables import sheet as sheets
@@ -21,7 +21,7 @@ from .ballots import holds_data, read_ballots, read_schedule, titles_ballots
 from .contest import Contest, Kind, Names
 from .crosstable import find_crosstable, heads_crosstable
 from .matches import Matches
-from .pair_table import PairTable, Square
+from .pair_table import PairTable
 from .preflib import read_preflib
 from .roles import Roles, match_in, roles_of, titled_roles
 
@@ -65,7 +65,7 @@ def _contest(sheet: Sheet, kind: Kind | None, average: bool) -> Contest:
         listed = titled_roles(sheet.rows[row]) or titles_ballots(sheet, row)
         return bool(listed) or heads_crosstable(sheet, row)
 
-    layout = find_table(sheet, partial(holds_data, len(sheet.rows[0]) == 1), is_header)
+    layout = find_table(sheet, partial(holds_data, alone=len(sheet.rows[0]) == 1), is_header)
     layout.drop_total()
     if not layout.rows:
         raise FormatError(f"{sheet.name} has a header and no results")
@@ -73,11 +73,11 @@ def _contest(sheet: Sheet, kind: Kind | None, average: bool) -> Contest:
     if votes and (contest := read_schedule(layout)):
         return contest
     if pairs and (square := find_crosstable(layout, bool(kind))):
-        return PairTable(layout, square, average).contest(kind)
+        return square.contest(kind, average)
     if roles := pairs and (_sentences(layout) or roles_of(layout, kind)):
         titled = next((each for each in get_args(Kind) if each in roles), None)
         if (kind or titled) in ("rates", "margins"):
-            return PairTable(layout, _listed(layout, roles), average).contest(kind or titled)
+            return _listed(layout, roles).contest(kind or titled, average)
         if not titled:
             return Matches(layout, roles, kind).contest()
     if votes and (contest := read_ballots(layout, forced=not pairs)):
@@ -98,7 +98,7 @@ def _sentences(layout: Layout) -> Roles:
     return {"a": 0, "b": 1, "result": 2}
 
 
-def _listed(layout: Layout, roles: Roles) -> Square:
+def _listed(layout: Layout, roles: Roles) -> PairTable:
     sheet, names = layout.sheet, Names(layout.sheet.name)
     if not (column := [roles[r] for r in ("rates", "margins", "result") if r in roles]):
         raise sheet.fault(f"there is no column of rates or margins. {_FORMS}", layout.rows[0])
@@ -107,7 +107,7 @@ def _listed(layout: Layout, roles: Roles) -> Square:
     layout.notes += names.notes
     # The second name's own rate shows the draws, where no row gives it.
     mirrors = {p[::-1]: (rows[p], roles["rates_b"]) for p in rows if "rates_b" in roles}
-    return Square(names.listed, mirrors | spots, "with a pair in each row")
+    return PairTable(layout, names.listed, mirrors | spots, "with a pair in each row")
 
 
 def _sheet_of_pgn(text: str, name: str, options: TableOptions) -> Sheet:
@@ -151,23 +151,19 @@ def _text(entry: Any) -> str:
 
 def _contest_of_game(name: str) -> Contest:
     """The choices of a game in which both players choose once, at once, from the same list."""
-    game = load_game(name)
-
-    def moves(state: Any) -> Mapping[str, Any]:
-        node = game.node(state)
-        return node.moves if isinstance(node, Decision) and not node.infoset else {}
+    game: Any = load_game(name)
 
     def worth(state: Any) -> Fraction:
-        node = game.node(state)
+        if isinstance(node := game.node(state), Decision):
+            raise InputError(f"{name} has a further choice, so rank one number of rolls at a time")
         if isinstance(node, Chance):
             return sum((Fraction(p) * worth(after) for p, after in node.outcomes), Fraction(0))
-        if not isinstance(node, Terminal):
-            raise InputError(f"{name} has a further choice, so rank one number of rolls at a time")
         return Fraction(node.payoff)
 
-    first = moves(game.start)
-    if any(list(moves(state)) != list(first) for state in first.values()):
+    first = game.node(game.start).moves
+    replies = [*map(game.node, first.values())]
+    if any(reply.infoset or list(reply.moves) != list(first) for reply in replies):
         raise InputError(f"{name} cannot be ranked: both players must choose blind")
-    margins = [[worth(end) for end in moves(state).values()] for state in first.values()]
+    margins = [[*map(worth, reply.moves.values())] for reply in replies]
     met = ~np.eye(len(first), dtype=bool)
     return Contest(game.name, "margins", list(first), margins, met, notes=game.notes)
