@@ -3,6 +3,9 @@
 Low bids leave far more play than high ones, and seldom matter. So in a large game each player has
 a tree, on its own thread, in which that player is restricted to moves within a *horizon*. It widens
 while the two trees' values lie apart. Once it leaves no move out, one tree serves both players.
+
+A game of middle size is too large for one tree, and a horizon would bar too little of it. There the
+two trees *trade*: a restricted player gets only the moves that it makes in the other tree.
 """
 
 import math
@@ -27,6 +30,10 @@ _LEAST_ITERATIONS, _ROUND_SHARE = 8, 0.02
 _FIRST_HORIZON = 17.5
 # The horizon widens when the trees' values lie apart by this share of the gap.
 _MOST_APART = 0.4
+# The trees trade if the largest move's size is past the first horizon, and no more than this.
+_MOST_TRADED = 25
+# They have no horizon to widen. The thresholds fall by a factor, to a share of their usual level.
+_FALL, _LEAST_UNIT = 0.8, 0.04
 # A given profile counts as so many iterations over the square root of its gap, up to a limit.
 _ITERATIONS_BY_GAP, _MOST_CREDITED = 50, 10_000
 
@@ -38,11 +45,13 @@ class Growth:
         first, second = (view_of(game.graph, p, game.payoff_scale, dtype) for p in (0, 1))
         self._graph, self._edges = game.graph, edges_of(game.graph)
         self._sizes = np.unique(self._edges.size[~subtrees.required_edges(game.graph)])
-        self.trees = [GrownTree(self._edges, (first, second), most_nodes) for _ in (0, 1)]
+        self._trades = bool(_FIRST_HORIZON < self._sizes.max(initial=0) <= _MOST_TRADED)
+        views = first, second
+        self.trees = [GrownTree(self._edges, views, most_nodes, self._trades) for _ in (0, 1)]
         self.dtype, self.iterations, self._most_nodes = dtype, 0, most_nodes
         self._conceded = [math.inf, math.inf]
         self._apart, self._unit = 0.0, self.gap
-        self._set_horizon(_FIRST_HORIZON)
+        self._set_horizon(math.inf if self._trades else _FIRST_HORIZON)
 
     @property
     def nodes(self) -> int:
@@ -82,22 +91,35 @@ class Growth:
         def solve(tree: GrownTree) -> tuple[float, list[Snapshot]]:
             # The smaller tree gets more iterations, so that both threads end together.
             value = tree.iterate(int(count * min(2, largest / tree.cells)), stop)
-            snapshots = tree.survey(self._unit)
-            if not stop():
-                tree.reshape(self._unit)
-            return value, snapshots
+            return value, tree.survey(self._unit)
 
         values, measured = zip(*pool.map(solve, self.trees), strict=True)
         snapshots = self._record(measured)
+        if not stop():
+            self._reshape(pool)
         self.iterations += count
         # The thresholds fall even if the gap does not, so that they cannot be what holds it up.
         self._unit = min(self.gap, self._unit * self.iterations / (self.iterations + count))
         apart = (values[-1] - values[0]) / max(self.gap, sum(each.conceded for each in snapshots))
         self._apart = (self._apart + apart) / 2
         if self._apart > _MOST_APART:
-            self._apart, self._unit = 0.0, self.gap
-            self._set_horizon(self._sizes[self._sizes > self.horizon][0] + 0.5)
+            self._loosen()
         return snapshots
+
+    def _reshape(self, pool: Executor) -> None:
+        if self._trades:
+            offers = list(pool.map(lambda tree: tree.offer(self._graph, self._unit), self.trees))
+            list(pool.map(GrownTree.accept, self.trees, reversed(offers)))
+        list(pool.map(lambda tree: tree.reshape(self._unit), self.trees))
+
+    def _loosen(self) -> None:
+        """Lets the restricted players have more moves."""
+        self._apart = 0.0
+        if not self._trades:
+            self._unit = self.gap
+            self._set_horizon(self._sizes[self._sizes > self.horizon][0] + 0.5)
+        elif self._unit > _LEAST_UNIT * self.gap:
+            self._unit *= _FALL
 
     def _record(self, measured: Iterable[list[Snapshot]]) -> list[Snapshot]:
         snapshots = [each for found in measured for each in found]
@@ -113,7 +135,7 @@ class Growth:
         return sizes
 
     def _set_horizon(self, horizon: float) -> None:
-        self.horizon, restricts = horizon, horizon < self._sizes.max(initial=0)
+        self.horizon, restricts = horizon, self._trades or horizon < self._sizes.max(initial=0)
         self.trees = self.trees if restricts else self.trees[-1:]
         for player, tree in enumerate(self.trees):
             tree.restricted, tree.horizon = (player if restricts else None), horizon

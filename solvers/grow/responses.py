@@ -27,6 +27,7 @@ class Findings(NamedTuple):
     chance: np.ndarray  # by node after a move of the opponent: its chance of making them all
     margin: np.ndarray  # by depth: what each hand may yet give up and still be worth following
     needs: np.ndarray  # by hand, at the node in hand: what it gains, and the value that will do
+    worth: np.ndarray  # by node after an own move: what a response would lose without it
     wanted: np.ndarray  # rows of (node, move, gain), filled from the top
 
 
@@ -118,19 +119,25 @@ def _rate_hands(
 ) -> float:
     """Credits each hand with the lead of its best move over those in the tree, up to its margin.
 
-    Returns the sum.
+    Returns the sum. A move in the tree has its lead over the others added to its `worth`.
     """
     values, loss, leaf = work.values, found.loss, shape.ending[node] >= 0
     if leaf:
         value_leaf(view, work, shape.ending[node], depth, 0)
     _offer_outside_moves(shape, view, work, found, node, depth)
+    children = range(shape.first_child[node], shape.first_child[node + 1])
     gains = zero = spread(values, 0)
     for h in range(0, loss.shape[1], LANES):
         best = best_offer(view.terminals, work.scratch, h)[0]
-        lead = best - load(values, 0, h) if leaf else spread(values, HUGE)
-        for child in range(shape.first_child[node], shape.first_child[node + 1]):
-            lead = min(lead, load(loss, shape.row[child], h))
-        gain = load(view.own_weights, 0, h) * max(min(lead, load(found.margin, depth, h)), zero)
+        margin, weight = load(found.margin, depth, h), load(view.own_weights, 0, h)
+        lead = second = best - load(values, 0, h) if leaf else spread(values, HUGE)
+        for child in children:
+            lost = load(loss, shape.row[child], h)
+            lead, second = min(lead, lost), min(second, max(lead, lost))
+        for child in children:
+            missed = min(margin, second) - load(loss, shape.row[child], h)
+            found.worth[child] += total(weight * max(missed, zero))
+        gain = weight * max(min(lead, margin), zero)
         store(found.needs, 0, h, gain)
         store(found.needs, 1, h, best - spread(values, _SPARED_LEAD) * lead)
         gains = gains + gain

@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from nashcheck.games.errors import TooLargeError
+from nashcheck.games.public import subtrees
+from nashcheck.games.public.graph import PublicGraph
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.strategy import PublicStrategy
 
@@ -33,17 +35,26 @@ _LEAST_GAIN, _LEAST_RESTRICTED_GAIN = 2e-4, 1e-3
 # A move leaves once it has been made with less than this chance for so many rounds. The chance
 # falls faster than the gap: a move that gains little also takes long to come into use.
 _LEAST_CHANCE, _IDLE_ROUNDS = 1e-2, 3
+# Where trees trade, the least chance of a move of the restricted player, and of a reply. A rarer
+# reply stays too, if a best response would lose `_LEAST_GAIN` without it.
+_TRADED_CHANCE, _REPLY_CHANCE = 5e-2, 2e-3
 # Between two looks at the clock: the numbers in a tree's tables, times the iterations.
 _CELLS_PER_CALL = 20_000_000
 _NO_MOVES = np.zeros((0, 2), dtype=np.int64)
 
 
 class GrownTree:
-    """The player `restricted`, if any, gets no move whose size is beyond the `horizon`."""
+    """The player `restricted`, if any, gets no move whose size is beyond the `horizon`.
 
-    def __init__(self, edges: Edges, views: tuple[View, View], most_nodes: float) -> None:
+    In a tree that `trades`, that player gets only the moves that another tree offers.
+    """
+
+    def __init__(
+        self, edges: Edges, views: tuple[View, View], most_nodes: float, trades: bool
+    ) -> None:
         self.restricted: int | None = None
         self.iterations, self.horizon, self.most_nodes = 0, math.inf, most_nodes
+        self._trades = trades
         self._edges, self._views = edges, views
         self._idle: np.ndarray  # for how many rounds each node's move has been out of use
         root = np.ones(2), np.zeros(1), np.ones(1, dtype=bool)
@@ -100,6 +111,7 @@ class GrownTree:
     def survey(self, unit: float) -> list[Snapshot]:
         """Finds the wanted moves, and measures each average whose opponent is not restricted."""
         self._chance, wanted, snapshots = np.zeros(len(self)), [], []
+        self._worth = np.zeros(len(self))
         for p, (view, work) in enumerate(zip(self._views, self._works, strict=True)):
             restricted, weights = p == self.restricted, view.own_weights[0]
             found = Findings(
@@ -110,6 +122,7 @@ class GrownTree:
                 self._chance,
                 np.full_like(work.reach, _MARGIN * unit * view.other_weights.sum()),
                 aligned_zeros(2, len(weights), weights.dtype),
+                self._worth,
                 np.zeros((len(self) + len(self._edges.first), 3)),
             )
             walk = self.shape, view, work, self._averages[1 - p], found
@@ -117,13 +130,30 @@ class GrownTree:
             if not restricted:
                 conceded = float(work.values[0, : len(weights)] @ weights.astype(np.float64))
                 snapshots.append(Snapshot(1 - p, self.shape, self._averages[1 - p], conceded))
-            wanted.append(found.wanted[: find_wanted(*walk)])
+            if not (restricted and self._trades):
+                wanted.append(found.wanted[: find_wanted(*walk)])
         self._wanted = np.concatenate(wanted)
         return snapshots
 
+    def offer(self, graph: PublicGraph, unit: float) -> PublicTree:
+        """After `survey`: the histories up to the moves that the unrestricted player makes."""
+        self._tree = tree = PublicTree(graph, self.shape.parent, self.shape.move)
+        free = (self.shape.mover != self.restricted) & ~self._default
+        made = free & (self._chance > _TRADED_CHANCE * unit)
+        made[0] = True
+        return subtrees.cut(tree, subtrees.with_ancestors(tree, made))
+
+    def accept(self, offer: PublicTree) -> None:
+        """After its own `offer`: wants the other tree's, as far as one move past its own nodes."""
+        twin = offer.twins(self._tree)
+        self._worth[twin[twin >= 0]] = math.inf
+        new = np.flatnonzero((twin < 0) & (twin[offer.parent] >= 0))
+        rows = np.column_stack((twin[offer.parent[new]], offer.move[new], np.ones(len(new))))
+        self._wanted = np.concatenate((self._wanted, rows))
+
     def reshape(self, unit: float) -> None:
         """After `survey`: takes in the wanted moves, and drops those that are out of use."""
-        idle = np.where(self._chance > _LEAST_CHANCE * unit**1.5, 0, self._idle + 1)
+        idle = np.where(self._in_use(unit), 0, self._idle + 1)
         old = self.shape
         self._set_shape(shape := self._regrown((idle < _IDLE_ROUNDS) & ~self._default))
         self._idle = np.where(shape.origin >= 0, idle[shape.origin], 0)
@@ -132,10 +162,16 @@ class GrownTree:
             self._regrets[p] = self._rows(p, self._regrets[p], rows, self._fading[0])
             self._averages[p] = self._rows(p, self._averages[p], rows, self._fading[1])
 
+    def _in_use(self, unit: float) -> np.ndarray:
+        if not self._trades:
+            return self._chance > _LEAST_CHANCE * unit**1.5
+        least = np.where(self.shape.mover == self.restricted, _TRADED_CHANCE, _REPLY_CHANCE)
+        return (self._chance > least * unit) | (self._worth > _LEAST_GAIN * unit)
+
     def _regrown(self, kept: np.ndarray) -> Shape:
         """Where room runs out, the least wanted of the new moves go, and the rarest of the old."""
         old, wanted = (self.shape.first_child, self.shape.move), self._wanted
-        replying = -1 if self.restricted is None else 1 - self.restricted
+        replying = -1 if self.restricted is None or self._trades else 1 - self.restricted
         while True:
             try:
                 new = wanted[:, :2].astype(np.int64)
