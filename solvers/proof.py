@@ -23,6 +23,8 @@ from .run.clock import Clock
 _ROUNDING_GAP = 1e-9
 # Making a proved strategy plain may take as long as the run so far, and at least so many seconds.
 _LEAST_PLAIN_SECONDS = 20
+# Nobody reads a proof with more histories than this, and its LPs would outlast the proof itself.
+_MOST_PLAIN_HISTORIES = 5000
 
 
 def prove(problem: Problem, profile: Profile) -> Profile:
@@ -50,6 +52,8 @@ def _by_double_oracle(problem: Problem, profile: Any) -> Profile:
 
 def _plainer(problem: Problem, proof: Pair, value: Fraction) -> Profile:
     """A trust region keeps the dust of the strategies at its centre. Sweep it up, given time."""
+    if sum(len(strategy.tree) for strategy in proof) > _MOST_PLAIN_HISTORIES:
+        return proof
     clock, found = problem.clock, list(proof)
     for player in (0, 1):
         budget = Clock(min(max(clock.used, _LEAST_PLAIN_SECONDS), clock.left / 3))

@@ -11,6 +11,9 @@ from nashcheck.games.support.numbers import filled, is_exact
 
 from .support import Moves, Support
 
+# Past this many new moves, the rounds that they save cost less than the larger LPs would.
+_MOST_MOVES = 5000
+
 
 class BestResponse:
     """A player's best response in the whole game, to an opponent with this reach at each node."""
@@ -33,11 +36,17 @@ class BestResponse:
     def new_moves(self, tolerance: float) -> Moves:
         """The moves outside the support on lines that beat the best response within it.
 
-        Lines that follow the tree all count. Taken one a round, each would be answered by a
-        strategy that gives way to the next.
+        Lines that follow the tree all count, unless they are very many. Taken one a round, each
+        would be answered by a strategy that gives way to the next.
         """
+        moves = self._on_lines(tolerance, only_best=False)
+        if len(moves.nodes) > _MOST_MOVES:
+            return self._on_lines(tolerance, only_best=True)
+        return moves
+
+    def _on_lines(self, tolerance: float, only_best: bool) -> Moves:
         tree, free = self._support.tree, self._unrestricted
-        own = self._support.mover == self._player
+        own, leads = self._support.mover == self._player, self._lead > tolerance
         # By how much the best line through each node beats that response.
         margin = np.empty_like(free)
         margin[0] = free[0] - self._restricted[0]
@@ -45,8 +54,11 @@ class BestResponse:
             above = tree.parent[level]
             loss = np.where(own[level, None], free[above] - free[level], 0)
             margin[level] = margin[above] - loss
+            if only_best:
+                best = leads[above] & (self._best[above] == tree.move[level, None])
+                margin[level] = np.where(self._allowed[level] | best, margin[level], 0)
         beats = (margin > tolerance) & self._reached[:, None]
-        nodes, hands = np.nonzero(beats & (self._lead > tolerance))
+        nodes, hands = np.nonzero(beats & leads)
         children, takers = np.nonzero(beats & ~self._allowed)
         return Moves(
             self._player,

@@ -100,6 +100,13 @@ def test_strong_hands_do_not_fill_the_tree_with_low_bids():
     assert growth.gap < 5e-3
 
 
+def test_trees_that_trade_stay_small():
+    # With the moves that best responses want, they pass 70,000 nodes before this gap.
+    *_, (growth, _) = grown(load_game("liars-dice:2v2,rule=joker"), 60)
+    assert growth.gap < 1e-2
+    assert growth.nodes < 40_000
+
+
 def test_a_budget_is_spent_exactly():
     assert solve("leduc", "grow", iterations=45).run.iterations == 45
 
@@ -117,7 +124,7 @@ def test_a_resumed_run_keeps_its_bounds_and_its_horizon():
 
 def test_trees_that_may_not_grow_are_pruned_and_still_improve():
     game = load_game("liars-dice:2v2,rule=joker")
-    assert max(growth.nodes for growth, _ in grown(game, 25)) > 12_000
+    assert max(growth.nodes for growth, _ in grown(game, 40)) > 12_000
     rounds = [
         (g.nodes, sum(h.conceded for h in snapshots)) for g, snapshots in grown(game, 40, 6000)
     ]
