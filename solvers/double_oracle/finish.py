@@ -30,9 +30,8 @@ _LEAST_REACH = 1e-4
 _WEIGHTS = (1e-5, 1e-6, 1e-7, 1e-8, 1e-9, 0.0)
 # The least gain that floats take for real, as a share of the largest payoff.
 _TOLERANCE = 1e-9
-# Below a weight, the objective is magnified so that a backend's tolerance does not swallow it.
-# Above, that can only stall the simplex, most of all where it starts without a basis.
-_MAGNIFY_BELOW, _MAGNIFIER = 1e-6, 100
+# The objective is multiplied by this, so that a backend's tolerance does not swallow the weights.
+_MAGNIFIER = 100
 # With less than this share of the gap inside it, the first support holds an equilibrium of its own.
 _SETTLED = 1e-6
 
@@ -123,7 +122,7 @@ def _proximal(program: Program, centre: np.ndarray, weight: float) -> Program:
     cost[count : 2 * count] -= weight
     return replace(
         program,
-        cost=cost * (_MAGNIFIER if weight < _MAGNIFY_BELOW else 1),
+        cost=cost * _MAGNIFIER,
         matrix=sparse.hstack([program.matrix[:, :count], program.matrix], format="csr"),
         lower=np.concatenate((np.zeros(count), program.lower)),
         upper=np.concatenate((centre, program.upper)),
