@@ -102,7 +102,7 @@ def _methods(runs: Iterable[Run]) -> list[str]:
 def _method(run: Run) -> tuple[str, str]:
     """A key and a name. A backend or a function is one opinion, whatever its options."""
     written = run.source or run.solver
-    if own := re.match(r"(?i)(.+\.py)(?::(\w+))?(?:[:,]|$)", written):
+    if own := re.match(r"(?i)(.+?\.py)(?::(\w+))?(?:[:,]|$)", written):
         return f"{os.path.abspath(own[1])}:{own[2] or 'solve'}", own[0].rstrip(":,")
     family = re.split("[: ]", written.strip())[0]
     if family == "auto":

@@ -61,7 +61,7 @@ def load_solver(source: Any) -> Solver:
         return Solver(name, f"{name} at {id(source):x}", _checked(source, name))
     if not isinstance(source, str):
         raise InputError(f"a solver is a name or a function, not {source!r}")
-    if own := re.fullmatch(r"(?i)(.+\.py)(?::(\w+))?(?:[:,](.*))?", source):
+    if own := re.fullmatch(r"(?i)(.+?\.py)(?::(\w+))?(?:[:,](.*))?", source):
         file, attribute, text = own[1], own[2] or "solve", own[3] or ""
         family = f"{file}:{attribute}"
         function = _checked(load_attribute(file, attribute), family)

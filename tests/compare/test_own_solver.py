@@ -17,7 +17,7 @@ def claiming(value):
 
 def test_from_a_file_it_is_one_of_the_two_that_agree(cli, tmp_path):
     (tmp_path / "mine.py").write_text(claiming("x @ form.A @ y"))
-    mine = f"{tmp_path / 'mine.py'}:solve,gamma=3"
+    mine = f"{tmp_path / 'mine.py'}:solve,gamma=3,label=mine.py"
     outcome = cli("compare", "kuhn", "-s", mine, "-s", "highs", "--gap", "1e-2", "--json")
     [game] = outcome.json["games"]
     run = game["runs"][0]
