@@ -79,7 +79,9 @@ def verdict_sentence(findings: Findings) -> str:
         lead = "no claim failed. Each game had one solver, and the referee measured every answer."
     else:
         lead = "no claim failed, but not every game is cross-checked."
-    return f"{lead} {of_all.capitalize()}: {listed}."
+    both = proved - counts["proved"]
+    also = f" Cross-checked and proved too: {both:,}." if both else ""
+    return f"{lead} {of_all.capitalize()}: {listed}.{also}"
 
 
 def _is_survey(findings: Findings) -> bool:
