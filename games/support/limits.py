@@ -23,7 +23,7 @@ TIME_LIMIT = "time limit"
 MEMORY_LIMIT = "memory limit"
 # With no limit given, work may take this share of the memory that is free.
 SHARE_OF_FREE_MEMORY = 0.8
-_POLL_SECONDS = 0.05
+_POLL_SECONDS, _RETRY_SECONDS = 0.05, 2.0
 # The processes that `isolated` has running. Their memory counts as ours.
 _copies: set[int] = set()
 
@@ -50,8 +50,9 @@ def within(
     reasons: list[str] = []
 
     def watch() -> None:
-        while not (reasons or done.wait(_POLL_SECONDS)):
-            if (late := time.monotonic() > deadline) or too_large():
+        # Python drops an exception that lands in a finaliser, so it is raised again until it works.
+        while not done.wait(_RETRY_SECONDS if reasons else _POLL_SECONDS):
+            if (late := time.monotonic() > deadline) or reasons or too_large():
                 with lock:
                     if not done.is_set():
                         reasons.append(TIME_LIMIT if late else MEMORY_LIMIT)
