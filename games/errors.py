@@ -1,5 +1,8 @@
 """What is wrong with a user's input. The command line prints these and exits with 2."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(ValueError):
     """Bad input of any kind. The message names the cause and the place."""
@@ -51,3 +54,12 @@ class LimitError(TooLargeError):
 
 class PolicyError(InputError):
     """A strategy that does not fit its game, or is not a probability distribution."""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Puts `place` before the message of any `InputError` from the block."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None

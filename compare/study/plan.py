@@ -10,7 +10,7 @@ from pathlib import Path
 
 from nashcheck.games.builtin.suites import with_suites_opened
 from nashcheck.games.catalog import file_of, load_game
-from nashcheck.games.errors import InputError, TooLargeError
+from nashcheck.games.errors import InputError, TooLargeError, located
 from nashcheck.games.game import Game
 from nashcheck.games.support.files import PathLike
 from nashcheck.solvers.registry import Solver, load_solver
@@ -19,7 +19,7 @@ from nashcheck.solvers.run.settings import Settings
 from ..results.result import Origin
 from ..workers.job import Job
 from .ranges import MOST_RUNS, Pick, expand
-from .study_file import SETTINGS_KEYS, Grid, located, read_study_file
+from .study_file import SETTINGS_KEYS, Grid, read_study_file
 from .task import Task
 
 

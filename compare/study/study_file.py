@@ -3,15 +3,14 @@
 import math
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from nashcheck.games.errors import FormatError, InputError
+from nashcheck.games.errors import FormatError, InputError, located
 from nashcheck.games.game import MAX_NODES
 from nashcheck.games.support.options import unknown
 from nashcheck.games.support.text import read_text
@@ -58,14 +57,6 @@ _HEADER_KEYS = get_type_hints(Header)
 _GRID_KEYS = {key: kind for key, kind in get_type_hints(Grid).items() if key != "places"}
 _WANTED = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
 _UNITS = {"time_limit": " of seconds", "memory_limit": " of megabytes"}
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{place}: {error}") from None
 
 
 def read_study_file(path: Path) -> tuple[Header, list[Grid]]:

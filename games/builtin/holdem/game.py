@@ -7,14 +7,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError
+from ...errors import InputError, located
 from ...game import Game
 from ...public.game import PublicGame
 from ...public.nodes import Fold, Hands, PublicChance, PublicDecision, PublicNode, Reveal, Showdown
 from ...support.records import typed
 from .betting import RIVERS, Round
 from .cards import DECK, combo_name, plain, read_cards
-from .spot import Spot, entries_of, located, read_spot_file
+from .spot import Spot, entries_of, read_spot_file
 
 USUAL_SHARE, _WIDE_TERMINALS = 1e-3, 300_000
 # Of the cards that are not on the board, the two hands hold four.

@@ -2,15 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...errors import FormatError, InputError
+from ...errors import FormatError, InputError, located
 from ...support.options import unknown
 from ...support.text import quoted, read_text
 from .betting import BetSize, Betting, read_sizes
@@ -86,14 +85,6 @@ class Spot:
             why = ": each of its hands holds a card of the board" if listed else ""
             raise InputError(f"the range is empty{why}")
         return {combo: listed[combo] for combo in held}
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{place}: {error}") from None
 
 
 def _board(text: str) -> list[str]:
