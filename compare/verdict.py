@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from nashcheck.games.support.python_source import python_name
 from nashcheck.solvers.backends import BACKENDS
 from nashcheck.solvers.run.record import INTERRUPTED, PRECISION, Run
 from nashcheck.solvers.run.settings import CLAIM_TOLERANCE
@@ -102,8 +103,9 @@ def _methods(runs: Iterable[Run]) -> list[str]:
 def _method(run: Run) -> tuple[str, str]:
     """A key and a name. A backend or a function is one opinion, whatever its options."""
     written = run.source or run.solver
-    if own := re.match(r"(?i)(.+?\.py)(?::(\w+))?(?:[:,]|$)", written):
-        return f"{os.path.abspath(own[1])}:{own[2] or 'solve'}", own[0].rstrip(":,")
+    if own := python_name(written):
+        key = f"{os.path.abspath(own.file)}:{own.attribute or 'solve'}"
+        return key, f"{own.file}:{own.attribute}".removesuffix(":")
     family = re.split("[: ]", written.strip())[0]
     if family == "auto":
         # Its note starts as in "by cfr, then glop on its support". The last one gave the answer.

@@ -17,7 +17,13 @@ from .public.game import PublicGame
 from .snapshot import mark_loaded, snapshot
 from .support.limits import within
 from .support.options import arguments_for
-from .support.python_source import attribute_of, describe_exception, own_helpers, run_file
+from .support.python_source import (
+    attribute_of,
+    describe_exception,
+    own_helpers,
+    python_name,
+    run_file,
+)
 from .tree.builder import too_many_nodes
 from .tree.endless import state_text
 from .tree.matrix import matrix_of_array
@@ -35,7 +41,6 @@ OTHER_GAMES = {
     "FILE.py:Name,key=value": "Your own class, instance or factory. This runs the file.",
 }
 
-_PYTHON = re.compile(r"(.*?\.py)(?::(\w*))?(?:[,:](.*))?", re.I | re.S)
 _WITH_OPTIONS = re.compile(r"(.*?\.\w+),\s*(\w+\s*=.*)", re.S)
 
 
@@ -96,8 +101,8 @@ def _split_file(name: str) -> tuple[str, str | None, str]:
     """The path, the attribute if it is a Python file, and the options."""
     if os.path.isfile(name) and not name.lower().endswith(".py"):
         return name, None, ""
-    if python := _PYTHON.fullmatch(name):
-        return python[1], python[2] or "", python[3] or ""
+    if python := python_name(name):
+        return python
     if parts := _WITH_OPTIONS.fullmatch(name):
         return parts[1], None, parts[2]
     return name, None, ""

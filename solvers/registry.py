@@ -3,14 +3,13 @@
 import functools
 import importlib.metadata
 import inspect
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from nashcheck.games.errors import InputError
 from nashcheck.games.support.options import options_of, split_options, typed_options, unknown
-from nashcheck.games.support.python_source import Script, load_attribute
+from nashcheck.games.support.python_source import Script, load_attribute, python_name
 
 from .backends import BACKENDS
 from .run.settings import Refinement
@@ -61,8 +60,8 @@ def load_solver(source: Any) -> Solver:
         return Solver(name, f"{name} at {id(source):x}", _checked(source, name))
     if not isinstance(source, str):
         raise InputError(f"a solver is a name or a function, not {source!r}")
-    if own := re.fullmatch(r"(?i)(.+?\.py)(?::(\w+))?(?:[:,](.*))?", source):
-        file, attribute, text = own[1], own[2] or "solve", own[3] or ""
+    if own := python_name(source):
+        file, attribute, text = own.file, own.attribute or "solve", own.options
         family = f"{file}:{attribute}"
         function = _checked(load_attribute(file, attribute), family)
         script = Script.just_loaded(file, attribute)

@@ -7,6 +7,7 @@ from typing import Any
 from nashcheck.games import InputError, LiarsDice
 from nashcheck.games.game import Game
 from nashcheck.games.support.options import split_options, typed_options, unknown
+from nashcheck.games.support.python_source import python_name
 from nashcheck.solvers.backends import BACKENDS
 from nashcheck.solvers.registry import Solver, load_solver, solver_options
 
@@ -33,7 +34,7 @@ _OPENSPIEL_NAMES = {"kuhn": "kuhn_poker", "leduc": "leduc_poker"}
 def load_entrant(name: str) -> Solver:
     family, _, text = name.strip().partition(":")
     if family not in PEERS:
-        if family not in BACKENDS and ".py" not in name.lower():
+        if family not in BACKENDS and not python_name(name):
             raise InputError(unknown("solver", family, [*BACKENDS, *PEERS]))
         return load_solver(name)
     words, given = split_options(text)

@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from numbers import Real
@@ -20,6 +19,7 @@ from nashcheck.games.support.python_source import (
     attribute_of,
     describe_exception,
     own_helpers,
+    python_name,
     run_file,
 )
 from nashcheck.games.tables.numerals import is_number
@@ -27,8 +27,6 @@ from nashcheck.solvers import Solution, load_solution
 from nashcheck.solvers.stored.solution_file import is_solution_file
 
 from .response import BestResponse
-
-_PYTHON = re.compile(r"(.*\.py)(?::(\w*))?", re.I | re.S)
 
 
 class FunctionError(PolicyError):
@@ -131,12 +129,13 @@ class PolicyReader(ExitStack):
         return game.strategy_from_arrays(strategy.player, *arrays)
 
     def _opened(self, path: Any) -> Any:
-        if not (python := _PYTHON.fullmatch(name := os.fsdecode(path))):
+        python = python_name(name := os.fsdecode(path))
+        if not python or python.options:
             return load_solution(path) if is_solution_file(path) else path
-        if not python[2]:
-            raise PolicyError(f"name the function in {python[1]}, as in {python[1]}:play")
-        self.enter_context(own_helpers(file := os.path.expanduser(python[1])))
-        found = attribute_of(run_file(file), python[2])
+        if not python.attribute:
+            raise PolicyError(f"name the function in {python.file}, as in {python.file}:play")
+        self.enter_context(own_helpers(file := os.path.expanduser(python.file)))
+        found = attribute_of(run_file(file), python.attribute)
         if isinstance(found, type):
             raise PolicyError(f"{name} is a class; name a function, or an object of that class")
         if not _is_function(found):

@@ -20,8 +20,7 @@ from nashcheck.games.formats.packing import pack_game, pack_strategy, unpack_gam
 from nashcheck.games.strategy import Strategy
 from nashcheck.games.support.files import PathLike, atomic_write
 from nashcheck.games.support.numbers import fraction_text
-from nashcheck.games.support.records import DamageError, typed
-from nashcheck.games.support.stamp import check_stamp
+from nashcheck.games.support.records import DamageError, check_stamp, typed
 from nashcheck.solvers.run.record import Finite, Run
 from nashcheck.solvers.run.settings import Settings
 

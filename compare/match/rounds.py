@@ -9,6 +9,7 @@ from nashcheck.games.analysis import playing
 from nashcheck.games.builtin.liars_dice.game import Outcome
 from nashcheck.games.builtin.liars_dice.stored import house_rule_as_data
 from nashcheck.games.public.nodes import PublicNode
+from nashcheck.games.support.python_source import python_name
 
 # The opener's dice, then the other player's. In each round the opener is player 0.
 Dice = tuple[int, int]
@@ -87,6 +88,6 @@ def rounds_from(start: Dice, game_of: Callable[[Dice], Any]) -> Rounds:
 
 def load_rounds(start: Dice, sides: int, rule: str) -> Rounds:
     """`rule` is a built-in one's name, or a house rule as in `house.py:Name`."""
-    if ".py" in rule.lower():
+    if python_name(rule):
         return rounds_from(start, lambda d: load_game(f"{rule},{dice_text(d)},sides={sides}"))
     return rounds_from(start, lambda dice: LiarsDice(dice, sides, rule))

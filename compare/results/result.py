@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self, TypedDict
 
 import msgspec
 
-from nashcheck.games.support.stamp import check_stamp
+from nashcheck.games.support.records import check_stamp
 from nashcheck.solvers.run.record import Finite, Run
 from nashcheck.solvers.run.settings import Settings
 

@@ -4,6 +4,7 @@ import ast
 import hashlib
 import importlib
 import os
+import re
 import sys
 import sysconfig
 import threading
@@ -13,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import chdir, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 
@@ -28,11 +29,26 @@ _LIBRARIES = (
     str(Path(__file__).parents[1]) + os.sep,
 )
 _NEVER_HELPERS = ("__main__", "__mp_main__", __name__.partition(".")[0])
+_PYTHON_NAME = re.compile(r"(.*?\.py)(?::(\w*))?(?:[,:](.*))?", re.I | re.S)
 
 _lock = threading.RLock()
 # What earlier files left behind: entries of the import path, and the helpers that they imported.
 _added_paths: list[str] = []
 _helpers: dict[str, types.ModuleType] = {}
+
+
+class PythonName(NamedTuple):
+    """The parts of `file.py:attribute,options`. Those that are left out are empty."""
+
+    file: str
+    attribute: str
+    options: str
+
+
+def python_name(text: str) -> PythonName | None:
+    """None unless the text names a Python file."""
+    parts = _PYTHON_NAME.fullmatch(text)
+    return PythonName(*parts.groups("")) if parts else None
 
 
 def describe_exception(error: BaseException) -> str:

@@ -27,8 +27,7 @@ from nashcheck.games.game import Game
 from nashcheck.games.referee import check_mixes
 from nashcheck.games.strategy import Profile
 from nashcheck.games.support.files import PathLike, atomic_write
-from nashcheck.games.support.records import DamageError, typed
-from nashcheck.games.support.stamp import check_stamp
+from nashcheck.games.support.records import DamageError, check_stamp, typed
 
 from ..run.record import Run
 from ..run.settings import Settings
