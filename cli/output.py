@@ -39,7 +39,11 @@ def say(text: str = "", style: str = "") -> None:
 
 
 def warn(text: str) -> None:
-    _print_prose(console(stderr=True), Text(f"note: {printable(text)}", "yellow"))
+    terminal = console(stderr=True)
+    with terminal.capture() as captured:
+        _print_prose(terminal, Text(f"note: {printable(text)}", "yellow"))
+    # A live line takes over `sys.stderr`, to put such text above itself. A console goes round that.
+    sys.stderr.write(captured.get())
 
 
 def say_written(*paths: str | None) -> None:

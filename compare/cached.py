@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from nashcheck.solvers.stored.solution_file import is_solution_file
 from .document.digits import gap_text
 from .verifying.saved import checked
 from .workers.job import Job
-from .workers.pool import Workers
+from .workers.pool import Show, Workers
 from .workers.reaper import scratch_folder
 
 # Without --time-limit, a game that takes longer is shown as far as it got.
@@ -43,10 +43,9 @@ class Source:
         settings: Settings,
         no_cache: bool,
         gap_was_given: bool,
-        run_job: Callable[[Job, Workers], Solution],
-        warn: Callable[[str], None],
+        warn: Show,
     ) -> None:
-        self._gap_was_given, self._run_job, self._warn = gap_was_given, run_job, warn
+        self._gap_was_given, self._warn = gap_was_given, warn
         self._solver, self._settings = load_solver(solver), settings
         if self._solver.refine:
             self._settings = replace(settings, refine=self._solver.refine)
@@ -60,13 +59,15 @@ class Source:
             for warning in warnings:
                 warn(warning)
         self.game = self._saved.game if self._saved else load_within(name, settings)
+        for note in self.game.notes:
+            warn(note)
         # Whether something that the user asked for by a flag was not reached.
         self.fell_short = False
 
-    def solution(self, refine_if_quick: bool = False) -> Solution | None:
+    def solution(self, show: Show, refine_if_quick: bool = False) -> Solution | None:
         """None, after saying why, if there are no strategies at all."""
         settings = self._settings
-        with self._folder() as folder, Workers() as workers:
+        with self._folder() as folder, Workers(show) as workers:
             cache = Cache(folder, self.game, self._solver.source or self._solver.name)
             plain = self._saved or self._plain(cache, workers)
             if plain.profile is None:
@@ -103,7 +104,7 @@ class Source:
         found, path = cache.get("plain"), str(cache.path("plain"))
         if found is None or not is_good_enough(found, settings):
             job = Job(self.game, self._solver, settings, True, path, path if found else None)
-            found = self._run_job(job, workers)
+            found = workers.run(job)
             if found.profile is None and (checkpoint := cache.get("plain")):
                 found = replace(checkpoint, run=replace(checkpoint.run, reason=found.reason))
             if workers.save_error:
@@ -138,7 +139,7 @@ class Source:
             return None
         start = self._saved_path or str(cache.path("plain"))
         resume = start if os.path.exists(start) else None
-        found = self._run_job(Job(self.game, self._solver, settings, True, resume=resume), workers)
+        found = workers.run(Job(self.game, self._solver, settings, True, resume=resume))
         if found.status != "solved" or not _is_finished(found, settings):
             if not quiet:
                 reason = found.reason or "the proof needs other strategies"

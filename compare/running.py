@@ -22,7 +22,7 @@ from nashcheck.solvers.run.settings import COMPARE_GAP, Refinement, Settings, ta
 
 from .comparison import Comparison, GameComparison
 from .workers.job import Job
-from .workers.pool import OnProgress, Workers
+from .workers.pool import Show, Workers
 
 COMPARE_TIME_LIMIT = 60.0
 TOUR = (
@@ -99,12 +99,12 @@ class Plan:
         budget = self.settings.iterations
         return [load_solver(name) for name in names if not (budget and BACKENDS[name].lp)]
 
-    def run(self, on_progress: OnProgress = lambda progress: None) -> Comparison:
-        with Workers() as workers:
-            results = [self._compare_on(game, workers, on_progress) for game in self.games]
+    def run(self, show: Show = lambda text: None) -> Comparison:
+        with Workers(show) as workers:
+            results = [self._compare_on(game, workers) for game in self.games]
         return Comparison(tuple(results), self.settings, workers.interrupted)
 
-    def _compare_on(self, game: Game, workers: Workers, on_progress: OnProgress) -> GameComparison:
+    def _compare_on(self, game: Game, workers: Workers) -> GameComparison:
         solutions: list[Solution] = []
 
         def run_repeats(solver: Solver, keep_profile: bool) -> Solution:
@@ -112,7 +112,7 @@ class Plan:
             for seed, _ in itertools.product(self.seeds, range(self.repeat)):
                 keep = keep_profile and len(solutions) == first
                 job = Job(game, solver, replace(self.settings, seed=seed), keep)
-                solutions.append(workers.run_or_skip(job, on_progress))
+                solutions.append(workers.run_or_skip(job))
                 if solutions[-1].status == "skipped":
                     break
             return solutions[first]

@@ -1,6 +1,6 @@
 """Liar's Dice solved exactly, and printed as Thomas Ahle's snyd_or.py prints it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -16,7 +16,7 @@ from nashcheck.solvers.registry import Solver
 from nashcheck.solvers.run.settings import Settings
 
 from .workers.job import Job
-from .workers.pool import Workers
+from .workers.pool import Show, Workers
 from .workers.reaper import scratch_folder
 
 # The printout has a figure for every pair of ordered rolls.
@@ -26,11 +26,7 @@ PUNISH_GAP = 1e-10
 
 
 def solve_for_printout(
-    game: LiarsDice,
-    solver: Solver,
-    settings: Settings,
-    punish_gap: float,
-    run_job: Callable[[Job, Workers], Solution],
+    game: LiarsDice, solver: Solver, settings: Settings, punish_gap: float, show: Show
 ) -> tuple[Solution, Solution]:
     """The solution that proves the value, and the one to print."""
     if game.sides ** sum(game.dice) > MAX_ROLL_PAIRS:
@@ -40,17 +36,17 @@ def solve_for_printout(
         )
     settings = replace(settings, refine=solver.refine or settings.refine)
     solver = replace(solver, refine=None)
-    with Workers() as workers, scratch_folder() as scratch:
+    with Workers(show) as workers, scratch_folder() as scratch:
         if settings.refine != "punish":
-            proved = run_job(Job(game, solver, replace(settings, exact=True), True), workers)
+            proved = workers.run(Job(game, solver, replace(settings, exact=True), True))
             return proved, proved
         path = str(scratch / "proved.solution")
         proving = replace(settings, exact=True, refine=None)
-        proved = run_job(Job(game, solver, proving, save=path), workers)
+        proved = workers.run(Job(game, solver, proving, save=path))
         if proved.exact is None:
             return proved, proved
         refining = replace(settings, gap=punish_gap)
-        return proved, run_job(Job(game, solver, refining, True, resume=path), workers)
+        return proved, workers.run(Job(game, solver, refining, True, resume=path))
 
 
 def printout(game: LiarsDice, profile: Profile, value: Fraction) -> Iterator[str]:

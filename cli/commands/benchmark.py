@@ -15,7 +15,7 @@ from nashcheck.solvers.run.settings import Settings
 from ..exit_codes import OF_VERDICT
 from ..options import command_line, json_option, settings_options, was_given
 from ..output import print_json, say, say_verdict
-from ..progress import progress_text, status
+from ..progress import status
 from ..views.runs import print_runs
 
 
@@ -64,8 +64,7 @@ def command(
     while True:
         # The spinner stops between games, so that each table is printed as it is ready.
         with status() as show:
-            benchmark.on_step = show
-            benchmark.on_progress = lambda progress: show(progress_text(progress))
+            benchmark.workers.show = show
             if (result := next(measuring, None)) is None:
                 break
         if not as_json:

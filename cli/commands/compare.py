@@ -25,7 +25,7 @@ from ..options import (
     settings_options,
 )
 from ..output import print_json, say, say_verdict, say_written
-from ..progress import progress_text, status
+from ..progress import status
 from ..result_files import ResultFiles, result_files_options
 from ..views.document import print_cells, print_document
 from ..views.runs import print_runs
@@ -67,7 +67,7 @@ def command(
     """
     with status("loading") as show:
         plan = Plan.of(games or TOUR, solvers or None, settings, repeat, mistakes, seeds)
-        comparison = plan.run(lambda progress: show(progress_text(progress)))
+        comparison = plan.run(show)
     comparison = replace(comparison, command=command_line())
     try:
         files.write(comparison)

@@ -12,7 +12,6 @@ from nashcheck.compare.match.keeping import kept_match
 from nashcheck.compare.match.rounds import dice_text, load_rounds
 from nashcheck.compare.match.solving import Solving, is_solved
 from nashcheck.compare.workers.cluster import Cluster
-from nashcheck.compare.workers.job import Progress
 from nashcheck.compare.workers.local import SideBySide
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import Settings
@@ -29,7 +28,7 @@ from ..options import (
     was_given,
 )
 from ..output import print_json, print_table, say_verdict, say_written, warn
-from ..progress import progress_text, status
+from ..progress import status
 
 _ROUND_SECONDS = 60
 
@@ -87,8 +86,8 @@ def command(
     chosen = load_solver(solver)
     with status("loading") as show:
 
-        def on_progress(progress: Progress) -> None:
-            show(f"the match: {saved.match.chance()}; {progress_text(progress)}")
+        def on_progress(text: str) -> None:
+            show(f"the match: {saved.match.chance()}; {text}")
 
         rounds = (
             None if opener is None or other is None else load_rounds((opener, other), sides, rule)

@@ -5,7 +5,7 @@ import secrets
 
 import click
 
-from nashcheck.compare.cached import UNSET_TIME_LIMIT
+from nashcheck.compare.cached import UNSET_TIME_LIMIT, Source
 from nashcheck.compare.document.digits import interval_text
 from nashcheck.compare.match.checking import check_guarantees
 from nashcheck.compare.match.match_file import MatchFile, is_match_file
@@ -16,8 +16,8 @@ from nashcheck.solvers.run.settings import Settings
 
 from ..exit_codes import HOLDS, INCONCLUSIVE
 from ..options import no_cache_option, refine_option, settings_options, solver_option, was_given
-from ..output import say
-from ..progress import load_source, status
+from ..output import say, warn
+from ..progress import status
 from ..views.match_sitting import MatchSitting
 from ..views.runs import figures_text
 from ..views.sitting import Sitting, is_near_equilibrium
@@ -57,10 +57,13 @@ def command(
     seed = settings.seed if was_given("seed") else secrets.randbelow(10**6)
     if is_match_file(name):
         sitting = _match_sitting(name, settings, seed)
-    elif solution := load_source(name, solver, settings, no_cache).solution(refine_if_quick=True):
-        sitting = _sitting(solution, seed)
     else:
-        return INCONCLUSIVE
+        with status("loading") as show:
+            source = Source(name, solver, settings, no_cache, was_given("gap"), warn)
+            solution = source.solution(show, refine_if_quick=True)
+        if solution is None:
+            return INCONCLUSIVE
+        sitting = _sitting(solution, seed)
     say(f"Type a move, hint, help or quit. For these deals again, use --seed {seed}.")
     sitting.play(_SEATS[seat], rounds)
     return HOLDS

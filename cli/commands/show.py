@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from nashcheck.compare.cached import UNSET_TIME_LIMIT
+from nashcheck.compare.cached import UNSET_TIME_LIMIT, Source
 from nashcheck.games import InputError
 from nashcheck.games.analysis.overview import Overview
 from nashcheck.games.analysis.strategy_tree import StrategyTree
@@ -29,7 +29,7 @@ from ..options import (
     was_given,
 )
 from ..output import print_json, say, say_written, warn
-from ..progress import load_source, status
+from ..progress import status
 from ..views.runs import figures_text
 from ..views.strategy import print_move_table, print_strategy_tree
 from ..views.summary import print_hands, print_summary
@@ -96,7 +96,8 @@ def command(
         )
     if tree and not picture:
         raise InputError("--tree draws a picture: name its file with --picture")
-    source = load_source(name, solver, settings, no_cache)
+    with status("loading"):
+        source = Source(name, solver, settings, no_cache, was_given("gap"), warn)
     game = source.game
     overview = Overview(game, after, player - 1 if player else None, hand)
     if ranges:
@@ -112,7 +113,9 @@ def command(
             check_tree_size(game)
         else:
             overview.check_drawable()
-    if (solution := source.solution()) is None:
+    with status() as show:
+        solution = source.solution(show)
+    if solution is None:
         return INCONCLUSIVE
     detailed = any(map(was_given, ("player", "hand", "depth", "min_prob")))
     table, trees = overview.parts(solution.strategies, depth, min_prob, detailed, as_json)

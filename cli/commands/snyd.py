@@ -15,7 +15,7 @@ from nashcheck.solvers.run.settings import Settings
 from ..exit_codes import HOLDS, INCONCLUSIVE
 from ..options import refine_option, settings_options, solver_option, was_given
 from ..output import warn
-from ..progress import run_job, status
+from ..progress import status
 
 
 @click.command("snyd")
@@ -33,7 +33,8 @@ def command(dice1: int, dice2: int, sides: int, rule: str, solver: str, settings
     """
     game, chosen = LiarsDice((dice1, dice2), sides, rule), load_solver(solver)
     punish_gap = settings.gap if was_given("gap") else PUNISH_GAP
-    proved, printed = solve_for_printout(game, chosen, settings, punish_gap, run_job)
+    with status() as show:
+        proved, printed = solve_for_printout(game, chosen, settings, punish_gap, show)
     if proved.exact is None or printed.status != "solved":
         failed, what = (
             (proved, "value was not proved")

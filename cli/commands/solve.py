@@ -22,7 +22,7 @@ from ..options import (
     solver_option,
 )
 from ..output import print_json, say_written, warn
-from ..progress import run_job, status
+from ..progress import status
 from ..views.runs import print_run
 
 
@@ -51,8 +51,8 @@ def command(
     notes = [*game.notes, *settings.warnings(game)]
     for note in notes:
         warn(note)
-    with Workers() as workers:
-        run = run_job(Job(game, chosen, settings, save=save, resume=resume), workers).run
+    with status() as show, Workers(show) as workers:
+        run = workers.run(Job(game, chosen, settings, save=save, resume=resume)).run
     if as_json:
         print_json({"game": game.name, **run.to_json(), "notes": notes})
     else:

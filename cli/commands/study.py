@@ -1,20 +1,18 @@
 """`nashcheck study`"""
 
-from collections.abc import Callable
-
 import click
 
 from nashcheck.compare.document.text import counted
 from nashcheck.compare.report.verdicts import headline, verdict_sentence
 from nashcheck.compare.result_set import StoredResults
 from nashcheck.compare.study.plan import Study, load_study
-from nashcheck.compare.study.running import Listener, Outcome, run_study, stored_keys
+from nashcheck.compare.study.running import Outcome, run_study, stored_keys
 from nashcheck.games.game import count_text
 
 from ..exit_codes import HOLDS, INCONCLUSIVE, REFUTED
 from ..options import json_option, report_option
 from ..output import print_json, print_table, say, say_verdict, say_written, warn
-from ..progress import progress_text, status
+from ..progress import status
 from ..result_files import ResultFiles, result_files_options
 
 
@@ -51,7 +49,7 @@ def command(
         _list_runs(study, as_json)
         return HOLDS
     with status() as show:
-        outcome = run_study(study, jobs or 1, scheduler, _listener(study, show))
+        outcome = run_study(study, jobs or 1, scheduler, show, warn)
     findings = outcome.findings
     if as_json:
         print_json(outcome.to_json())
@@ -64,17 +62,6 @@ def command(
     if findings.verdict == "disagree":
         return REFUTED
     return INCONCLUSIVE if outcome.missing else HOLDS
-
-
-def _listener(study: Study, show: Callable[[str], None]) -> Listener:
-    stored = ""
-
-    def on_stored(count: int) -> None:
-        nonlocal stored
-        stored = f"{count:,} of {len(study.tasks):,} runs stored"
-        show(stored)
-
-    return Listener(lambda progress: show(f"{stored}; {progress_text(progress)}"), on_stored, warn)
 
 
 def _list_runs(study: Study, as_json: bool) -> None:

@@ -6,8 +6,6 @@ from contextlib import redirect_stdout
 
 import click
 
-from nashcheck.compare.document.digits import interval_text
-from nashcheck.compare.evaluating.evaluation import Evaluation
 from nashcheck.compare.evaluating.seats import FunctionError
 from nashcheck.compare.verifying import VERIFY_TIME_LIMIT, verification
 from nashcheck.compare.verifying.result import StrategyReport, Verification, Weakness
@@ -16,7 +14,7 @@ from nashcheck.solvers.run.settings import Settings
 from ..exit_codes import OF_VERDICT
 from ..options import json_option, settings_options, solver_option
 from ..output import print_json, print_table, say, say_verdict, warn
-from ..progress import progress_text, status
+from ..progress import status
 
 _MOST_MOVES_SHOWN = 3
 
@@ -48,8 +46,7 @@ def command(
     try:
         # What a bot prints must not get into the JSON.
         with status("checking") as show, redirect_stdout(sys.stderr):
-            watchers = (lambda p: show(progress_text(p)), lambda so_far: show(_search_text(so_far)))
-            found = verification(subject, value, policy, solver, settings, *watchers)
+            found = verification(subject, value, policy, solver, settings, show)
     except FunctionError as error:
         traceback.print_exception(error.__cause__)
         raise
@@ -60,13 +57,6 @@ def command(
     else:
         _print(found)
     return OF_VERDICT[found.verdict]
-
-
-def _search_text(found: Evaluation) -> str:
-    text = f"searching: {found.asked:,} infosets asked"
-    if found.gap is None or found.least_gap is None:
-        return text
-    return f"{text}, gap in {interval_text(found.least_gap, found.gap)}"
 
 
 def _print(found: Verification) -> None:

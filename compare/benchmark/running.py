@@ -5,7 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,7 @@ from ..running import Plan
 from ..verdict import Verdict, worst
 from ..workers.job import Job
 from ..workers.machine import machine, usable_cores, versions
-from ..workers.pool import OnProgress, Workers
+from ..workers.pool import Workers
 from ..workers.reaper import scratch_folder
 from .entrants import PEERS, candidates, load_entrant, native_name, on_threads
 from .environments import NotInstalled
@@ -67,16 +67,15 @@ class Benchmark:
     settings: Mapping[str, Any]
     repeat: int
     threads: Sequence[int]  # if empty: one thread, and every core
-    on_progress: OnProgress = lambda progress: None
-    on_step: Callable[[str], None] = lambda doing: None
     results: list[GameBenchmark] = field(default_factory=list, init=False)
-    _workers: Workers = field(default_factory=Workers, init=False)
+    # Its `show` also hears of the steps between the runs.
+    workers: Workers = field(default_factory=Workers, init=False)
     _missing: dict[str, str] = field(default_factory=dict, init=False)
     _loads: list[float] = field(default_factory=list, init=False)
 
     @property
     def interrupted(self) -> bool:
-        return self._workers.interrupted
+        return self.workers.interrupted
 
     @property
     def verdict(self) -> Verdict:
@@ -95,7 +94,7 @@ class Benchmark:
 
     def run(self) -> Iterator[GameBenchmark]:
         """Each game's figures as it ends. All input is checked before anything is installed."""
-        with scratch_folder() as folder, self._workers:
+        with scratch_folder() as folder, self.workers:
             cases = [self._load(case, folder) for case in self.cases]
             families = {solver.family for each in cases for solver in each.plan.solvers or ()}
             for family in sorted(families & PEERS.keys()):
@@ -105,10 +104,10 @@ class Benchmark:
                     self.results.append(self._measure(cases.pop(0)))
                     yield self.results[-1]
                 except KeyboardInterrupt:
-                    self._workers.interrupted = True
+                    self.workers.interrupt()
 
     def _load(self, case: Case, folder: Path) -> _LoadedCase:
-        self.on_step(f"loading {case.game}")
+        self.workers.show(f"loading {case.game}")
         settings = Settings(**{"gap": case.gap, "time_limit": case.time_limit, **self.settings})
         solvers = [load_entrant(name) for name in case.solvers]
         made = case.game == RANDOM_MATRIX and not Path(case.game).exists()
@@ -120,7 +119,7 @@ class Benchmark:
         return _LoadedCase(source, plan, time.perf_counter() - started)
 
     def _install(self, family: str) -> None:
-        self.on_step(f"installing {family}, which may take minutes the first time")
+        self.workers.show(f"installing {family}, which may take minutes the first time")
         try:
             PEERS[family].environment.python()
         except NotInstalled as error:
@@ -143,7 +142,7 @@ class Benchmark:
             for entry in entries:
                 if entry.wants_more and not self.interrupted:
                     self._repeat(entry, case.load_seconds)
-        self._workers.close()
+        self.workers.close()
         return GameBenchmark(
             game.name,
             settings,
@@ -156,7 +155,7 @@ class Benchmark:
 
     def _repeat(self, entry: _Entry, load_seconds: float) -> None:
         if cold := not entry.runs:
-            self._workers.close()
+            self.workers.close()
         started = time.perf_counter()
         run = self._run(entry.job)
         if cold and run.status == "solved":
@@ -169,7 +168,7 @@ class Benchmark:
         name = native_name(game) if solver.family == "openspiel" else None
         if name is None or game.size.nodes > settings.max_nodes:
             return game
-        self.on_step(f"loading {name}")
+        self.workers.show(f"loading {name}")
         try:
             return load_game(name, max_nodes=settings.max_nodes)
         except TooLargeError:  # OpenSpiel rolls die by die, so its tree may be far larger
@@ -197,7 +196,7 @@ class Benchmark:
         name, family = job.solver.name, job.solver.family
         if family in self._missing:
             return Run(name, status="skipped", reason=self._missing[family])
-        run = self._workers.run(job, self.on_progress).run
+        run = self.workers.run(job).run
         self._loads.append(psutil.getloadavg()[0])
         if family in PEERS:
             environment = PEERS[family].environment
@@ -205,7 +204,7 @@ class Benchmark:
         return run
 
     def _command_seconds(self, source: str, settings: Settings) -> float | None:
-        self.on_step(f"timing nashcheck solve {source}")
+        self.workers.show(f"timing nashcheck solve {source}")
         command = [sys.executable, "-P", "-m", "nashcheck.cli", "solve"]
         for name in ("gap", "time_limit", "memory_limit", "seed", "max_nodes"):
             if (value := getattr(settings, name)) is not None:
@@ -216,7 +215,7 @@ class Benchmark:
                 [*command, "--", source], stdin=subprocess.DEVNULL, capture_output=True
             )
         except KeyboardInterrupt:
-            self._workers.interrupted = True
+            self.workers.interrupt()
             return None
         return time.perf_counter() - started if ended.returncode == 0 else None
 

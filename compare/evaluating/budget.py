@@ -2,10 +2,9 @@
 
 import math
 import signal
-import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -14,6 +13,8 @@ from nashcheck.games import InputError
 from nashcheck.games.referee.search import Search
 from nashcheck.solvers.run.record import INTERRUPTED, MEMORY_LIMIT, TIME_LIMIT
 from nashcheck.solvers.run.settings import Settings
+
+from ..workers.ctrl_c import first_ctrl_c_calls
 
 # A search's tables may fill this share of its memory. The rest is for a pass's own arrays.
 _SHARE_FOR_TABLES = 0.6
@@ -56,19 +57,13 @@ class Budget:
     @contextmanager
     def searching(self, searches: Sequence[Search]) -> Iterator[None]:
         """Inside, a first Ctrl-C only stops the work, so that a pass can end in good order."""
-
-        def stop(*_: object) -> None:
-            self.interrupted = True
-            signal.signal(signal.SIGINT, signal.default_int_handler)
-
         self._searches = searches
         if self.limit == math.inf and self._precision is None:
             self.limit = self.seconds + _SEARCH_SECONDS
+        # A program that has its own use for Ctrl-C, such as a training loop, keeps it.
         usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-        if ours := usual and threading.current_thread() is threading.main_thread():
-            signal.signal(signal.SIGINT, stop)
-        try:
+        with first_ctrl_c_calls(self.interrupt) if usual else nullcontext():
             yield
-        finally:
-            if ours:
-                signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    def interrupt(self) -> None:
+        self.interrupted = True

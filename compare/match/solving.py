@@ -1,11 +1,9 @@
 """Solves a match in sweeps, each giving more time to the rounds that widen its bounds the most."""
 
 import math
-import signal
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -15,6 +13,7 @@ from nashcheck.solvers.run.record import PRECISION, TIME_LIMIT
 from nashcheck.solvers.run.settings import Settings
 
 from ..workers.cluster import KILLED, Cluster
+from ..workers.ctrl_c import first_ctrl_c_calls
 from ..workers.local import SideBySide
 from .bounds import Match, Record
 from .match_file import MatchFile, Packed
@@ -65,7 +64,8 @@ class Solving:
         return self._saved.match
 
     def run(self) -> Match:
-        with self._stopping_at_ctrl_c():
+        # The steps under way still store what they have.
+        with first_ctrl_c_calls(self._stop):
             self._sweep({})
             while self._left() > 0 and not self._is_over() and (plan := self._plan()):
                 self._sweep(plan)
@@ -77,19 +77,8 @@ class Solving:
                     self._saved.write(dice, replace(record, run=run), {})
         return self._match
 
-    @contextmanager
-    def _stopping_at_ctrl_c(self) -> Iterator[None]:
-        """The first Ctrl-C lets the steps under way store what they have. A second one raises."""
-
-        def stop(*_: object) -> None:
-            self._runner.stopped = True
-            signal.signal(signal.SIGINT, usual)
-
-        usual = signal.signal(signal.SIGINT, stop)
-        try:
-            yield
-        finally:
-            signal.signal(signal.SIGINT, usual)
+    def _stop(self) -> None:
+        self._runner.stopped = True
 
     def _left(self) -> float:
         return self._deadline - time.monotonic()

@@ -21,7 +21,7 @@ from nashcheck.solvers.run.settings import Settings
 
 from ..workers.job import Job
 from ..workers.local import sharing_memory
-from ..workers.pool import OnProgress, Workers
+from ..workers.pool import Workers
 from ..workers.reaper import scratch_folder
 from .bounds import Guarantee, Record, secured
 from .match_file import Packed, pack, unpack
@@ -49,9 +49,7 @@ class Step:
         held = self.read()
         return {**vars(self), "read": lambda: held}
 
-    def perform(
-        self, workers: Workers, sharers: int = 1, on_progress: OnProgress = lambda progress: None
-    ) -> Held:
+    def perform(self, workers: Workers, sharers: int) -> Held:
         """The round's new record, and those of its strategies that are new."""
         if self.settings is None:
             return self._measured_again(), {}
@@ -62,7 +60,7 @@ class Step:
             game = self.round.paying(self.payoffs)
             job = Job(game, self.solver, settings, save=str(saved), resume=resume)
             handed_over = time.monotonic()
-            run = workers.run(job, on_progress).run
+            run = workers.run(job).run
             started += time.monotonic() - handed_over
             if workers.save_error:
                 raise InputError(workers.save_error)

@@ -1,8 +1,6 @@
 """Runs what a study still lacks, and stores each result as it comes."""
 
-import contextlib
 from collections import Counter
-from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,20 +8,11 @@ from typing import Any
 from nashcheck.solvers.run.record import INTERRUPTED
 
 from ..results.findings import Findings
-from ..results.result import Result
-from ..workers.pool import OnProgress
+from ..workers.cluster import Cluster
+from ..workers.local import SideBySide
+from ..workers.pool import Show
 from . import store
-from .cluster import on_cluster
-from .local import one_at_a_time, side_by_side
 from .plan import Study
-from .task import Task
-
-
-@dataclass(frozen=True)
-class Listener:
-    on_progress: OnProgress = lambda progress: None  # only where runs go one at a time
-    on_stored: Callable[[int], None] = lambda count: None  # how many results the file now has
-    on_notice: Callable[[str], None] = lambda text: None
 
 
 @dataclass(frozen=True)
@@ -59,36 +48,32 @@ def stored_keys(study: Study) -> set[str]:
     return {task.key for task in study.tasks if store.is_final(known.get(task.key))}
 
 
-def run_study(
-    study: Study, jobs: int = 1, scheduler: str | None = None, listener: Listener | None = None
-) -> Outcome:
-    listener = listener or Listener()
+def run_study(study: Study, jobs: int, scheduler: str | None, show: Show, warn: Show) -> Outcome:
+    def show_stored(*doing: str) -> None:
+        show("; ".join([f"{len(done):,} of {len(keys):,} runs stored", *doing]))
+
     notice = f"another study is writing {study.results}; waiting for it to end"
     keys = dict.fromkeys(task.key for task in study.tasks)
-    with store.locked(study.results, on_wait=lambda: listener.on_notice(notice)):
+    with store.locked(study.results, on_wait=lambda: warn(notice)):
         done = store.reconcile(study.results, keys, study.origin)
         reused = len(done)
-        listener.on_stored(reused)
+        show_stored()
         tasks = [task for task in study.tasks if task.key not in done]
         try:
-            with contextlib.closing(_results(tasks, jobs, scheduler, listener)) as results:
-                for result in results:
+            runner: Cluster | SideBySide
+            if scheduler is not None and tasks:
+                runner = Cluster(scheduler, warn, queued=True)
+            else:  # The lines of several runs at once would only flicker.
+                runner = SideBySide(jobs, show_stored if jobs == 1 else lambda text: None)
+            with runner:
+                for task, found in runner.results(tasks):
+                    result = replace(found, alone=runner.last_ran_alone) if found else task.lost()
                     if result.run.reason != INTERRUPTED:
-                        done[result.key] = replace(result, study=study.origin)
-                        store.append(study.results, done[result.key])
-                        listener.on_stored(len(done))
+                        done[task.key] = replace(result, study=study.origin)
+                        store.append(study.results, done[task.key])
+                        show_stored()
         except KeyboardInterrupt:
             # Ctrl-C may have come while a result was being stored, so ask the file.
             done = store.reconcile(study.results, keys, study.origin)
     findings = Findings([done[key] for key in keys if key in done], study.origin)
     return Outcome(study.results, findings, reused, len(keys) - len(done))
-
-
-def _results(
-    tasks: Sequence[Task], jobs: int, scheduler: str | None, listener: Listener
-) -> Generator[Result, None, None]:
-    if scheduler is not None and tasks:
-        return on_cluster(tasks, scheduler, listener.on_notice)
-    if jobs > 1:
-        return side_by_side(tasks, jobs)
-    return one_at_a_time(tasks, listener.on_progress)

@@ -8,13 +8,15 @@ from functools import cached_property
 from typing import Any
 
 from nashcheck.solvers import Solution
+from nashcheck.solvers.run.record import Run
 
 from ..results.opening import Opening
 from ..results.result import Result
+from ..workers.cluster import KILLED
 from ..workers.job import Job
 from ..workers.local import sharing_memory
 from ..workers.machine import machine, versions
-from ..workers.pool import OnProgress, Workers
+from ..workers.pool import Workers
 
 
 @dataclass(frozen=True)
@@ -46,14 +48,17 @@ class Task:
             "repeat": self.repeat,
         }
 
-    def perform(
-        self, workers: Workers, sharers: int = 1, on_progress: OnProgress = lambda progress: None
-    ) -> Result:
+    def perform(self, workers: Workers, sharers: int) -> Result:
         """`sharers` is how many runs this machine may have at once. They divide its memory."""
         job = replace(self.job, settings=sharing_memory(self.job.settings, sharers))
-        return self.result(workers.run(job, on_progress), sharers == 1)
+        return self._result(workers.run(job))
 
-    def result(self, solution: Solution, alone: bool) -> Result:
+    def lost(self) -> Result:
+        """The result of a run that no worker of a cluster lived to finish."""
+        run = Run(self.job.solver.name, status="failed", reason=KILLED)
+        return replace(self._result(Solution(self.job.game, run)), machine={}, versions={})
+
+    def _result(self, solution: Solution) -> Result:
         game, settings = self.job.game, self.job.settings
         return Result(
             self.game,
@@ -62,10 +67,10 @@ class Task:
             settings,
             machine(),
             versions(),
-            alone,
-            self.repeat,
-            game.fingerprint,
-            self.key,
+            alone=False,  # until the runner says otherwise
+            repeat=self.repeat,
+            fingerprint=game.fingerprint,
+            key=self.key,
             finished=datetime.now(UTC).isoformat(timespec="seconds"),
             notes=(*game.notes, *settings.warnings(game)),
             opening=Opening.of(solution.profile),

@@ -1,7 +1,6 @@
 """`verify`: judges somebody's answer, be it a saved solution, a value or a policy."""
 
 import copy
-from collections.abc import Callable
 from os import PathLike
 from typing import Any
 
@@ -13,9 +12,8 @@ from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import SOLVE_GAP, Settings
 from nashcheck.solvers.stored.solution_file import is_solution_file
 
-from ..evaluating.evaluation import Evaluation
 from ..match.match_file import is_match_file
-from ..workers.pool import OnProgress, Workers
+from ..workers.pool import Show, Workers
 from .match import verify_match
 from .policy import verify_policy
 from .reference import Reference
@@ -54,8 +52,7 @@ def verification(
     policy: Any,
     solver: Any,
     settings: Settings,
-    on_progress: OnProgress = lambda progress: None,
-    on_search: Callable[[Evaluation], Any] = lambda found: None,
+    show: Show = lambda text: None,
 ) -> Verification:
     if value is not None and policy is not None:
         raise InputError("give a value or a policy to judge, not both")
@@ -72,12 +69,12 @@ def verification(
             game, renamed.notes = renamed, (*game.notes, *misnamed)
     else:
         game, known = load_within(subject, settings), None
-    with Workers() as workers:
-        reference = Reference(game, load_solver(solver), settings, workers, on_progress)
+    with Workers(show) as workers:
+        reference = Reference(game, load_solver(solver), settings, workers)
         if claim is not None:
             return verify_value(claim, reference, known)
         if policy is not None:
-            return verify_policy(policy, reference, on_search)
+            return verify_policy(policy, reference)
     raise InputError(
         f"{game.name} is a game, not a saved solution: give a --value or a --policy to judge"
     )

@@ -1,7 +1,6 @@
 """What a policy guarantees, whether that is the game's value, and where it loses."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -16,7 +15,7 @@ from nashcheck.solvers import Solution
 from nashcheck.solvers.claims import bounds_of
 from nashcheck.solvers.run.record import Run
 
-from ..document.digits import bounds_text, gap_text
+from ..document.digits import bounds_text, gap_text, interval_text
 from ..evaluating.asking import listed
 from ..evaluating.budget import Budget
 from ..evaluating.evaluation import Evaluation, evaluation, gap_bounds
@@ -36,9 +35,7 @@ _NOTABLE_GAP = 1e-3
 _NEAR_ENOUGH = 0.05
 
 
-def verify_policy(
-    source: Any, reference: Reference, on_search: Callable[[Evaluation], Any]
-) -> Verification:
+def verify_policy(source: Any, reference: Reference) -> Verification:
     game, settings = reference.game, reference.settings
     with PolicyReader(game, settings.max_nodes, keep_fractions=True) as reader:
         seats = reader.seats(source)
@@ -46,7 +43,7 @@ def verify_policy(
         found = {player: listed(game, player, own, budget) for player, own in seats.items()}
         strategies = [each for each in found.values() if each is not None]
         if len(strategies) < len(seats):
-            verdict, weaknesses = _judge_searched(seats, found, budget, reference, on_search)
+            verdict, weaknesses = _judge_searched(seats, found, budget, reference)
         else:
             judge = _judge_both if len(strategies) == 2 else _judge_one
             verdict, solution = judge(strategies, reference)
@@ -81,7 +78,6 @@ def _judge_searched(
     strategies: dict[int, Strategy | None],
     budget: Budget,
     reference: Reference,
-    on_search: Callable[[Evaluation], Any],
 ) -> tuple[Verification, dict[int, tuple[Weakness, ...]]]:
     """A seat without a policy is taken by our own solution, which gets half of the time."""
     game, target = reference.game, reference.settings.gap
@@ -96,8 +92,9 @@ def _judge_searched(
         return Bounds(first[0], second[1], first[0]), gap_bounds(first, second)[0]
 
     def enough(found: Evaluation) -> bool:
-        on_search(found)
         bounds, least = figures(found)
+        gap = interval_text(least, bounds.gap)
+        reference.workers.show(f"searching: {found.asked:,} infosets asked, gap in {gap}")
         return _settled(least, bounds.gap, target)
 
     found = evaluation(game, seats, strategies, budget, enough)

@@ -9,8 +9,8 @@ from nashcheck.solvers import Solution
 from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
 
-from ..workers.job import Job, Progress
-from ..workers.pool import OnProgress, Workers
+from ..workers.job import Job
+from ..workers.pool import Workers
 
 # A run is cut short once its bounds settle the claim, but never before this many seconds.
 _PATIENCE_SECONDS = 3.0
@@ -22,25 +22,17 @@ class Reference:
     solver: Any
     settings: Settings
     workers: Workers
-    on_progress: OnProgress
 
     def solve(
         self, settles: Callable[[Run], bool], keep_profile: bool = False, **changes: Any
     ) -> Solution:
         """A run with these changes to the settings, cut short once its figures settle the claim."""
-        settled = False
 
-        def watch(progress: Progress) -> None:
-            nonlocal settled
-            self.on_progress(progress)
-            late = progress.seconds > _PATIENCE_SECONDS and progress.run.gap is not None
-            if late and not settled and settles(progress.run):
-                settled = self.workers.interrupted = True
+        def is_enough(run: Run, seconds: float) -> bool:
+            return seconds > _PATIENCE_SECONDS and run.gap is not None and settles(run)
 
         job = Job(self.game, self.solver, replace(self.settings, **changes), keep_profile)
-        solution = self.workers.run(job, watch)
-        self.workers.interrupted &= not settled
-        return solution
+        return self.workers.run(job, is_enough)
 
 
 def ending(run: Run) -> str:

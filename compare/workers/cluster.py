@@ -156,7 +156,7 @@ def _perform(client: str, payload: bytes) -> tuple[str, bytes]:
         pool = _pools[client]
     try:
         threads = max(sharers.get(host, 1), worker.state.nthreads)
-        result = pool.perform(task, threads, lambda progress: None)
+        result = pool.perform(task, threads)
     finally:
         timer = threading.Timer(_IDLE_SECONDS, pool.end_idle)
         timer.daemon = True

@@ -1,10 +1,9 @@
-"""One run for a worker to do, and what is heard of it meanwhile."""
+"""One run for a worker to do."""
 
 from dataclasses import dataclass
 
 from nashcheck.games.game import Game
 from nashcheck.solvers.registry import Solver
-from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
 
 
@@ -19,11 +18,3 @@ class Job:
     save: str | None = None
     # A saved solution to start from.
     resume: str | None = None
-
-
-@dataclass(frozen=True)
-class Progress:
-    job: Job
-    phase: str
-    seconds: float
-    run: Run  # the best figures so far

@@ -9,13 +9,13 @@ from typing import Any, Protocol, Self, TypeVar
 
 from nashcheck.solvers.run.settings import Settings
 
-from .pool import OnProgress, Workers
+from .pool import Show, Workers
 
 _POLL_SECONDS = 0.1
 
 
 class Task(Protocol):
-    def perform(self, workers: Workers, sharers: int, on_progress: OnProgress) -> Any:
+    def perform(self, workers: Workers, sharers: int) -> Any:
         """`sharers` is how many tasks this machine may have at once."""
 
 
@@ -31,9 +31,9 @@ def sharing_memory(settings: Settings, sharers: int) -> Settings:
 class SideBySide:
     """Once `stopped` is set, the runs under way end with their best so far."""
 
-    def __init__(self, width: int, on_progress: OnProgress = lambda progress: None) -> None:
-        self.width, self.stopped, self._on_progress = width, False, on_progress
-        self._pool, self._threads = Pool(), ThreadPoolExecutor(width)
+    def __init__(self, width: int, show: Show) -> None:
+        self.width, self.stopped, self.last_ran_alone = width, False, width == 1
+        self._pool, self._threads = Pool(show), ThreadPoolExecutor(width)
 
     def __enter__(self) -> Self:
         return self
@@ -48,10 +48,7 @@ class SideBySide:
         running: dict[Future, AnyTask] = {}
         while True:
             for task in islice(waiting, self.width - len(running)):
-                future = self._threads.submit(
-                    self._pool.perform, task, self.width, self._on_progress
-                )
-                running[future] = task
+                running[self._threads.submit(self._pool.perform, task, self.width)] = task
             if not running:
                 return
             if self.stopped:
@@ -63,19 +60,19 @@ class SideBySide:
 class Pool:
     """Worker processes for several threads at once."""
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
+    def __init__(self, show: Show = lambda text: None) -> None:
+        self._show, self._lock = show, threading.Lock()
         self._idle: list[Workers] = []
         self._busy: set[Workers] = set()
         self._closed = False
 
-    def perform(self, task: Task, sharers: int, on_progress: OnProgress) -> Any:
+    def perform(self, task: Task, sharers: int) -> Any:
         with self._lock:
-            workers = self._idle.pop() if self._idle else Workers()
+            workers = self._idle.pop() if self._idle else Workers(self._show)
             workers.interrupted = self._closed
             self._busy.add(workers)
         try:
-            return task.perform(workers, sharers, on_progress)
+            return task.perform(workers, sharers)
         finally:
             with self._lock:
                 self._busy.remove(workers)
@@ -94,5 +91,5 @@ class Pool:
         with self._lock:
             self._closed = True
             for workers in self._busy:
-                workers.interrupted = True
+                workers.interrupt()
         self.end_idle()

@@ -1,11 +1,8 @@
 """Runs jobs in worker processes under their limits. Whatever befalls a run becomes its row."""
 
-import contextlib
 import math
-import signal
-import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Self
 
@@ -14,11 +11,14 @@ from nashcheck.solvers import Solution
 from nashcheck.solvers.loading import Unloaded
 from nashcheck.solvers.run.record import INTERRUPTED, MEMORY_LIMIT, TIME_LIMIT, Run, Status
 
+from ..document.digits import gap_text, interval_text
+from .ctrl_c import first_ctrl_c_calls
 from .handle import Worker
-from .job import Job, Progress
+from .job import Job
 from .memory import resident_mb
 
-OnProgress = Callable[[Progress], None]
+# Takes a line that tells how the work is going.
+Show = Callable[[str], None]
 
 _POLL_SECONDS = 0.05
 # How long a run may go on after its limit, or after being asked to stop, before it is killed.
@@ -29,12 +29,20 @@ _SETUP_SECONDS = 600.0
 # this much more than when it was leanest, or this much in all.
 _MOST_LEFTOVER_MB = 50
 _MOST_RESTING_MB = 400
+_DOING = {
+    "setup": "preparing",
+    "build": "building",
+    "solve": "solving",
+    "check": "checking",
+    "finish": "finishing",
+}
 
 
 class Workers:
     """One reused process for each solver family. Use it in a `with` block, from one thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, show: Show = lambda text: None) -> None:
+        self.show = show
         self._idle: dict[str, Worker] = {}
         # Set by Ctrl-C. The run under way returns its best so far; callers should start no more.
         self.interrupted = False
@@ -51,12 +59,18 @@ class Workers:
         while self._idle:
             self._idle.popitem()[1].close()
 
-    def run(self, job: Job, on_progress: OnProgress = lambda progress: None) -> Solution:
+    def interrupt(self) -> None:
+        self.interrupted = True
+
+    def run(
+        self, job: Job, is_enough: Callable[[Run, float], bool] = lambda run, seconds: False
+    ) -> Solution:
+        """The run is cut short, as if by Ctrl-C, once its best figures so far are enough."""
         if isinstance(job.game, Unloaded):
             return job.game.solution(job.solver)
         memory_limit = job.settings.memory_bytes() / 2**20
         job = replace(job, settings=replace(job.settings, memory_limit=memory_limit))
-        with self._noting_ctrl_c():
+        with first_ctrl_c_calls(self.interrupt):
             worker = self._idle.pop(job.solver.family, None)
             if worker and not worker.alive:
                 worker.close()
@@ -66,8 +80,8 @@ class Workers:
             try:
                 worker.start(job)
                 while watch.solution is None:
-                    watch.step(self.interrupted)
-                    on_progress(watch.progress)
+                    watch.step(self.interrupted or is_enough(watch.run, watch.seconds))
+                    self.show(watch.progress_text())
                 if watch.ended_cleanly and _is_fit_for_reuse(worker):
                     self._idle[job.solver.family] = worker
             finally:
@@ -76,29 +90,11 @@ class Workers:
         self.save_error = watch.save_error
         return watch.solution
 
-    def run_or_skip(self, job: Job, on_progress: OnProgress) -> Solution:
+    def run_or_skip(self, job: Job) -> Solution:
         """After Ctrl-C a job is not started, and its row says so."""
         if not self.interrupted:
-            return self.run(job, on_progress)
+            return self.run(job)
         return Solution(job.game, Run(job.solver.name, job.solver.version, "skipped", INTERRUPTED))
-
-    @contextlib.contextmanager
-    def _noting_ctrl_c(self) -> Iterator[None]:
-        """The first Ctrl-C only sets a flag. A second one raises as usual."""
-        if threading.current_thread() is not threading.main_thread():
-            yield
-            return
-
-        def note(*_: object) -> None:
-            if self.interrupted:
-                raise KeyboardInterrupt
-            self.interrupted = True
-
-        previous = signal.signal(signal.SIGINT, note)
-        try:
-            yield
-        finally:
-            signal.signal(signal.SIGINT, previous)
 
 
 def _is_fit_for_reuse(worker: Worker) -> bool:
@@ -114,7 +110,7 @@ class _Watch:
 
     def __init__(self, worker: Worker, job: Job, memory_limit: float) -> None:
         self._worker, self._job, self._memory_limit = worker, job, memory_limit
-        self._run = Run(job.solver.name, job.solver.version)
+        self.run = Run(job.solver.name, job.solver.version)
         self._phase, self._used, self._heard = "setup", 0.0, time.monotonic()
         self._peak_mb, self._sampled = 0.0, 0.0
         self._stopping: tuple[str, float] | None = None  # why, and since when
@@ -123,13 +119,20 @@ class _Watch:
         self.ended_cleanly = False
 
     @property
-    def _seconds(self) -> float:
+    def seconds(self) -> float:
         counting = self._phase not in ("setup", "finish")
         return self._used + (time.monotonic() - self._heard) * counting
 
-    @property
-    def progress(self) -> Progress:
-        return Progress(self._job, self._phase, self._seconds, self._run)
+    def progress_text(self) -> str:
+        run, who = self.run, f"{self._job.solver.name} on {self._job.game.name}"
+        text = f"{who}: {_DOING[self._phase]}, {self.seconds:.0f} s"
+        if run.lower is not None and run.upper is not None and run.gap is not None:
+            bounds = interval_text(run.lower, run.upper)
+            return f"{text}, value in {bounds}, gap {gap_text(run.gap)}"
+        if self._phase == "setup":
+            # The run's clock stands still meanwhile, and a first use compiles for half a minute.
+            return f"{who}: loading its library, or compiling it on first use"
+        return text
 
     def step(self, interrupted: bool) -> None:
         kind, content = self._worker.receive(_POLL_SECONDS)
@@ -137,7 +140,7 @@ class _Watch:
             self._phase, self._used = content[0], max(self._used, content[1])
             self._heard = time.monotonic()
         elif kind == "progress":
-            self._run = content
+            self.run = content
         elif kind == "saved":
             self.save_error = content
         elif kind == "done":
@@ -159,7 +162,7 @@ class _Watch:
         elif self._stopping:
             if now - self._stopping[1] > _GRACE_SECONDS:
                 self._abandon("stopped", self._stopping[0])
-        elif interrupted or self._seconds > self._allowed_seconds():
+        elif interrupted or self.seconds > self._allowed_seconds():
             self._stopping = (INTERRUPTED if interrupted else TIME_LIMIT, now)
             self._worker.ask_to_stop()
 
@@ -181,8 +184,8 @@ class _Watch:
 
     def _abandon(self, status: Status, reason: str) -> None:
         """The worker is lost, and the figures that the referee measured before that stand."""
-        seconds = dict(self._run.seconds)
-        seconds["solve"] = self._seconds - (seconds["build"] or 0) - (seconds["check"] or 0)
+        seconds = dict(self.run.seconds)
+        seconds["solve"] = self.seconds - (seconds["build"] or 0) - (seconds["check"] or 0)
         peak = round(self._peak_mb, 1) or None
-        run = replace(self._run, status=status, reason=reason, seconds=seconds, peak_memory_mb=peak)
+        run = replace(self.run, status=status, reason=reason, seconds=seconds, peak_memory_mb=peak)
         self.solution = Solution(self._job.game, run)

@@ -149,6 +149,19 @@ def test_a_terminal_gets_progress_and_lines_that_break_between_words():
     assert len(sentence.splitlines()) > 1
 
 
+def test_a_note_is_not_written_into_the_live_line():
+    script = (
+        "from nashcheck.cli.progress import status; from nashcheck.cli.output import warn\n"
+        "import time\n"
+        "with status('loading'): time.sleep(0.3); warn('mind this')"
+    )
+    environment = {**os.environ, "TERM": "xterm"}
+    shown = pexpect.run(sys.executable + f' -P -c "{script}"', env=environment, encoding="utf-8")
+    before, _, _ = shown.partition("mind this")
+    assert "loading" in before
+    assert "loading" not in before.rpartition("\x1b[2K")[2]  # what follows the last erasing
+
+
 def test_a_missing_library_is_named(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "ortools.sat.python", None)
     outcome = cli("dice", "--search")

@@ -7,7 +7,7 @@ from random_games import RandomGame, infosets_of
 from sparse_strategies import sparse_strategy
 from uniform import uniform_profile
 
-from nashcheck.cli import progress
+from nashcheck.compare.workers.pool import Workers
 from nashcheck.games import load_game
 from nashcheck.games.referee import measure
 from nashcheck.solvers import Solution, load_solution, solve
@@ -24,7 +24,7 @@ def jobs(monkeypatch, tmp_path):
     monkeypatch.setenv("NASHCHECK_CACHE_DIR", str(tmp_path / "cache"))
     listed = []
 
-    def run_job(job, workers):
+    def run_job(workers, job):
         listed.append(job)
         resume = load_solution(job.resume).profile if job.resume else None
         solution = Driver(job.game, job.solver, job.settings, resume).run()
@@ -32,7 +32,7 @@ def jobs(monkeypatch, tmp_path):
             solution.save(job.save)
         return solution
 
-    monkeypatch.setattr(progress, "run_job", run_job)
+    monkeypatch.setattr(Workers, "run", run_job)
     return listed
 
 

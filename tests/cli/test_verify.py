@@ -42,7 +42,7 @@ def certificate(tmp_path_factory):
 @pytest.fixture
 def policy_file(tmp_path, monkeypatch):
     """Writes a policy. The game is then solved in this process, which spares starting a worker."""
-    monkeypatch.setattr(Workers, "run", lambda _, job, on_progress: solve(job.game, "glop"))
+    monkeypatch.setattr(Workers, "run", lambda _, job, is_enough: solve(job.game, "glop"))
 
     def write(*players):
         (tmp_path / "policy.json").write_text(json.dumps({"players": players}))
