@@ -116,8 +116,12 @@ class Game(ABC):
     def read_history(self, text: str) -> list[str]:
         """The labels of the moves that a user has typed. Raises unless they can be played."""
 
+    def public_moves_after(self, history: Sequence[str]) -> tuple[str, ...]:
+        """The labels that can follow a public history. A `Tree` has no public histories."""
+        return ()
+
     def mover_after(self, history: Sequence[str]) -> int | None:
-        """The player to move after a public history, if any. A `Tree` has no public histories."""
+        """The player to move after a public history, if any."""
         return None
 
     @abstractmethod
@@ -137,6 +141,10 @@ class Game(ABC):
 
     @abstractmethod
     def infoset_finder(self, player: int) -> InfosetFinder: ...
+
+    @abstractmethod
+    def owner_finder(self) -> Callable[[str], int | None]:
+        """From an infoset's name to the one player who can have it, where that is plain to see."""
 
     @abstractmethod
     def strategy_from_mixes(

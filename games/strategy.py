@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .definition import Number
-from .errors import PolicyError
+from .errors import InputError, PolicyError
 from .support.numbers import checked_number, exact_array, filled, is_exact, to_fraction
 from .support.options import unknown
 
@@ -54,6 +54,14 @@ class Strategy(ABC):
     def turns_after(self, infoset: str, hand: int | None, move: str) -> list[Turn]:
         """The player's next decisions after a move at one of their turns."""
 
+    @abstractmethod
+    def reach(self) -> np.ndarray:
+        """For each node, and any hand, the chance that the player makes all own moves to there."""
+
+    @abstractmethod
+    def reach_of_infosets(self, opposing: Any) -> tuple[np.ndarray, np.ndarray]:
+        """For each of `mixes`, the chance that play gets there, and the player's own part in it."""
+
     @property
     def sparse(self) -> bool:
         """Whether it leaves some infoset to the default move."""
@@ -77,6 +85,12 @@ class Strategy(ABC):
 
 
 Profile = tuple[Strategy, Strategy]
+
+
+def checked_player(player: Any) -> int:
+    if player not in (0, 1):
+        raise InputError(f"the player must be 0 or 1, not {player!r}")
+    return int(player)
 
 
 def by_position(infoset: str, mix: GivenMix, actions: Sequence[str]) -> dict[int, Number]:

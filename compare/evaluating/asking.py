@@ -11,7 +11,7 @@ from nashcheck.games.game import Game
 from nashcheck.games.policy.batch import PublicRows, Rows, public_columns
 from nashcheck.games.policy.whole_game import FIRST_ROWS, MOST_ROWS, MOST_TIMED_ROWS, whole_game
 from nashcheck.games.public.game import PublicGame
-from nashcheck.games.referee import public, search
+from nashcheck.games.referee import check_mixes, search
 from nashcheck.games.referee.opened import History
 from nashcheck.games.strategy import Strategy
 
@@ -131,7 +131,7 @@ class _Function:
 
 
 def _stored(strategy: Any) -> search.Ask:
-    public.mixes_of(strategy, strategy.exact)  # refuses what is no strategy
+    check_mixes([strategy])
 
     def ask(state: int, lines: Sequence[History], line: np.ndarray, hand: np.ndarray) -> np.ndarray:
         distinct, place = np.unique(line, return_inverse=True)

@@ -13,10 +13,10 @@ import numpy as np
 from ..definition import CHANCE, TERMINAL
 from ..public.graph import PublicGraph
 from ..public.histories import PublicTree
-from ..public.nodes import PublicChance
-from ..public.strategy import PublicStrategy, locate
+from ..public.strategy import Locator, PublicStrategy
 from ..referee.payoffs import EndingValues
-from ..referee.public import PublicBestResponse, mixes_of
+from ..referee.public import PublicBestResponse
+from ..referee.reach import mixes_of
 
 # Histories are advised in pieces of about this many numbers.
 _PIECE = 1 << 20
@@ -59,24 +59,23 @@ class PublicActionValues(PublicBestResponse):
         self._then = (_mixes_by_node(then), opposing.tree.twins(then.tree)) if then else None
         super().__init__(opposing, exact=False)
         self._game, self._advised = opposing.game, 1 - opposing.player
-        self._alive = (self._reach != 0).any(axis=1)
         self._weights = self.graph.weights[self._advised]
 
     def at(self, infoset: str) -> tuple[Sequence[str], float, np.ndarray]:
         graph = self.graph
-        hand, moves, _ = locate(self._game, self._advised, infoset)
+        hand, moves, _ = Locator(self._game, self._advised)(infoset)
         state, node, row, chance = self._follow(moves)
         chance *= float(self._weights[hand])
         compatible = graph.deal.allows(self._advised, hand)
         facing = graph.possible(self.player, state) & compatible
-        reach = float(chance * self._reach[row[0], facing].sum()) / float(graph.deal.mass)
+        reach = float(chance * self._reach.table[row[0], facing].sum()) / float(graph.deal.mass)
         return graph.labels[state], reach, self._move_values(state, node, row)[:, 0, hand]
 
     def of_all_hands(self, moves: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
         """Each move's worth with each hand, and the opponent's reach that the hand can meet."""
         graph = self.graph
         state, node, row, chance = self._follow(moves)
-        reach = chance * self._reach[row[0]] * graph.possible(self.player, state)
+        reach = chance * self._reach.table[row[0]] * graph.possible(self.player, state)
         met = graph.deal.unblocked(self._advised, reach)
         # Card removal subtracts, so what is left of a hand that meets nothing is rounding.
         met[met < 1e-10 * reach.sum()] = 0
@@ -89,10 +88,8 @@ class PublicActionValues(PublicBestResponse):
         """The state, node and row after these moves, and chance's part in getting there."""
         state, node, row, chance = 0, np.array([0]), np.array([0]), 1.0
         for move in moves:
-            node, row, played = self._step(state, node, row, move)
-            chance *= bool(played[0])
-            if isinstance(public := self.graph.nodes[state], PublicChance):
-                chance *= float(public.outcomes[move].probability)
+            node, row, played = self._reach.step(state, node, row, move)
+            chance *= bool(played[0]) * self.graph.chance_of(state, move)
             state = int(self.graph.successors(state)[move])
         return state, node, row, chance
 
@@ -116,10 +113,10 @@ class PublicActionValues(PublicBestResponse):
             return mixes
 
         self._walk(trail, play, own.tree)
-        names = self._game.hands[self._advised].names
         found.sort(key=lambda each: -each[0])
         for loss, own_reach, hand, number, better in found[:count]:
-            yield loss, own_reach, f"{names[hand]}|{trail.history(number, self.graph)}", better
+            history = trail.history(number, self.graph)
+            yield loss, own_reach, self._game.infoset_name(self._advised, hand, history), better
 
     def best_response(self) -> PublicStrategy:
         trail = _Trail()
@@ -171,7 +168,7 @@ class PublicActionValues(PublicBestResponse):
                     values = self._move_values(state, here.node, here.row)
                     mixes = play(state, here, values if kind == 0 else -values)
                 for move, successor in enumerate(graph.successors(state).tolist()):
-                    node, row, played = self._step(state, here.node, here.row, move)
+                    node, row, played = self._reach.step(state, here.node, here.row, move)
                     reach = here.own_reach
                     if kind == self._advised:
                         reach = reach * mixes[move]
@@ -183,23 +180,10 @@ class PublicActionValues(PublicBestResponse):
                         if graph.kind[successor] != TERMINAL:
                             arriving[successor].append(after)
 
-    def _step(
-        self, state: int, nodes: np.ndarray, rows: np.ndarray, move: int
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The opposing strategy's nodes and rows of reach after a move, and where it allows it."""
-        children = self.tree.child(nodes, move)
-        if self.graph.kind[state] in (self._advised, CHANCE):
-            return children, rows, np.ones(len(nodes), dtype=bool)
-        rows = np.where(children >= 0, self._reach_row[children], rows)
-        played = (children >= 0) & self._alive[rows]
-        if move == self.graph.default[state]:
-            played |= (nodes < 0) | (self.tree.child_count[nodes] == 0)
-        return children, rows, played
-
     def _over_all_moves(self, state: int, nodes: np.ndarray) -> np.ndarray:
         if self._then is None or self.graph.kind[state] == CHANCE:
             return super()._over_all_moves(state, nodes)
-        (mixes_at, twin), rows = self._then, self._reach_row[nodes]
+        (mixes_at, twin), rows = self._then, self._reach.row[nodes]
         return (mixes_at(state, twin[nodes]) * self._unweighted(state, nodes, rows)).sum(axis=0)
 
     def _move_values(self, state: int, nodes: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -207,7 +191,7 @@ class PublicActionValues(PublicBestResponse):
         return self._unweighted(state, nodes, rows) * self._weights
 
     def _unweighted(self, state: int, nodes: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        endings = EndingValues(self._payoffs, self.player, self._reach[rows])
+        endings = EndingValues(self._payoffs, self.player, self._reach.table[rows])
         values = []
         for move, successor in enumerate(self.graph.successors(state).tolist()):
             children = self.tree.child(nodes, move)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..definition import CHANCE, TERMINAL
+from ..definition import TERMINAL
 from ..errors import TooLargeError
 from ..game import count_text
 from ..public.graph import PublicGraph
 from ..sequence_form import PublicSequenceForm, SequenceForm
-from ..support.arrays import groups, offsets
+from ..support.arrays import along_paths, groups, offsets
 from ..tree.tree import Tree
 
 MAX_COMPARISONS = 4 * 10**9
@@ -79,9 +79,7 @@ def _check_size(comparisons: int) -> None:
 
 def _fill_for_tree(found: Dominance, tree: Tree, player: int) -> None:
     _check_size(int((tree.child_count[tree.kind == player].astype(np.int64) ** 2).sum()))
-    possible = tree.probability.floats > 0
-    for level in tree.levels:
-        possible[level] &= possible[tree.parent[level]]
+    possible = along_paths(np.logical_and, tree, tree.probability.floats > 0)
     prospects = np.tile(np.where(possible, (1 - 2 * player) * tree.payoff.floats, np.nan), (4, 1))
     for level in reversed(tree.levels):
         above, starts = np.unique(tree.parent[level], return_index=True)
@@ -111,9 +109,8 @@ def _fill_for_public(found: Dominance, form: PublicSequenceForm, player: int) ->
             nodes = moves[members]
             options = np.stack([prospects[after] for after in graph.successors(state)], axis=-1)
             starts = offsets(np.full(hands - 1, facing))
-            better = _better_moves(options.reshape(4, hands * facing, -1), starts).T[
-                tree.move[nodes]
-            ]
+            by_hand = _better_moves(options.reshape(4, hands * facing, -1), starts)
+            better = by_hand.T[tree.move[nodes]]
             sequences = form.sequences_after(player, nodes)
             found.dominated[sequences] = better != tree.move[nodes, None]
             siblings = tree.child(tree.parent[nodes, None], better)
@@ -125,16 +122,13 @@ def _public_prospects(graph: PublicGraph, player: int) -> dict[int, np.ndarray]:
     """For each state, `[kind, own hand, opponent's hand]`."""
     prospects: dict[int, np.ndarray] = {}
     for state in reversed(range(len(graph.kind))):
-        node = graph.nodes[state]
         if graph.kind[state] == TERMINAL:
             payoffs = graph.payoffs.outcomes(graph.ending[state])
             own = -payoffs.T if player else payoffs
             prospects[state] = np.broadcast_to(own, (4, *own.shape))
             continue
-        following = graph.successors(state).tolist()
-        if graph.kind[state] == CHANCE:
-            outcomes = zip(following, node.outcomes, strict=True)  # type: ignore[union-attr]
-            following = [after for after, shown in outcomes if shown.probability > 0]
+        successors = enumerate(graph.successors(state).tolist())
+        following = [after for move, after in successors if graph.chance_of(state, move) > 0]
         rules = _AT_OWN_MOVE if graph.kind[state] == player else _AT_OTHER_MOVE
         prospects[state] = np.array(
             [

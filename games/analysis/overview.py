@@ -10,7 +10,6 @@ from ..builtin.holdem.ranges import read_range
 from ..builtin.liars_dice.game import LiarsDice
 from ..errors import InputError
 from ..game import Game
-from ..public.game import PublicGame
 from ..strategy import Profile
 from .move_table import MoveTable, move_table
 from .strategy_tree import StrategyTree, strategy_tree
@@ -42,7 +41,7 @@ class Overview:
             return
         if self.mover is not None:
             raise InputError(f"player {self.mover + 1} moves here, and the other does not follow")
-        rivers = game.graph.labels[game.graph.follow(self.history)[1]]
+        rivers = game.public_moves_after(self.history)
         goes_on = rivers and game.mover_after([*self.history, rivers[0]]) is not None
         advice = f"add the river card, such as {rivers[0]}" if goes_on else "the betting is over"
         raise InputError(f"neither player moves after {' '.join(self.history)!r}: {advice}")
@@ -50,11 +49,11 @@ class Overview:
     @cached_property
     def _summarised(self) -> list[list[str]]:
         """The history if a player who was asked for moves there, else that player's next turns."""
-        if not (isinstance(game := self._game, PublicGame) and has_summary(game)):
+        if not has_summary(game := self._game):
             return []
         if self.mover in self.hands:
             return [self.history]
-        labels = game.graph.labels[game.graph.follow(self.history)[1]]
+        labels = game.public_moves_after(self.history)
         if self.mover is None:
             # Chance's first outcome serves as an example, but a river card is the user's to name.
             labels = () if isinstance(game, Holdem) else labels[:1]

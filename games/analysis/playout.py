@@ -9,7 +9,9 @@ import numpy as np
 
 from ..definition import TERMINAL
 from ..public.strategy import PublicStrategy
-from ..referee.public import PublicBestResponse, reach_of
+from ..referee.public import PublicBestResponse
+from ..referee.reach import Reach
+from ..support.arrays import along_paths
 from ..support.numbers import exact_array, filled, to_fraction
 from .restricted import restricted_game
 
@@ -33,30 +35,26 @@ class Playout:
     def __init__(self, strategy: PublicStrategy) -> None:
         form = restricted_game(strategy).public
         self._tree = tree = form.tree
-        self._strategy = form.strategy(0, form.behaviour(in_fractions(strategy)))
+        self._strategy = form.strategy(0, form.behaviour(_in_fractions(strategy)))
         values = PublicBestResponse(self._strategy, exact=True).values
         # Of equally good moves, the response makes the first.
         self._chosen = np.ones(values.shape, dtype=bool)
         for node in np.flatnonzero(tree.kind == 1).tolist():
             moves = slice(tree.first_child[node], tree.first_child[node + 1])
-            self._chosen[moves] = np.arange(tree.child_count[node])[:, None] == values[
-                moves
-            ].argmin(0)
+            best = values[moves].argmin(axis=0)
+            self._chosen[moves] = np.arange(tree.child_count[node])[:, None] == best
 
     def payoffs(self) -> list[list[Fraction]]:
         """What each hand of the first player wins from each of the second, by playing it out."""
         tree, graph = self._tree, self._tree.graph
-        reach, row = reach_of(self._strategy, exact=True)
         first, second = graph.deal.weights(exact=True)
-        reach, hands = reach / first, np.arange(len(first))[:, None]
-        answered = self._chosen.copy()
-        for level in tree.levels:
-            answered[level] &= answered[tree.parent[level]]
+        reach, hands = Reach(self._strategy, exact=True), np.arange(len(first))[:, None]
+        answered = along_paths(np.logical_and, tree, self._chosen.copy())
         totals = filled(graph.hand_count, 0, exact=True)
         for node in np.flatnonzero((tree.kind == TERMINAL) & answered.any(axis=1)).tolist():
             ending, facing = graph.ending[tree.state[node]], np.flatnonzero(answered[node])
             paid = graph.payoffs.entries(ending, hands, facing, exact=True)
-            totals[:, facing] += reach[row[node], :, None] * paid
+            totals[:, facing] += (reach.at(node) / first)[:, None] * paid
         return [list(map(to_fraction, each)) for each in totals / np.outer(first, second)]
 
     def steps(self, hand: int) -> Iterator[Step]:
@@ -75,7 +73,7 @@ class Playout:
             pending += [(child, depth + 1) for child in reversed(children)]
 
 
-def in_fractions(strategy: PublicStrategy) -> PublicStrategy:
+def _in_fractions(strategy: PublicStrategy) -> PublicStrategy:
     """An exact strategy as it is; of floats, simple fractions near them, still to be rescaled."""
     if strategy.exact:
         return strategy

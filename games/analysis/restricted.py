@@ -12,10 +12,9 @@ import numpy as np
 from ..definition import TERMINAL
 from ..public.strategy import PublicStrategy
 from ..public.subtrees import check_cells, one_sided_tree
-from ..referee.public import reach_of
+from ..referee.reach import Reach
 from ..sequence_form import PublicSequenceForm, SequenceForm, Treeplex, compile_game
 from ..strategy import Strategy
-from ..support.arrays import offsets
 
 
 class RestrictedGame:
@@ -64,8 +63,8 @@ def restricted_game(strategy: Strategy) -> RestrictedGame:
         return RestrictedGame(compile_game(strategy.game), strategy.player)
     graph = strategy.game.graph
     check_cells(len(graph.kind) * math.prod(graph.hand_count), "pairs of hands and public states")
-    reach, row = reach_of(strategy, exact=False)
-    tree = one_sided_tree(strategy.tree, strategy.player, kept=reach.max(axis=1)[row] > 0)
+    reach = Reach(strategy, exact=False)
+    tree = one_sided_tree(strategy.tree, strategy.player, kept=reach.alive[reach.row])
     return RestrictedGame(PublicSequenceForm(strategy.game, tree), strategy.player)
 
 
@@ -79,10 +78,9 @@ def trembling_values(
     """
     values = gains.copy()
     at_random = values if after_tremble is None else after_tremble
-    for infosets, sequences in reversed(treeplex.levels):
-        widths = treeplex.widths[infosets]
-        starts = offsets(widths)[:-1]
+    for sequences, starts, parents in treeplex.rounds:
         least = np.minimum.reduceat(values[sequences], starts)
+        widths = np.diff(starts, append=len(sequences))
         mean = np.add.reduceat(at_random[sequences], starts) / widths
-        np.add.at(values, treeplex.parent[infosets], (1 - tremble) * least + tremble * mean)
+        np.add.at(values, parents, (1 - tremble) * least + tremble * mean)
     return values

@@ -10,7 +10,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from ..errors import (
     EndlessGameError,
@@ -25,6 +24,7 @@ from ..game import MAX_NODES, Game
 from ..support.limits import CrashError, isolated
 from ..support.numbers import checked_number, exact_distribution, simple_fraction
 from ..support.options import typed_options, unknown
+from ..support.per_object import PerObject
 from ..tree.builder import TreeBuilder, labels_text, too_many_nodes
 from ..tree.endless import endless
 from ..tree.matrix import action_labels, unequal_sums
@@ -42,9 +42,6 @@ _FROM_OPENSPIEL = (RuntimeError, ValueError, IndexError, OverflowError, TypeErro
 # of more than this length may add up to only so many characters for each node allowed.
 _LONG_NAME, _CHARACTERS_PER_NODE = 1_000, 20
 _NAMES_GROW = ", and its infosets' names fill memory"
-
-# The objects that users gave, which may have no name to be loaded by.
-_given: WeakKeyDictionary[Game, Any] = WeakKeyDictionary()
 
 
 def is_openspiel_game(source: Any) -> bool:
@@ -74,7 +71,8 @@ def tree_of_openspiel(game: Any, max_nodes: int = MAX_NODES) -> Tree:
     # `add_noise` draws each payoff when it is first read, so a copy would become another game.
     copyable = type(game).__module__.startswith("pyspiel") and "add_noise" not in str(game)
     tree = _guarded(read, PREFIX + str(game)) if copyable else read()
-    _given[tree] = _in_turns(pyspiel, game)
+    # The object that the user gave may have no name to be loaded by.
+    native_game.keep(tree, _in_turns(pyspiel, game))
     return tree
 
 
@@ -85,10 +83,11 @@ def _guarded(read: Callable[[], Tree], name: str) -> Tree:
         raise InputError(f"{name}: OpenSpiel crashed on this game; try other options") from None
 
 
+@PerObject
 def native_game(game: Game) -> Any:
     """The turn-based OpenSpiel game that `game` was read from, or None if it cannot be had."""
-    if game in _given or not game.openspiel:
-        return _given.get(game)
+    if not game.openspiel:
+        return None
     import pyspiel
 
     return _named(pyspiel, game.openspiel)

@@ -15,7 +15,6 @@ from ..referee.mixes import SUM_TOLERANCE
 from ..strategy import Strategy
 from ..support.names import Names
 from ..support.numbers import simple_fraction
-from ..tree.tree import Tree
 from .listing import Entry, Listing
 
 # Single-precision floats, and figures printed to 6 places or more, may miss 1 by this much.
@@ -81,7 +80,7 @@ def fit(game: Game, listing: Listing, max_nodes: int) -> Policy:
 
 def _gathered(game: Game, listing: Listing) -> tuple[dict[str, _Mix], dict[str, _Mix]]:
     finders = [cache(game.infoset_finder(player)) for player in (0, 1)]
-    names_of, owner = cache(Names), _owner_of(game)
+    names_of, owner = cache(Names), game.owner_finder()
     mixes: tuple[dict[str, _Mix], dict[str, _Mix]] = ({}, {})
     for entry in listing.entries:
         try:
@@ -102,15 +101,6 @@ def _gathered(game: Game, listing: Listing) -> tuple[dict[str, _Mix], dict[str, 
         except PolicyError as error:
             raise PolicyError(f"{entry.place}: {error}") from None
     return mixes
-
-
-def _owner_of(game: Game) -> Callable[[str], int | None]:
-    """The one player who can have an infoset of this name, where that is plain to see."""
-    if isinstance(game, Tree):
-        first, second = (set(each.names) for each in game.infosets)
-        return (dict.fromkeys(first - second, 0) | dict.fromkeys(second - first, 1)).get
-    mover = cache(lambda history: game.mover_after(history.split()))
-    return lambda name: mover(name.partition("|")[2]) if "|" in name else None
 
 
 def _whose(

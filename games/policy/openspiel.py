@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
-from weakref import WeakKeyDictionary
-
-import numpy as np
 
 from ..errors import PolicyError
 from ..formats.openspiel import native_game
 from ..game import Game
 from ..strategy import Strategy
 from ..support.numbers import checked_number
+from ..support.per_object import PerObject
 from ..support.python_source import describe_exception
 from ..tree.tree import Tree
 from .listing import Entry, Listing
@@ -34,12 +32,10 @@ def states_of_infosets(game: Any, tree: Tree) -> list[dict[str, Any]]:
             states[child] = state.child(actions[child - tree.first_child[source]])
         return states[node]
 
-    found = []
-    for player, infosets in enumerate(tree.infosets):
-        nodes = np.flatnonzero(tree.kind == player)
-        _, first = np.unique(tree.infoset[nodes], return_index=True)
-        found.append(dict(zip(infosets.names, map(state_at, nodes[first].tolist()), strict=True)))
-    return found
+    return [
+        dict(zip(infosets.names, map(state_at, tree.first_nodes(player).tolist()), strict=True))
+        for player, infosets in enumerate(tree.infosets)
+    ]
 
 
 def to_openspiel(strategies: Sequence[Strategy]) -> Any:
@@ -121,14 +117,10 @@ def _in_openspiel(game: Game) -> tuple[Any, list[dict[str, Any]]]:
     return native, infoset_states(game)
 
 
-_states: WeakKeyDictionary[Game, list[dict[str, Any]]] = WeakKeyDictionary()
-
-
+@PerObject
 def infoset_states(game: Game) -> list[dict[str, Any]]:
-    """`states_of_infosets` of one of OpenSpiel's games, found once."""
-    if game not in _states:
-        _states[game] = states_of_infosets(native_game(game), game.flattened())
-    return _states[game]
+    """`states_of_infosets` of one of OpenSpiel's games."""
+    return states_of_infosets(native_game(game), game.flattened())
 
 
 def _simultaneous_game(native: Any) -> Any:

@@ -3,6 +3,7 @@
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, repeat
 from typing import Any
@@ -12,13 +13,14 @@ import numpy as np
 from ..formats.openspiel import native_game
 from ..game import Game
 from ..public.game import PublicGame
-from ..public.histories import PublicTree
+from ..public.histories import PublicTree, is_default
 from ..public.strategy import Locator, PublicStrategy
-from ..referee import Bounds, measure, public
-from ..referee import tree as tree_referee
-from ..referee.repeated import RepeatedReferee, plan_of
+from ..referee import Bounds, measure
+from ..referee.reach import mixes_of
+from ..referee.tree import plan_of
 from ..strategy import Strategy
 from ..support.arrays import runs
+from ..support.per_object import PerObject
 from ..tree.strategy import TreeStrategy
 from ..tree.tree import Tree
 from .batch import PublicRows, Rows, columns_of, public_columns
@@ -61,9 +63,9 @@ class WholeGame(ABC):
     def average(self, weights: Sequence[float], strategies: Sequence[Any]) -> Strategy:
         """The strategy that plays like a draw of one of these, made before the game."""
 
-    @abstractmethod
     def measure(self, first: Any, second: Any) -> Bounds:
         """The referee's figures, in floats."""
+        return measure((first, second))
 
     def _parts(self, player: int, timed: bool) -> Iterable[Part]:
         if self._game.size.infosets[player] > MOST_INFOSETS_KEPT:
@@ -95,19 +97,13 @@ class _WholeTree(WholeGame):
     def __init__(self, game: Tree) -> None:
         super().__init__(game)
         self._tree = weakref.ref(game)
-        self._referee = RepeatedReferee(game)
 
     def average(self, weights: Sequence[float], strategies: Sequence[Any]) -> Strategy:
         game, player = strategies[0].game, strategies[0].player
-        own = tree_referee.own_moves(game, player)
-        plans = [plan_of(own, _floats(each))[:-1] for each in strategies]
-        plan, first = np.dot(weights, plans), game.infosets[player].first_action
+        plan = np.dot(weights, [plan_of(each, exact=False)[:-1] for each in strategies])
+        first, mixes = game.infosets[player].first_action, strategies[0].probabilities.astype(float)
         reach = np.add.reduceat(plan, first[:-1]).repeat(np.diff(first))
-        mixes = np.divide(plan, reach, out=_floats(strategies[0]).copy(), where=reach > 0)
-        return TreeStrategy(game, player, mixes)
-
-    def measure(self, first: Any, second: Any) -> Bounds:
-        return self._referee.measure((_floats(first), _floats(second)))
+        return TreeStrategy(game, player, np.divide(plan, reach, out=mixes, where=reach > 0))
 
     def _make_parts(self, player: int, timed: bool) -> Iterator[Part]:
         tree: Any = self._tree()
@@ -152,23 +148,20 @@ class _WholePublicGame(WholeGame):
     def measure(self, first: Any, second: Any) -> Bounds:
         if self._game.size.nodes > _MOST_NODES_FLATTENED:
             return measure((first, second))
-        referee, places = self._flattened
-        mixes = []
-        for each in (first, second):
-            dense = each if len(each.tree) == len(self._tree) else self._dense(each)
-            mixes.append(_floats(dense).take(places[each.player]))
-        return referee.measure(mixes)
+        flat, places = self._flattened
+        mixes = [self._rows(each).take(places[each.player]) for each in (first, second)]
+        return measure((TreeStrategy(flat, 0, mixes[0]), TreeStrategy(flat, 1, mixes[1])))
 
     @cached_property
-    def _flattened(self) -> tuple[RepeatedReferee, list[np.ndarray]]:
-        """The plain tree's referee, and where its probabilities lie among a dense strategy's."""
+    def _flattened(self) -> tuple[Tree, list[np.ndarray]]:
+        """The plain tree, and where its probabilities lie among a dense strategy's."""
         flat, places = self._game.flattened(), []
         for player, infosets in enumerate(flat.infosets):
             found = list(map(Locator(self._game, player), infosets.names))
             nodes = np.array([self._tree.find(moves) for _, moves, _ in found], np.int64)
             hands = np.array([hand for hand, _, _ in found], np.int64)
             places.append(self._targets(player, nodes, hands))
-        return RepeatedReferee(flat), places
+        return flat, places
 
     @cached_property
     def _first_rows(self) -> list[np.ndarray]:
@@ -201,27 +194,21 @@ class _WholePublicGame(WholeGame):
 
     @cached_property
     def _defaults(self) -> list[np.ndarray]:
-        tree = self._tree
-        is_default = tree.move == tree.graph.default[tree.state[tree.parent]]
-        return [is_default[tree.moves_of(player)].astype(np.float64) for player in (0, 1)]
+        return [is_default(self._tree)[self._tree.moves_of(p)].astype(np.float64) for p in (0, 1)]
 
-    def _dense(self, sparse: PublicStrategy) -> PublicStrategy:
-        dense, twin = self._blank(sparse.game, sparse.player), self._tree.twins(sparse.tree)
-        moves = self._tree.moves_of(sparse.player)
-        source, held = twin[self._tree.parent[moves]], twin[moves] >= 0
-        dense.probabilities[(source >= 0) & (sparse.tree.child_count[source] > 0)] = 0
-        dense.probabilities[held] = _floats(sparse)[sparse.row[twin[moves[held]]]]
-        return dense
+    def _rows(self, strategy: PublicStrategy) -> np.ndarray:
+        return strategy.probabilities if strategy.tree.is_whole else strategy.over(self._tree)
+
+    def _dense(self, strategy: PublicStrategy) -> PublicStrategy:
+        """In floats, checked and rescaled."""
+        dense = replace(strategy, tree=self._tree, probabilities=self._rows(strategy))
+        return replace(dense, probabilities=mixes_of(dense, exact=False))
 
 
-_made: weakref.WeakKeyDictionary[Game, WholeGame] = weakref.WeakKeyDictionary()
-
-
+@PerObject
 def whole_game(game: Any) -> WholeGame:
     """Check the game's size first."""
-    if game not in _made:
-        _made[game] = (_WholeTree if isinstance(game, Tree) else _WholePublicGame)(game)
-    return _made[game]
+    return (_WholeTree if isinstance(game, Tree) else _WholePublicGame)(game)
 
 
 def _most_rows(actions: Sequence[str], timed: bool) -> int:
@@ -244,9 +231,3 @@ def _slices(count: int, sizes: Iterator[int]) -> Iterator[slice]:
 
 def _flat(menus: Iterable[Sequence[str]]) -> list[Any]:
     return [label for menu in menus for label in menu]
-
-
-def _floats(strategy: Any) -> np.ndarray:
-    """The referee's checked and rescaled mixes."""
-    form: Any = public if isinstance(strategy, PublicStrategy) else tree_referee
-    return form.mixes_of(strategy, exact=False)

@@ -6,9 +6,9 @@ last bid matters), so the states stay few where the histories number 2^60.
 
 import random
 from abc import abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -58,7 +58,7 @@ class PublicGame(Game):
 
     @property
     def payoff_range(self) -> tuple[float, float]:
-        return self.graph.payoff_range
+        return self.graph.payoffs.range
 
     @property
     def fingerprint(self) -> str:
@@ -78,6 +78,9 @@ class PublicGame(Game):
         history = text.replace(",", " ").split()
         self.graph.follow(history)
         return history
+
+    def public_moves_after(self, history: Sequence[str]) -> tuple[str, ...]:
+        return self.graph.labels[self.graph.follow(history)[1]]
 
     def mover_after(self, history: Sequence[str]) -> int | None:
         kind = int(self.graph.kind[self.graph.follow(history)[1]])
@@ -109,6 +112,10 @@ class PublicGame(Game):
 
     def infoset_finder(self, player: int) -> InfosetFinder:
         return Locator(self, player).find
+
+    def owner_finder(self) -> Callable[[str], int | None]:
+        mover = cache(lambda history: self.mover_after(history.split()))
+        return lambda name: mover(name.partition("|")[2]) if "|" in name else None
 
     def strategy_from_mixes(
         self, player: int, mixes: Mapping[str, GivenMix], sparse: bool = False

@@ -94,6 +94,11 @@ class PublicGraph(ReadOnlyArrays):
         """For each state given, which of the player's hands public chance has not ruled out."""
         return self._masks[player][self.exclusion[states]]
 
+    def chance_of(self, state: int, move: int) -> float:
+        """The probability of a move of public chance; 1 for a player's move."""
+        node = self.nodes[state]
+        return float(node.outcomes[move].probability) if isinstance(node, PublicChance) else 1.0
+
     def follow(self, history: Sequence[str]) -> tuple[list[int], int]:
         """The moves of a history given by its labels, and the state that it reaches."""
         moves, state = [], 0
@@ -104,10 +109,6 @@ class PublicGraph(ReadOnlyArrays):
             moves.append(self.labels[state].index(label))
             state = int(self.successors(state)[moves[-1]])
         return moves, state
-
-    @property
-    def payoff_range(self) -> tuple[float, float]:
-        return self.payoffs.range
 
     @cached_property
     def default_ending(self) -> np.ndarray:

@@ -93,6 +93,10 @@ class PublicTree:
         found = np.minimum(np.searchsorted(self._keys, keys), len(self) - 1)
         return np.where((self._keys[found] == keys) & (nodes >= 0), found, -1)
 
+    def is_leaf(self, nodes: np.ndarray) -> np.ndarray:
+        """Where the tree holds no next move. That is also so at node -1, outside it."""
+        return (nodes < 0) | (self.child_count[nodes] == 0)
+
     def twins(self, other: "PublicTree") -> np.ndarray:
         """For each node, the node of `other` with the same history, or -1."""
         twin = np.zeros(len(self), dtype=np.int64)
@@ -120,6 +124,10 @@ class PublicTree:
         return np.flatnonzero((self.kind == player) & (self.child_count > 0))
 
     @cached_property
+    def is_whole(self) -> bool:
+        return np.array_equal(self.child_count, self.graph.move_count[self.state])
+
+    @cached_property
     def by_state(self) -> list[np.ndarray]:
         """For each state of the graph, the nodes that lie in it."""
         return groups(self.state, len(self.graph.kind))
@@ -137,3 +145,8 @@ class PublicTree:
         for parent, label in zip(self.parent[1:].tolist(), self.move_labels[1:], strict=True):
             texts.append(f"{texts[parent]} {label}" if parent else label)
         return texts
+
+
+def is_default(tree: PublicTree) -> np.ndarray:
+    """Which nodes a default move leads to."""
+    return np.append(False, tree.move[1:] == tree.graph.default[tree.state[tree.parent[1:]]])

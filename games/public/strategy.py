@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..definition import TERMINAL, Number
+from ..definition import CHANCE, TERMINAL, Number
 from ..errors import PolicyError
 from ..strategy import GivenMix, Mix, Profile, Strategy, Turn, by_position, uniform_except
+from ..support.arrays import along_paths
 from ..support.numbers import filled
 from ..support.options import unknown
-from .histories import PublicTree
+from .histories import PublicTree, is_default
 
 if TYPE_CHECKING:
     from .game import PublicGame
@@ -50,8 +51,17 @@ class PublicStrategy(Strategy):
             table[tree.move[children]] = self.probabilities[self.row[children]]
         return table
 
+    def over(self, tree: PublicTree) -> np.ndarray:
+        """`probabilities` for the moves of another tree. Those of moves that it lacks are lost."""
+        moves, twin = tree.moves_of(self.player), tree.twins(self.tree)
+        rows = filled((len(moves), tree.graph.hand_count[self.player]), 0, self.exact)
+        stored = twin[moves] >= 0
+        rows[stored] = self.probabilities[self.row[twin[moves[stored]]]]
+        rows[self.tree.is_leaf(twin[tree.parent[moves]]) & is_default(tree)[moves]] += 1
+        return rows
+
     def mix(self, infoset: str) -> Mix:
-        hand, moves, state = locate(self.game, self.player, infoset)
+        hand, moves, state = Locator(self.game, self.player)(infoset)
         numbers = self._plain(self.table(self.tree.find(moves), state)[:, hand])
         return dict(zip(self.game.graph.labels[state], numbers, strict=True))
 
@@ -83,13 +93,24 @@ class PublicStrategy(Strategy):
         return {"parent": self.tree.parent, "move": self.tree.move}
 
     def reach(self) -> np.ndarray:
-        """For each node and hand, the chance that the player makes all own moves on the way."""
-        tree = self.tree
-        reach = np.ones((len(tree), tree.graph.hand_count[self.player]))
-        reach[tree.moves_of(self.player)] = self.probabilities
-        for level in tree.levels:
-            reach[level] *= reach[tree.parent[level]]
-        return reach
+        reach = np.ones((len(self.tree), self.tree.graph.hand_count[self.player]))
+        reach[self.tree.moves_of(self.player)] = self.probabilities
+        return along_paths(np.multiply, self.tree, reach)
+
+    def reach_of_infosets(self, opposing: "PublicStrategy") -> tuple[np.ndarray, np.ndarray]:
+        tree, graph, player = self.tree, self.game.graph, self.player
+        # Chance's part and the opponent's, by node and opposing hand.
+        others = np.ones((len(tree), graph.hand_count[1 - player]))
+        others[0] = graph.weights[1 - player]
+        others[tree.moves_of(1 - player)] = opposing.over(tree)
+        for node in tree.moves_of(CHANCE).tolist():
+            others[node] = graph.chance_of(tree.state[tree.parent[node]], tree.move[node])
+        nodes = tree.decisions_of(player)
+        held, facing = (graph.possible(p, tree.state[nodes]) for p in (player, 1 - player))
+        met = graph.deal.unblocked(player, along_paths(np.multiply, tree, others)[nodes] * facing)
+        own = self.reach()[nodes]
+        both = own * graph.weights[player] * np.maximum(met, 0) / float(graph.deal.mass)
+        return both[held], own[held]
 
     def reach_after(self, moves: Sequence[int]) -> np.ndarray:
         """Each hand's reach at one history, which may lie outside the tree."""
@@ -141,13 +162,11 @@ def by_hand(profile: Profile) -> tuple[PublicStrategy, ...]:
     return tuple(strategy for strategy in profile if isinstance(strategy, PublicStrategy))
 
 
-def locate(game: "PublicGame", player: int, infoset: str) -> tuple[int, list[int], int]:
-    """The hand, the moves so far and the state that an infoset's name stands for."""
-    return Locator(game, player)(infoset)
-
-
 class Locator:
-    """`locate` for many names, which works out each hand and each history once."""
+    """From an infoset's name to its hand, its moves so far and its state.
+
+    It works out each hand and each history only once.
+    """
 
     def __init__(self, game: "PublicGame", player: int) -> None:
         self._game, self._player, self._names = game, player, game.hands[player].names
@@ -208,10 +227,8 @@ def from_mixes(
     own_moves = tree.moves_of(player)
     rows = np.searchsorted(own_moves, [tree.find(line) for line in lines])
     places = (rows[line_of] * hands + np.array(hand_of, dtype=np.int64)).tolist()
-    if sparse:
-        shares = tree.move[own_moves] == graph.default[tree.state[tree.parent[own_moves]]]
-    else:
-        shares = tree.child_count[tree.parent[own_moves]]
+    # Where no mix is given, a move has the probability `1 / share`, or 0 for a share of 0.
+    shares = is_default(tree)[own_moves] if sparse else tree.child_count[tree.parent[own_moves]]
     widths = np.repeat(shares.astype(np.int64)[:, None], hands, axis=1)
     return PublicStrategy(game, player, tree, uniform_except(widths, places, given))
 
@@ -222,8 +239,6 @@ def _with_defaults(game: "PublicGame", player: int, lines: Iterable[Sequence[int
     deciding = tree.decisions_of(player)
     defaults = game.graph.default[tree.state[deciding]]
     lacking = tree.child(deciding, defaults) < 0
-    parent, move = (
-        np.append(tree.parent, deciding[lacking]),
-        np.append(tree.move, defaults[lacking]),
-    )
+    parent = np.append(tree.parent, deciding[lacking])
+    move = np.append(tree.move, defaults[lacking])
     return PublicTree.sorted_from(game.graph, parent, move)[0]

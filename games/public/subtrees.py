@@ -7,9 +7,9 @@ import numpy as np
 from ..definition import CHANCE
 from ..errors import TooLargeError
 from ..game import count_text
-from ..support.arrays import runs
+from ..support.arrays import along_paths, runs
 from .graph import PublicGraph
-from .histories import PublicTree
+from .histories import PublicTree, is_default
 from .strategy import PublicStrategy
 
 # Public histories times hands, in a one-sided tree. Each costs about 60 bytes.
@@ -97,10 +97,7 @@ def with_ancestors(tree: PublicTree, marked: np.ndarray) -> np.ndarray:
 
 
 def with_descendants(tree: PublicTree, marked: np.ndarray) -> np.ndarray:
-    marked = marked.copy()
-    for level in tree.levels:
-        marked[level] |= marked[tree.parent[level]]
-    return marked
+    return along_paths(np.logical_or, tree, marked.copy())
 
 
 def cut(tree: PublicTree, kept: np.ndarray) -> PublicTree:
@@ -108,11 +105,6 @@ def cut(tree: PublicTree, kept: np.ndarray) -> PublicTree:
     parent = (np.cumsum(kept) - 1)[tree.parent[kept]]
     parent[0] = -1
     return PublicTree(tree.graph, parent, tree.move[kept])
-
-
-def is_default(tree: PublicTree) -> np.ndarray:
-    """Which nodes a default move leads to."""
-    return np.append(False, tree.move[1:] == tree.graph.default[tree.state[tree.parent[1:]]])
 
 
 def support(strategy: PublicStrategy) -> PublicTree:

@@ -5,44 +5,39 @@ every pair of hands, and a strategy that holds every history then needs only arr
 """
 
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ..definition import TERMINAL
 from ..public.game import PublicGame
-from ..public.graph import PublicGraph
+from ..public.histories import PublicTree
 from ..public.strategy import PublicStrategy
+from ..support.per_object import PerObject
 from .payoffs import EndingValues, payoffs_of
-from .public import reach_of
+from .reach import Reach
 
 # The pairs of hands at all endings: in all, and for each state of the game.
 _MOST_PAIRS, _PAIRS_PER_STATE = 8_000_000, 2_000
-
-_tables: WeakKeyDictionary[PublicGraph, np.ndarray] = WeakKeyDictionary()
 
 
 def suits(strategies: Sequence[PublicStrategy]) -> bool:
     graph = strategies[0].game.graph
     pairs = len(strategies[0].tree) * graph.hand_count[0] * graph.hand_count[1]
-    return pairs <= min(_MOST_PAIRS, _PAIRS_PER_STATE * len(graph.kind)) and all(
-        np.array_equal(each.tree.child_count, graph.move_count[each.tree.state])
-        for each in strategies
-    )
+    few = pairs <= min(_MOST_PAIRS, _PAIRS_PER_STATE * len(graph.kind))
+    return few and all(each.tree.is_whole for each in strategies)
 
 
 def judge(strategies: Sequence[PublicStrategy]) -> list[float]:
     """Each one's payoff against a best response; then, for a profile, its own."""
     game, tree = strategies[0].game, strategies[0].tree
     leaves, weights = np.flatnonzero(tree.kind == TERMINAL), payoffs_of(game, False).weights
-    paid, found, at_leaves = _paid_at_leaves(game, tree.state[leaves]), [], []
+    paid, found, at_leaves = _paid_at_leaves(game), [], []
     for strategy in strategies:
-        (reach, row), player = reach_of(strategy, exact=False), strategy.player
-        at_leaves.append(reach[row[leaves]])
+        player = strategy.player
+        at_leaves.append(Reach(strategy, exact=False).at(leaves))
         values = np.zeros((len(tree), tree.graph.hand_count[1 - player]))
-        values[leaves] = met = np.einsum(
-            "lh,lgh->lg" if player else "lg,lgh->lh", at_leaves[-1], paid
-        )
+        over_own_hands = "lh,lgh->lg" if player else "lg,lgh->lh"
+        values[leaves] = met = np.einsum(over_own_hands, at_leaves[-1], paid)
         best = np.maximum if player else np.minimum
         for level in reversed(tree.levels):
             above, starts = np.unique(tree.parent[level], return_index=True)
@@ -52,10 +47,10 @@ def judge(strategies: Sequence[PublicStrategy]) -> list[float]:
     return found if len(found) == 1 else [*found, float((met * at_leaves[0]).sum())]
 
 
-def _paid_at_leaves(game: PublicGame, states: np.ndarray) -> np.ndarray:
+@PerObject
+def _paid_at_leaves(game: PublicGame) -> np.ndarray:
     """By leaf of the whole tree, first hand and second hand."""
-    if game.graph not in _tables:
-        endings = EndingValues(payoffs_of(game, False), 0, np.eye(game.graph.hand_count[0]))
-        distinct, place = np.unique(states, return_inverse=True)
-        _tables[game.graph] = np.array([endings.by_hand(each) for each in distinct.tolist()])[place]
-    return _tables[game.graph]
+    tree = PublicTree.whole(game.graph)
+    endings = EndingValues(payoffs_of(game, False), 0, np.eye(game.graph.hand_count[0]))
+    states, place = np.unique(tree.state[tree.kind == TERMINAL], return_inverse=True)
+    return np.array([endings.by_hand(state) for state in states.tolist()])[place]

@@ -7,7 +7,6 @@ there shows as a failed claim.
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from gmpy2 import mpq
@@ -16,6 +15,7 @@ from ..public.game import PublicGame
 from ..public.graph import PublicGraph
 from ..public.nodes import AnyEnding, Ending, Fold, PublicChance, Showdown
 from ..support.numbers import as_kind, exact_array, is_exact
+from ..support.per_object import PerObject
 from .blockers import Blockers, Sweep
 from .reading import Reading
 
@@ -117,13 +117,7 @@ class RefereePayoffs:
         return sweep.values(reach, amounts[::-1] if player else amounts)
 
 
-_read: WeakKeyDictionary[PublicGraph, RefereeRules] = WeakKeyDictionary()
-
-
-def rules_of(game: PublicGame) -> RefereeRules:
-    if game.graph not in _read:
-        _read[game.graph] = RefereeRules(game)
-    return _read[game.graph]
+rules_of = PerObject(RefereeRules)
 
 
 def payoffs_of(game: PublicGame, exact: bool) -> RefereePayoffs:

@@ -1,21 +1,23 @@
 """Best responses in the public form, visiting only what a strategy reaches.
 
 Histories that share a state are handled together, as the rows of a table over hands. The
-*player* owns the strategy, and the *opponent* responds to it.
+*player* owns the strategy, and the *opponent* responds to it. This walk takes any strategy.
+`judge` hands those that hold every history to a faster one, where one suits the game.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..definition import CHANCE, TERMINAL
-from ..errors import PolicyError
 from ..public.strategy import PublicStrategy
 from ..support.numbers import filled
-from .mixes import checked_mixes
+from . import few_hands, whole
 from .payoffs import EndingValues, payoffs_of, rules_of
+from .reach import Reach
+from .reach import mixes_of as mixes_of
 
 # Tables are worked on in pieces of about this many numbers, which stay in the processor's cache.
 _PIECE = 1 << 17
@@ -31,8 +33,8 @@ class PublicBestResponse:
         self.tree, self.graph, self.player = strategy.tree, strategy.game.graph, strategy.player
         self._payoffs = payoffs_of(strategy.game, exact)
         self._best = np.minimum if self.player == 0 else np.maximum
-        self._reach, self._reach_row = reach_of(strategy, exact)
-        reached = (self._reach != 0).any(axis=1)[self._reach_row]
+        self._reach = Reach(strategy, exact)
+        reached = self._reach.alive[self._reach.row]
         self.values = filled((len(self.tree), self.graph.hand_count[1 - self.player]), 0, exact)
         rows = max(1, _PIECE // max(self.graph.hand_count))
         for state in reversed(range(len(self.graph.kind))):
@@ -42,7 +44,7 @@ class PublicBestResponse:
                 self._settle(state, nodes[start : start + rows])
 
     def _endings(self, nodes: np.ndarray) -> EndingValues:
-        return EndingValues(self._payoffs, self.player, self._reach[self._reach_row[nodes]])
+        return EndingValues(self._payoffs, self.player, self._reach.at(nodes))
 
     def _settle(self, state: int, nodes: np.ndarray) -> None:
         tree, kind = self.tree, self.graph.kind[state]
@@ -98,9 +100,8 @@ class PublicBestResponse:
         pending = [start]
         while pending:
             if (state := pending.pop()) not in following:
-                following[state] = [
-                    *map(self._after_defaults, self.graph.successors(state).tolist())
-                ]
+                successors = self.graph.successors(state).tolist()
+                following[state] = list(map(self._after_defaults, successors))
                 pending += following[state]
         values: dict[int, np.ndarray] = {}
         for state in sorted(following, reverse=True):
@@ -112,30 +113,13 @@ class PublicBestResponse:
         return values[start]
 
 
-def mixes_of(strategy: PublicStrategy, exact: bool) -> np.ndarray:
-    tree, player = strategy.tree, strategy.player
-    deciding = np.flatnonzero((tree.kind == player) & (tree.child_count > 0))
-    widths, names = tree.child_count[deciding], tree.graph.hands[player].names
-    if strategy.probabilities.shape != (widths.sum(), len(names)):
-        raise PolicyError(f"player {player + 1}'s strategy does not fit the game")
-
-    def name(run: int, hand: int) -> str:
-        return f"player {player + 1}'s infoset '{names[hand]}|{tree.histories[deciding[run]]}'"
-
-    return checked_mixes(strategy.probabilities, widths, exact, name)
-
-
-def reach_of(strategy: PublicStrategy, exact: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Rows of the player's reach over hands, weights included, and each node's row."""
-    tree = strategy.tree
-    weights = payoffs_of(strategy.game, exact).weights
-    reach = np.concatenate(([weights[strategy.player]], mixes_of(strategy, exact)))
-    row = strategy.row + 1
-    for level in tree.levels:
-        own, above = row[level], row[tree.parent[level]]
-        reach[own[own > 0]] *= reach[above[own > 0]]
-        row[level] = np.where(own > 0, own, above)
-    return reach, row
+def judge(strategies: Sequence[PublicStrategy], exact: bool) -> list[Any]:
+    """Each one's payoff against a best response; then their own, if the same walk finds it."""
+    if not exact and few_hands.suits(strategies):
+        return few_hands.judge(strategies)
+    if whole.suits(strategies):
+        return whole.judge(strategies, exact)
+    return [against_best_response(each, exact) for each in strategies]
 
 
 def against_best_response(strategy: PublicStrategy, exact: bool) -> Any:
@@ -144,39 +128,33 @@ def against_best_response(strategy: PublicStrategy, exact: bool) -> Any:
 
 
 def expected_payoff(first: PublicStrategy, second: PublicStrategy, exact: bool) -> Any:
+    if whole.suits((first, second)):
+        return whole.judge((first, second), exact)[2]
+    return payoff_by_state(first, second, exact)
+
+
+def payoff_by_state(first: PublicStrategy, second: PublicStrategy, exact: bool) -> Any:
     """Follows the histories that both reach, each as a node and a row of reach in both trees."""
-    graph, strategies = first.game.graph, (first, second)
-    reach, rows = zip(*(reach_of(strategy, exact) for strategy in strategies), strict=True)
-    alive = [(table != 0).any(axis=1) for table in reach]
-    total = filled(1, 0, exact)[0]
+    graph, payoffs = first.game.graph, payoffs_of(first.game, exact)
+    reach, total = (Reach(first, exact), Reach(second, exact)), filled(1, 0, exact)[0]
     arriving: defaultdict[int, list[np.ndarray]] = defaultdict(list)
     arriving[0].append(np.zeros((2, 2, 1), dtype=np.int64))
     for state, kind in enumerate(graph.kind.tolist()):
         if state not in arriving:
             continue
-        nodes, row = np.concatenate(arriving.pop(state), axis=2)
+        nodes, rows = np.concatenate(arriving.pop(state), axis=2)
         if kind == TERMINAL:
-            values = EndingValues(payoffs_of(first.game, exact), 0, reach[0][row[0]]).by_hand(state)
-            total += (values * reach[1][row[1]]).sum()
+            values = EndingValues(payoffs, 0, reach[0].table[rows[0]]).by_hand(state)
+            total += (values * reach[1].table[rows[1]]).sum()
         for move, successor in enumerate(graph.successors(state).tolist()):
-            children = np.array([strategies[p].tree.child(nodes[p], move) for p in (0, 1)])
-            next_row, played = row.copy(), np.ones(nodes.shape[1], dtype=bool)
-            if kind != CHANCE:
-                stored = children[kind] >= 0
-                next_row[kind, stored] = rows[kind][children[kind, stored]]
-                played = stored & alive[kind][next_row[kind]]
-                if move == graph.default[state]:
-                    played |= (nodes[kind] < 0) | (
-                        strategies[kind].tree.child_count[nodes[kind]] == 0
-                    )
-            if played.any():
-                arriving[successor].append(np.array([children, next_row])[:, :, played])
+            steps = (reach[p].step(state, nodes[p], rows[p], move) for p in (0, 1))
+            children, next_rows, played = zip(*steps, strict=True)
+            if (both := played[0] & played[1]).any():
+                arriving[successor].append(np.array([children, next_rows])[:, :, both])
     return total
 
 
-def most_roundings(strategy: PublicStrategy) -> Any:
-    return rules_of(strategy.game).roundings
-
-
-def largest_payoff(strategy: PublicStrategy) -> float:
-    return rules_of(strategy.game).largest_payoff
+def rounding(strategy: PublicStrategy) -> tuple[Any, float]:
+    """The most roundings of any term of a best response, and the largest payoff's size."""
+    rules = rules_of(strategy.game)
+    return rules.roundings, rules.largest_payoff

@@ -16,7 +16,7 @@ from ..public.strategy import PublicStrategy
 from ..support.numbers import as_kind, filled
 from .mixes import SUM_TOLERANCE
 from .payoffs import EndingValues, payoffs_of, rules_of
-from .public import mixes_of
+from .reach import mixes_of
 
 # With more histories to a state than this, and few hands, it is faster to take them together.
 _HISTORIES_PER_STATE, _FEW_HANDS = 30, 200
@@ -30,15 +30,18 @@ def suits(strategies: Sequence[PublicStrategy]) -> bool:
     graph = strategies[0].game.graph
     many = max(graph.hand_count) > _FEW_HANDS
     return rules_of(strategies[0].game).has_sweeps and all(
-        (len(each.tree) <= _HISTORIES_PER_STATE * len(graph.kind) or many)
-        and np.array_equal(each.tree.child_count, graph.move_count[each.tree.state])
+        (len(each.tree) <= _HISTORIES_PER_STATE * len(graph.kind) or many) and each.tree.is_whole
         for each in strategies
     )
 
 
-class WholeWalk:
-    """`responses` has each strategy's payoff against a best response; `value`, a profile's own."""
+def judge(strategies: Sequence[PublicStrategy], exact: bool) -> list[Any]:
+    """Each one's payoff against a best response; then a profile's own."""
+    walk = _Walk(strategies, exact)
+    return [*walk.responses, walk.value]
 
+
+class _Walk:
     def __init__(self, strategies: Sequence[PublicStrategy], exact: bool) -> None:
         tree, self._strategies, self._exact = strategies[0].tree, strategies, exact
         self._payoffs = payoffs_of(strategies[0].game, exact)

@@ -8,7 +8,7 @@ from ..definition import TERMINAL
 from ..public.game import PublicGame
 from ..public.histories import PublicTree
 from ..public.strategy import PublicStrategy
-from ..support.arrays import offsets
+from ..support.arrays import along_paths, offsets
 from ..support.numbers import filled, is_exact
 from .form import Entries, SequenceForm
 from .treeplex import Treeplex
@@ -33,9 +33,7 @@ class _Numbering:
         self.sequence[1:] *= self.possible
         self.last_row = np.zeros(len(tree), dtype=np.int64)
         self.last_row[self.moves] = np.arange(1, len(self.moves) + 1)
-        for level in tree.levels:
-            row = self.last_row[level]
-            np.maximum(row, self.last_row[tree.parent[level]], out=row)
+        along_paths(np.maximum, tree, self.last_row)
         parent = self.sequence[self.last_row[deciding]][possible]
         self.treeplex = Treeplex(first, parent.astype(np.int64))
 
@@ -85,15 +83,14 @@ class PublicSequenceForm(SequenceForm):
         return Entries(*map(np.concatenate, zip(*blocks, strict=True)))
 
     def _labels(self, player: int) -> list[tuple[str, str]]:
-        numbering, tree, names = self._numberings[player], self.tree, self.game.hands[player].names
+        numbering, tree = self._numberings[player], self.tree
         rows, hands = np.nonzero(numbering.possible)
         order = np.argsort(numbering.sequence[1:][numbering.possible])
         nodes = numbering.moves[rows[order]]
+        sequences = np.stack((hands[order], tree.parent[nodes], nodes), axis=1).tolist()
         return [
-            (f"{names[hand]}|{tree.histories[source]}", tree.move_labels[node])
-            for node, source, hand in np.stack(
-                (nodes, tree.parent[nodes], hands[order]), 1
-            ).tolist()
+            (self.game.infoset_name(player, hand, tree.histories[source]), tree.move_labels[node])
+            for hand, source, node in sequences
         ]
 
     def strategy(self, player: int, weights: np.ndarray) -> PublicStrategy:
@@ -106,14 +103,7 @@ class PublicSequenceForm(SequenceForm):
 
     def behaviour(self, strategy: PublicStrategy) -> np.ndarray:
         """Probability that the strategy puts on moves outside this form's tree is left out."""
-        numbering, tree, theirs = self._numberings[strategy.player], self.tree, strategy.tree
-        twin = tree.twins(theirs)
-        moves = numbering.moves
-        source, stored = tree.parent[moves], twin[moves] >= 0
-        silent = (twin[source] < 0) | (theirs.child_count[twin[source]] == 0)
-        table = filled(numbering.possible.shape, 0, strategy.exact)
-        table[stored] = strategy.probabilities[strategy.row[twin[moves[stored]]]]
-        table[silent & (tree.move[moves] == tree.graph.default[tree.state[source]])] += 1
+        numbering, table = self._numberings[strategy.player], strategy.over(self.tree)
         behaviour = filled(numbering.treeplex.sequence_count, 1, strategy.exact)
         behaviour[numbering.sequence[1:][numbering.possible]] = table[numbering.possible]
         return behaviour

@@ -20,28 +20,16 @@ class TreeSequenceForm(SequenceForm):
         self._leaf_sequences = []
         players = []
         for player, infosets in enumerate(tree.infosets):
-            sequence = np.zeros(len(tree.kind), dtype=np.int32)
-            deciding = np.flatnonzero(tree.kind == player)
-            first = infosets.first_action + 1
-            after_own = 1 + np.flatnonzero(tree.kind[tree.parent[1:]] == player)
-            shift = first[tree.infoset[deciding]] - tree.first_child[deciding]
-            sequence[after_own] = after_own + np.repeat(shift, tree.child_count[deciding])
-            # A sequence is numbered after those that it extends.
-            for level in tree.levels:
-                np.maximum(sequence[level], sequence[tree.parent[level]], out=sequence[level])
-            parent = np.zeros(len(infosets), dtype=np.int64)
-            parent[tree.infoset[deciding]] = sequence[deciding]
-            players.append(Treeplex(first, parent))
+            sequence = (tree.last_moves(player) + 1).astype(np.int32)
+            parent = sequence[tree.first_nodes(player)].astype(np.int64)
+            players.append(Treeplex(infosets.first_action + 1, parent))
             self._leaf_sequences.append(sequence[self._leaves])
         self.players = (players[0], players[1])
 
     def _entries(self, exact: bool) -> Entries:
-        tree = self.game
-        chance = tree.probability.array(exact).copy()
-        for level in tree.levels:
-            chance[level] *= chance[tree.parent[level]]
+        terms = self.game.chance_reach(exact) * self.game.payoff.array(exact)
         rows, columns = self._leaf_sequences
-        return Entries(rows, columns, chance[self._leaves] * tree.payoff.array(exact)[self._leaves])
+        return Entries(rows, columns, terms[self._leaves])
 
     def _labels(self, player: int) -> list[tuple[str, str]]:
         infosets = self.game.infosets[player]

@@ -48,6 +48,14 @@ class Treeplex:
         ]
 
     @cached_property
+    def rounds(self) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Deepest level first: its sequences, where each infoset starts in them, and its parent."""
+        return [
+            (sequences, offsets(self.widths[infosets])[:-1], self.parent[infosets])
+            for infosets, sequences in reversed(self.levels)
+        ]
+
+    @cached_property
     def constraints(self) -> sparse.csr_array:
         """`E`: row 0 fixes the empty sequence, and row `i + 1` conserves flow at infoset `i`."""
         infosets, sequences = len(self.parent), self.sequence_count
@@ -88,10 +96,9 @@ class Treeplex:
     def values(self, behaviour: np.ndarray, gains: np.ndarray) -> np.ndarray:
         """Each sequence's gain, plus what `behaviour` gains after it. Entry 0 is the total."""
         values = gains.copy()
-        for infosets, sequences in reversed(self.levels):
+        for sequences, starts, parents in self.rounds:
             terms = values[sequences] * behaviour[sequences]
-            means = np.add.reduceat(terms, offsets(self.widths[infosets])[:-1])
-            np.add.at(values, self.parent[infosets], means)
+            np.add.at(values, parents, np.add.reduceat(terms, starts))
         return values
 
     def regrets(self, behaviour: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -101,7 +108,6 @@ class Treeplex:
     def best_values(self, gains: np.ndarray) -> np.ndarray:
         """Each sequence's gain, plus the most that can be gained after it. Entry 0 is the total."""
         values = gains.copy()
-        for infosets, sequences in reversed(self.levels):
-            best = np.maximum.reduceat(values[sequences], offsets(self.widths[infosets])[:-1])
-            np.add.at(values, self.parent[infosets], best)
+        for sequences, starts, parents in self.rounds:
+            np.add.at(values, parents, np.maximum.reduceat(values[sequences], starts))
         return values

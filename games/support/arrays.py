@@ -1,6 +1,7 @@
 """Index arithmetic on flat arrays."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -41,6 +42,16 @@ def breadth_first_levels(first_child: np.ndarray) -> list[slice]:
         levels.append(slice(start, end))
         start = end
     return levels
+
+
+def along_paths(combine: np.ufunc, tree: Any, values: np.ndarray) -> np.ndarray:
+    """Combines each node's value, in place, with those of all the nodes above it.
+
+    The tree has `parent` and `levels`. With `np.multiply`, chances of moves become reaches.
+    """
+    for level in tree.levels:
+        combine(values[level], values[tree.parent[level]], out=values[level])
+    return values
 
 
 def are_columns(*arrays: np.ndarray) -> bool:

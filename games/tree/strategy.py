@@ -9,7 +9,7 @@ import numpy as np
 
 from ..definition import Number
 from ..strategy import GivenMix, Mix, Strategy, Turn, by_position, uniform_except
-from ..support.arrays import groups
+from ..support.arrays import along_paths, groups
 
 if TYPE_CHECKING:
     from .tree import Tree
@@ -34,10 +34,9 @@ class TreeStrategy(Strategy):
     def first_turns(self, history: Sequence[str], hand: int | str | None) -> list[Turn]:
         tree, names = self.game, self.game.infosets[self.player].names
         nodes = tree.first_decisions(tree.nodes_after(history), (self.player,))
-        turns = [
-            Turn(names[i], names[i], reached=self._reach(i) > 1e-9)
-            for i in np.unique(tree.infoset[nodes]).tolist()
-        ]
+        # Under perfect recall, the player's own reach is the same at all nodes of an infoset.
+        reached = dict(zip(tree.infoset[nodes].tolist(), self.reach()[nodes] > 1e-9, strict=True))
+        turns = [Turn(names[i], names[i], reached=bool(reached[i])) for i in sorted(reached)]
         if hand is None:
             return turns
         named = [turn for turn in turns if turn.infoset == hand]
@@ -49,26 +48,26 @@ class TreeStrategy(Strategy):
         number = infosets.first_action[position] + infosets.actions[position].index(move)
         return [Turn(infosets.names[i], infosets.names[i]) for i in self._following[number]]
 
-    @cached_property
-    def _move_before(self) -> np.ndarray:
-        """For each infoset, the player's last move on the way to it, or -1."""
-        tree, own = self.game, self.game.kind == self.player
-        before = np.full(len(tree.infosets[self.player]), -1)
-        before[tree.infoset[own]] = tree.last_moves(self.player)[own]
-        return before
+    def reach(self) -> np.ndarray:
+        reach, (reached, moves) = np.ones(len(self.game.kind)), self.game.moves_of(self.player)
+        reach[reached] = self.probabilities[moves]
+        return along_paths(np.multiply, self.game, reach)
+
+    def reach_of_infosets(self, opposing: Strategy) -> tuple[np.ndarray, np.ndarray]:
+        own = self.reach()[self.game.first_nodes(self.player)]
+        return own * opposing_reach(self.game, opposing), own
 
     @cached_property
     def _following(self) -> list[np.ndarray]:
         """For each move, the infosets at which the player moves next."""
-        return groups(self._move_before + 1, len(self.probabilities) + 1)[1:]
+        before = self.game.last_moves(self.player)[self.game.first_nodes(self.player)]
+        return groups(before + 1, len(self.probabilities) + 1)[1:]
 
-    def _reach(self, position: int) -> float:
-        """The chance that the player makes all own moves on the way to an infoset."""
-        reach, first_action = 1.0, self.game.infosets[self.player].first_action
-        while (move := self._move_before[position]) >= 0:
-            reach *= float(self.probabilities[move])
-            position = int(np.searchsorted(first_action, move, side="right")) - 1
-        return reach
+
+def opposing_reach(tree: "Tree", opposing: Strategy) -> np.ndarray:
+    """For each infoset of the other player, the chance that chance and `opposing` lead there."""
+    nodes = tree.kind == 1 - opposing.player
+    return np.bincount(tree.infoset[nodes], (tree.chance_reach() * opposing.reach())[nodes])
 
 
 def from_mixes(game: "Tree", player: int, mixes: Mapping[str, GivenMix]) -> TreeStrategy:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -13,7 +13,14 @@ from ..definition import CHANCE, TERMINAL, Chance, Decision, Node, Terminal
 from ..errors import ImperfectRecallError, InputError, PolicyError
 from ..game import MAX_NODES, Event, Game, InfosetFinder, Size
 from ..strategy import GivenMix
-from ..support.arrays import ReadOnlyArrays, breadth_first_levels, offsets, read_only, runs
+from ..support.arrays import (
+    ReadOnlyArrays,
+    along_paths,
+    breadth_first_levels,
+    offsets,
+    read_only,
+    runs,
+)
 from ..support.names import Names
 from ..support.numbers import Numbers, fraction_text
 from ..support.options import unknown
@@ -141,6 +148,10 @@ class Tree(Game, ReadOnlyArrays):
 
         return find
 
+    def owner_finder(self) -> Callable[[str], int | None]:
+        first, second = (set(each.names) for each in self.infosets)
+        return (dict.fromkeys(first - second, 0) | dict.fromkeys(second - first, 1)).get
+
     def strategy_from_mixes(
         self, player: int, mixes: Mapping[str, GivenMix], sparse: bool = False
     ) -> TreeStrategy:
@@ -182,6 +193,15 @@ class Tree(Game, ReadOnlyArrays):
             own = last_move[level]
             np.copyto(own, last_move[self.parent[level]], where=own < 0)
         return last_move
+
+    def first_nodes(self, player: int) -> np.ndarray:
+        """The first node of each of the player's infosets."""
+        nodes = np.flatnonzero(self.kind == player)
+        return nodes[np.unique(self.infoset[nodes], return_index=True)[1]]
+
+    def chance_reach(self, exact: bool = False) -> np.ndarray:
+        """For each node, the product of chance's probabilities on the way to it."""
+        return along_paths(np.multiply, self, self.probability.array(exact).copy())
 
     def nodes_after(self, history: Sequence[str]) -> np.ndarray:
         """The nodes that the players' moves of these labels lead to, whatever chance does."""
@@ -253,8 +273,7 @@ class Tree(Game, ReadOnlyArrays):
         for player, infosets in enumerate(self.infosets):
             last_move = self.last_moves(player)
             nodes = np.flatnonzero(self.kind == player)
-            _, first = np.unique(self.infoset[nodes], return_index=True)
-            twin = nodes[first][self.infoset[nodes]]
+            twin = self.first_nodes(player)[self.infoset[nodes]]
             if (forgetful := np.flatnonzero(last_move[nodes] != last_move[twin])).size:
                 node, other = int(nodes[forgetful[0]]), int(twin[forgetful[0]])
                 raise ImperfectRecallError(

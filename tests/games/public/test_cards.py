@@ -86,7 +86,7 @@ def test_the_referee_equals_the_plain_trees(source):
     assert (exact.fractions, exact.value) == (truth.fractions, truth.value)
     by_state = tuple(public.against_best_response(each, True) for each in profile)
     assert by_state == truth.fractions
-    assert float(public.expected_payoff(*profile, True)) == truth.value
+    assert float(public.payoff_by_state(*profile, True)) == truth.value
     assert truth.lower - 1e-9 < rounded.lower <= truth.fractions[0]
     assert truth.fractions[1] <= rounded.upper < truth.upper + 1e-9
     assert rounded.value == pytest.approx(truth.value, abs=1e-11)
