@@ -24,8 +24,8 @@ from .support.python_source import (
     python_name,
     run_file,
 )
+from .support.text import state_text
 from .tree.builder import too_many_nodes
-from .tree.endless import state_text
 from .tree.matrix import matrix_of_array
 from .tree.walk import walk
 
@@ -70,9 +70,11 @@ def load_unwatched(source: Any, max_nodes: int) -> Game:
         return _load_file(source, max_nodes)
     game = load_builtin(source)
     # A game with hands is never flattened on loading, so no limit on nodes applies to it.
-    if not game.names_of_hands(0) and game.size.nodes > max_nodes:
+    if game.names_of_hands(0):
+        return mark_loaded(game)
+    if game.size.nodes > max_nodes:
         raise too_many_nodes(game.name, max_nodes)
-    return mark_loaded(game)
+    return game
 
 
 def file_of(name: str) -> Path | None:

@@ -53,8 +53,7 @@ def _plain_hands(frozen: Hands, given: Hands) -> Hands:
 
 
 def mark_loaded(game: Game) -> Game:
-    if isinstance(game, PublicGame):
-        vars(game)["_as_loaded"] = _settings(game)
+    vars(game)["_as_loaded"] = _settings(game)
     return game
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import chain
 
+from ..errors import FormatError
 from ..support.files import PathLike
 from ..support.text import quoted
 from ..tables.labels import find_labels
@@ -14,11 +15,13 @@ from ..tables.numerals import Exact, holds_number, is_number, parse_number
 from ..tables.sheet import Sheet, TableOptions, read_sheet
 from .dice_set import MAX_DICE, MAX_FACES, DiceSet, GivenDie, too_many_faces
 
+# Titles, as `heading` spells them.
 _DIE = re.compile(r"(die|dice)( name)?|names?|label|colou?r")
 _FACE = re.compile(r"((faces?|sides?|values?|pips|f|s|v) ?)\d*|\d+( ?(st|nd|rd|th))?( face| side)?")
 _WEIGHT = re.compile(r"counts?|times|copies|weight|frequency|n|(?P<chance>prob(ability)?|chance|p)")
 _INDEX = re.compile(r"|#|no|nr|id|index|unnamed 0|(face|side)s?( no| number| #)?")
 _SUMMARY = re.compile(r"(grand )?total|sum|mean|average|avg|median|notes?|comments?|remarks?")
+# A whole die in one cell, such as `red: 2 4 9`.
 _IS = re.compile(r"[=:]| has (?:the )?(?:sides|faces):?")
 _TYPED = re.compile(rf"[^=:]+(?:{_IS.pattern})\W*?[-+\u2212.]?\d.*", re.S)
 
@@ -67,6 +70,7 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _tabled(layout: Layout) -> tuple[list[GivenDie], str]:
+    """The dice, and their layout in words."""
     sheet, told, header = layout.sheet, layout.sheet.options, layout.header
     title, side = heading(layout.title(layout.columns[0])), layout.column(layout.columns[0])
     # A header may say that a column of numbers names the dice, or counts the faces.
@@ -76,41 +80,60 @@ def _tabled(layout: Layout) -> tuple[list[GivenDie], str]:
     titles = {column: heading(layout.title(column)) for column in layout.columns}
     names = {r: "" if layout.labels is None else sheet.rows[r][layout.labels] for r in layout.rows}
     lists = [column for column in titles if any(map(_is_list, layout.column(column)))]
+
+    # A face in each row shows in titles such as `face,count`, or in names that repeat.
     first, *rest = titles.values()
     weight = len(rest) == 1 and _FACE.fullmatch(first) and _WEIGHT.fullmatch(rest[0])
     numbered = rest in (["value"], ["pips"]) and bool(_INDEX.fullmatch(first))
-    repeated = layout.labels is not None and len({*names.values()}) < len(names) and not lists
-    if weight or (repeated and (numbered or len(rest) <= bool(told.columns))):
+    repeated = layout.labels is not None and len(set(names.values())) < len(names) and not lists
+    narrow = len(titles) <= (2 if told.columns else 1)
+    if weight or (repeated and (numbered or narrow)):
         layout.keep(layout.columns[1:] if numbered else layout.columns)
         return _gathered(layout, names, bool(weight and weight["chance"])), "a face in each row"
-    for row in [row for row in names if _SUMMARY.fullmatch(heading(names[row]))]:
-        layout.drop_row(row, "names no faces")
+
+    for row, name in names.items():
+        if _SUMMARY.fullmatch(heading(name)):
+            layout.drop_row(row, "names no faces")
+    if not layout.rows:
+        raise FormatError(f"{sheet.name} holds only totals or remarks, and no dice")
     faces = [column for column in titles if not _SUMMARY.fullmatch(titles[column])]
-    if header is not None and not lists and _is_by_column(layout, [*titles.values()]):
+    if header is not None and not lists and _is_by_column(layout, list(titles.values())):
         layout.keep(faces)
         dice = [_die(sheet, (header, c), [(r, c) for r in layout.rows]) for c in faces]
         return dice, "a die in each column"
-    # A column is no face if it counts them, or stands beside a numbered series or a list of them.
-    series = [c for c in faces if _FACE.fullmatch(titles[c]) and re.search("[0-9]", titles[c])]
     if all(titles.values()) and rest and not told.columns:
-        unlisted = [c for c in faces if titles[c] not in ("sides", "faces") or c != faces[0]]
-        faces = series if series[1:] else lists if len(lists) == 1 else unlisted
+        faces = _titled_faces(faces, titles, lists)
     layout.keep(faces)
-    listed = len(faces) == 1 and bool(lists)
+    return _by_row(layout, listed=len(faces) == 1 and bool(lists)), "a die in each row"
+
+
+def _titled_faces(columns: list[int], titles: dict[int, str], lists: list[int]) -> list[int]:
+    """A column is no face if it counts them, or stands beside a numbered series or a list."""
+    series = [c for c in columns if _FACE.fullmatch(titles[c]) and re.search("[0-9]", titles[c])]
+    if len(series) > 1:
+        return series
+    if len(lists) == 1:
+        return lists
+    return columns[1:] if columns and titles[columns[0]] in ("sides", "faces") else columns
+
+
+def _by_row(layout: Layout, listed: bool) -> list[GivenDie]:
+    sheet, rows, above = layout.sheet, layout.rows, layout.rows[0] - 1
     # A lone capital above dice that are named by capitals is no title, but a die without faces.
-    rows = [layout.rows[0] - 1, *layout.rows]
-    capitals = all(re.fullmatch("[A-Z]", sheet.rows[row][layout.labels or 0]) for row in rows)
-    rows = rows if capitals and rows[0] >= 0 else layout.rows
-    dice = [_die(sheet, (r, layout.labels), [(r, c) for c in faces], listed) for r in rows]
-    return dice, "a die in each row"
+    names = (sheet.rows[row][layout.labels or 0] for row in (above, *rows))
+    if above >= 0 and all(re.fullmatch("[A-Z]", name) for name in names):
+        rows = [above, *rows]
+    return [_die(sheet, (r, layout.labels), [(r, c) for c in layout.columns], listed) for r in rows]
 
 
 def _is_by_column(layout: Layout, titles: list[str]) -> bool:
     def counts_faces(line: list[str]) -> bool:
         return _mostly(_FACE.fullmatch, line) or line[:2] in (["i", "ii"], ["first", "second"])
 
-    if (told := layout.sheet.options.labels) in ("rows", "columns") or layout.labels is None:
-        return told == "columns" or (told != "rows" and not counts_faces(titles))
+    if (told := layout.sheet.options.labels) in ("rows", "columns"):
+        return told == "columns"
+    if layout.labels is None:
+        return not counts_faces(titles)
     corner, *names = map(heading, [layout.title(layout.labels), *layout.column(layout.labels)])
     if _DIE.fullmatch(corner) or counts_faces(titles):
         return False
@@ -121,7 +144,10 @@ def _is_by_column(layout: Layout, titles: list[str]) -> bool:
 
 
 def _die(sheet: Sheet, label: tuple, spots: list[tuple], listed: bool = False) -> GivenDie:
-    """A shorter die ends early, but a hole among the faces is a fault."""
+    """`label` and `spots` are the rows and columns of its name and of its faces.
+
+    A shorter die ends early, but a hole among the faces is a fault.
+    """
     name = "" if label[1] is None else sheet.rows[label[0]][label[1]].rstrip(":=")
     while spots and sheet.rows[spots[-1][0]][spots[-1][1]].lower() in ("", "-", "na", "nan", "n/a"):
         spots.pop()
@@ -143,9 +169,10 @@ def _faces_in(text: str) -> list[Exact]:
 def _gathered(layout: Layout, names: dict[int, str], chances: bool) -> list[GivenDie]:
     """Each row is a face, perhaps with its count or its chance."""
     sheet, (face, *weight), dice = layout.sheet, layout.columns, []
-    for name in [*dict.fromkeys(names.values())][: MAX_DICE + 1]:
+    for name in list(dict.fromkeys(names.values()))[: MAX_DICE + 1]:
         rows = [row for row in names if names[row] == name]
         counts = [sheet.number(row, *weight) if weight else 1 for row in rows]
+        # Chances become counts on a die with so many sides.
         sides = math.lcm(*(count.denominator for count in counts))
         if not name:
             raise sheet.fault("the die's name is missing", rows[0])
@@ -155,7 +182,8 @@ def _gathered(layout: Layout, names: dict[int, str], chances: bool) -> list[Give
             raise sheet.fault(fault, rows[-1], *weight)
         if sum(counts) * sides > MAX_FACES:
             raise too_many_faces(sheet.place(rows[0]))
-        copies = zip(rows, (int(count * sides) for count in counts), strict=True)
-        faces = [each for row, count in copies for each in [sheet.number(row, face)] * count]
+        faces: list[Exact] = []
+        for row, count in zip(rows, counts, strict=True):
+            faces += [sheet.number(row, face)] * int(count * sides)
         dice.append(GivenDie(name, faces, sheet.place(rows[0], layout.labels)))
     return dice

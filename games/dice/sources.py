@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, NumberError
+from ..errors import InputError, located
 from ..support.numbers import checked_number, simple_fraction
 from ..support.options import unknown
 from ..support.text import quoted
@@ -32,9 +32,8 @@ def load_dice(source: Any, options: TableOptions | None = None) -> DiceSet:
     if isinstance(source, DiceSet):
         return source
     if isinstance(source, Mapping):
-        given = [
-            _die(str(name), faces, f"die {i}") for i, (name, faces) in _numbered(source.items())
-        ]
+        numbered = enumerate(source.items(), 1)
+        given = [_die(str(name), faces, f"die {i}") for i, (name, faces) in numbered]
         return DiceSet.checked("dice", given)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"dice are a set's name, a file or a dictionary of faces, not {source!r}")
@@ -61,7 +60,7 @@ def dice_of_arguments(words: Sequence[str], options: TableOptions) -> DiceSet:
 def _typed_dice(words: Iterable[str]) -> DiceSet:
     """One die a word: `A=1,2,3`, or only `1,2,3`."""
     given = []
-    for position, word in _numbered(words):
+    for position, word in enumerate(words, 1):
         name, _, faces = word.rpartition("=")
         given.append(_die(name, faces, f"die {position} ({quoted(word)})"))
     return DiceSet.checked("dice", given)
@@ -73,25 +72,20 @@ def _words(text: str) -> list[str]:
     return re.split(r"[\s;]+(?=[^\s,;=]+=)" if "=" in tight else r"[\s;]+", tight)
 
 
-def _numbered(items: Iterable[Any]) -> Iterable[tuple[int, Any]]:
-    return enumerate(items, start=1)
-
-
 def _die(name: str, faces: Any, place: str) -> GivenDie:
     if isinstance(faces, str):
         faces = split_faces(faces)
     if not isinstance(faces, Iterable):
         raise InputError(f"{place}: the faces must be a list of numbers, not {faces!r}")
-    return GivenDie(
-        name, [_face(face, f"{place}, face {i}") for i, face in _numbered(faces)], place
-    )
+    values = []
+    for position, face in enumerate(faces, 1):
+        with located(f"{place}, face {position}"):
+            values.append(_face(face))
+    return GivenDie(name, values, place)
 
 
-def _face(face: Any, place: str) -> Exact:
-    try:
-        if isinstance(face, str):
-            return parse_number(face)
-        exact = simple_fraction(checked_number(face, "the face"))
-    except NumberError as error:
-        raise NumberError(f"{place}: {error}") from None
+def _face(face: Any) -> Exact:
+    if isinstance(face, str):
+        return parse_number(face)
+    exact = simple_fraction(checked_number(face, "the face"))
     return exact.numerator if exact.denominator == 1 else exact

@@ -1,6 +1,5 @@
 """The sequence form for other tools: as an LP in `.mps`, or as arrays in `.npz`."""
 
-import io
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from ..sequence_form import SequenceForm
-from ..support.files import PathLike, atomic_write
+from ..support.files import PathLike, atomic_write, write_text
 
 NPZ_FORMAT = "nashcheck-sequence-form"
 NPZ_VERSION = 1
@@ -20,10 +19,7 @@ def write_mps(form: SequenceForm, path: PathLike) -> None:
     This is the second player's LP, whose optimum is the game's value. Solvers disagree on how an
     MPS file asks for a maximum, and some ignore it, while all of them minimise by default.
     """
-    with atomic_write(path) as file:
-        text = io.TextIOWrapper(file, encoding="ascii", newline="")
-        text.writelines(_mps_lines(form))
-        text.detach()
+    write_text(path, _mps_lines(form))
 
 
 def _mps_lines(form: SequenceForm) -> Iterator[str]:
@@ -40,9 +36,8 @@ def _mps_lines(form: SequenceForm) -> Iterator[str]:
     yield "COLUMNS\n"
     for number, column in enumerate(columns):
         span = slice(matrix.indptr[number], matrix.indptr[number + 1])
-        for row, entry in zip(
-            matrix.indices[span].tolist(), matrix.data[span].tolist(), strict=True
-        ):
+        entries = zip(matrix.indices[span].tolist(), matrix.data[span].tolist(), strict=True)
+        for row, entry in entries:
             yield f"    {column:<8}  {rows[row]:<8}  {entry!r}\n"
     yield "RHS\n    RHS       F0        1\nBOUNDS\n"
     yield from (f" FR BOUND     {column}\n" for column in columns[y_count:])

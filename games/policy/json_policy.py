@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -11,12 +11,12 @@ import numpy as np
 from ..definition import Number
 from ..errors import FormatError, NumberError, PolicyError
 from ..strategy import Strategy
-from ..support.files import PathLike, atomic_write
+from ..support.files import PathLike, write_text
 from ..support.numbers import checked_number
 from ..support.options import unknown
 from ..support.text import quoted
 from ..tables.numerals import is_number
-from .listing import Entry, Listing, listed_mixes
+from .listing import Entry, Listing
 from .probability_text import as_written, probability_of
 
 FORMAT = "nashcheck-policy"
@@ -26,21 +26,25 @@ _KEYS = ("format", "version", "game", "missing", "players")
 
 
 def write_json(path: PathLike, strategies: Sequence[Strategy]) -> None:
+    write_text(path, _json_pieces(strategies))
+
+
+def _json_pieces(strategies: Sequence[Strategy]) -> Iterator[str]:
     """One infoset a line. Fractions are strings, so that they stay exact."""
     sparse, by_player = any(s.sparse for s in strategies), {s.player: s for s in strategies}
     head = (FORMAT, VERSION, strategies[0].game.name, _MISSING[sparse])
-    with atomic_write(path) as file:
-        pairs = "".join(f' "{k}": {json.dumps(v)},\n' for k, v in zip(_KEYS, head, strict=False))
-        file.write(f'{{\n{pairs} "players": [\n'.encode())
-        for player, end in enumerate((b",\n", b"\n ]\n}\n")):
-            if player not in by_player:
-                file.write(b"  null" + end)
-                continue
-            file.write(b"  {")
-            for number, (name, mix) in enumerate(listed_mixes(by_player[player], sparse)):
-                line = f"{json.dumps(name)}: {json.dumps(mix, default=as_written)}"
-                file.write(f"{',' if number else ''}\n   {line}".encode())
-            file.write(b"\n  }" + end)
+    yield "{\n"
+    yield from (f' "{k}": {json.dumps(v)},\n' for k, v in zip(_KEYS, head, strict=False))
+    yield ' "players": [\n'
+    for player, end in enumerate((",\n", "\n ]\n}\n")):
+        if (strategy := by_player.get(player)) is None:
+            yield f"  null{end}"
+            continue
+        yield "  {"
+        for number, (name, mix) in enumerate(strategy.departures() if sparse else strategy.mixes()):
+            comma = "," if number else ""
+            yield f"{comma}\n   {json.dumps(name)}: {json.dumps(mix, default=as_written)}"
+        yield f"\n  }}{end}"
 
 
 def listing_of_json(text: str, name: str) -> Listing:

@@ -1,11 +1,9 @@
 """A policy as its file lists it, before it is matched to a game."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..definition import Number
-from ..strategy import Mix, Strategy
 
 
 class Entry(NamedTuple):
@@ -32,8 +30,3 @@ class Listing:
     # Whether its actions are OpenSpiel's ids for certain, even where a label is a number too.
     by_id: bool = False
     notes: list[str] = field(default_factory=list)
-
-
-def listed_mixes(strategy: Strategy, sparse: bool) -> Iterator[tuple[str, Mix]]:
-    """Every mix; if `sparse`, without the moves never made and the mixes that are the default."""
-    return strategy.departures() if sparse else strategy.mixes()

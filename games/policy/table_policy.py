@@ -13,7 +13,7 @@ from ..support.text import quoted
 from ..tables.layout import Layout, find_table, titled
 from ..tables.numerals import holds_number
 from ..tables.sheet import Sheet
-from .listing import Entry, Listing, listed_mixes
+from .listing import Entry, Listing
 from .probability_text import as_written, probability_of
 
 _COLUMNS = {
@@ -35,7 +35,7 @@ def write_csv(path: PathLike, strategies: Sequence[Strategy]) -> None:
         for strategy in strategies:
             if sparse := strategy.sparse:
                 writer.writerow((strategy.player, *_SPARSE, 1))
-            for name, mix in listed_mixes(strategy, sparse):
+            for name, mix in strategy.departures() if sparse else strategy.mixes():
                 start = strategy.player, _guarded(name)
                 writer.writerows((*start, _guarded(a), as_written(p)) for a, p in mix.items())
 
@@ -111,7 +111,9 @@ def _mix(layout: Layout, row: int, columns: dict[str, int]) -> dict[str, Number]
         if beside and sheet.delimiter == "," and cells[column + 1].isdigit():
             raise sheet.fault("a decimal comma needs quotes around it", row, column)
         return {_unguarded(cells[columns["action"]]): _probability(layout, row, column)}
-    for column in (c for c in layout.columns if c not in columns.values() and cells[c] not in "-"):
+    for column in layout.columns:
+        if column in columns.values() or cells[column] in ("", "-"):
+            continue
         # A zero says nothing, and may well stand under an action that the infoset lacks.
         if (action := layout.title(column)) and (probability := _probability(layout, row, column)):
             if action in mix:

@@ -1,6 +1,5 @@
 """A whole game laid out for policies: every infoset in batches, made once for a loaded game."""
 
-import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -42,10 +41,9 @@ Part = tuple[Rows, Any]
 
 
 class WholeGame(ABC):
-    """Holds only a weak reference to its game, and so ends with it."""
+    """Holds no reference to its game, and so ends with it."""
 
-    def __init__(self, game: Any) -> None:
-        self._game: Any = weakref.proxy(game)
+    def __init__(self) -> None:
         self._kept: dict[tuple[int, bool], list[Part]] = {}
 
     def strategy(
@@ -53,7 +51,7 @@ class WholeGame(ABC):
     ) -> Strategy:
         """The strategy that mixes in proportion to each batch's `answer`."""
         strategy = self._blank(game, player)
-        for rows, targets in self._parts(player, timed):
+        for rows, targets in self._parts(game, player, timed):
             given = answer(rows).astype(np.float64, copy=False)
             sums = np.add.reduceat(given, rows.starts)
             strategy.probabilities.ravel()[targets] = given / sums.repeat(rows.widths)
@@ -67,15 +65,15 @@ class WholeGame(ABC):
         """The referee's figures, in floats."""
         return measure((first, second))
 
-    def _parts(self, player: int, timed: bool) -> Iterable[Part]:
-        if self._game.size.infosets[player] > MOST_INFOSETS_KEPT:
-            return self._make_parts(player, timed)
+    def _parts(self, game: Any, player: int, timed: bool) -> Iterable[Part]:
+        if game.size.infosets[player] > MOST_INFOSETS_KEPT:
+            return self._make_parts(game, player, timed)
         if (player, timed) not in self._kept:
-            self._kept[player, timed] = list(self._make_parts(player, timed))
+            self._kept[player, timed] = list(self._make_parts(game, player, timed))
         return self._kept[player, timed]
 
     @abstractmethod
-    def _make_parts(self, player: int, timed: bool) -> Iterator[Part]: ...
+    def _make_parts(self, game: Any, player: int, timed: bool) -> Iterator[Part]: ...
 
     @abstractmethod
     def _blank(self, game: Any, player: int) -> Strategy: ...
@@ -94,10 +92,6 @@ class _TreeRows(Rows):
 
 
 class _WholeTree(WholeGame):
-    def __init__(self, game: Tree) -> None:
-        super().__init__(game)
-        self._tree = weakref.ref(game)
-
     def average(self, weights: Sequence[float], strategies: Sequence[Any]) -> Strategy:
         game, player = strategies[0].game, strategies[0].player
         plan = np.dot(weights, [plan_of(each, exact=False)[:-1] for each in strategies])
@@ -105,15 +99,13 @@ class _WholeTree(WholeGame):
         reach = np.add.reduceat(plan, first[:-1]).repeat(np.diff(first))
         return TreeStrategy(game, player, np.divide(plan, reach, out=mixes, where=reach > 0))
 
-    def _make_parts(self, player: int, timed: bool) -> Iterator[Part]:
-        tree: Any = self._tree()
-        infosets, states = tree.infosets[player], []
-        if (native := native_game(tree)) is None:
-            menus = [tree.infosets[0].actions, tree.infosets[1].actions]
-            actions, both = columns_of([*menus[0], *menus[1]])
-            columns = np.split(both, [tree.size.sequences[0] - 1])[player]
+    def _make_parts(self, game: Any, player: int, timed: bool) -> Iterator[Part]:
+        infosets, states = game.infosets[player], []
+        if (native := native_game(game)) is None:
+            actions, both = columns_of([*game.infosets[0].actions, *game.infosets[1].actions])
+            columns = np.split(both, [game.size.sequences[0] - 1])[player]
         else:
-            states = list(infoset_states(tree)[player].values())
+            states = list(infoset_states(game)[player].values())
             columns = np.array([a for state in states for a in state.legal_actions()], np.int64)
             labels = dict(zip(columns.tolist(), _flat(infosets.actions), strict=True))
             actions = tuple(labels.get(a, str(a)) for a in range(native.num_distinct_actions()))
@@ -132,8 +124,9 @@ class _WholeTree(WholeGame):
 
 class _WholePublicGame(WholeGame):
     def __init__(self, game: PublicGame) -> None:
-        super().__init__(game)
+        super().__init__()
         self._tree = PublicTree.whole(game.graph)
+        self._flat: tuple[Tree, list[np.ndarray]] | None = None
 
     def average(self, weights: Sequence[float], strategies: Sequence[Any]) -> Strategy:
         tree, mixed = self._tree, self._dense(strategies[0])
@@ -146,18 +139,17 @@ class _WholePublicGame(WholeGame):
         return mixed
 
     def measure(self, first: Any, second: Any) -> Bounds:
-        if self._game.size.nodes > _MOST_NODES_FLATTENED:
+        if first.game.size.nodes > _MOST_NODES_FLATTENED:
             return measure((first, second))
-        flat, places = self._flattened
+        flat, places = self._flat = self._flat or self._flattened(first.game)
         mixes = [self._rows(each).take(places[each.player]) for each in (first, second)]
         return measure((TreeStrategy(flat, 0, mixes[0]), TreeStrategy(flat, 1, mixes[1])))
 
-    @cached_property
-    def _flattened(self) -> tuple[Tree, list[np.ndarray]]:
+    def _flattened(self, game: PublicGame) -> tuple[Tree, list[np.ndarray]]:
         """The plain tree, and where its probabilities lie among a dense strategy's."""
-        flat, places = self._game.flattened(), []
+        flat, places = game.flattened(), []
         for player, infosets in enumerate(flat.infosets):
-            found = list(map(Locator(self._game, player), infosets.names))
+            found = list(map(Locator(game, player), infosets.names))
             nodes = np.array([self._tree.find(moves) for _, moves, _ in found], np.int64)
             hands = np.array([hand for hand, _, _ in found], np.int64)
             places.append(self._targets(player, nodes, hands))
@@ -173,7 +165,7 @@ class _WholePublicGame(WholeGame):
         rows = runs(self._first_rows[player][nodes], widths)
         return rows * self._tree.graph.hand_count[player] + hands.repeat(widths)
 
-    def _make_parts(self, player: int, timed: bool) -> Iterator[Part]:
+    def _make_parts(self, game: Any, player: int, timed: bool) -> Iterator[Part]:
         tree, graph = self._tree, self._tree.graph
         columns, decisions = public_columns(graph), tree.decisions_of(player)
         sizes = _sizes(columns[0], timed)
@@ -208,7 +200,7 @@ class _WholePublicGame(WholeGame):
 @PerObject
 def whole_game(game: Any) -> WholeGame:
     """Check the game's size first."""
-    return (_WholeTree if isinstance(game, Tree) else _WholePublicGame)(game)
+    return _WholeTree() if isinstance(game, Tree) else _WholePublicGame(game)
 
 
 def _most_rows(actions: Sequence[str], timed: bool) -> int:

@@ -7,7 +7,8 @@ import numpy as np
 from ..errors import InputError, ProbabilityError, TooLargeError
 from ..support.numbers import exact_array, number_text
 from ..support.python_source import describe_exception
-from ..tree.endless import WATCHED_DEPTH, LineWatch, state_text
+from ..support.text import state_text
+from ..tree.endless import WATCHED_DEPTH, LineWatch
 from .game import PublicGame
 from .graph import MAX_EDGES, PublicGraph
 from .nodes import PublicChance, PublicDecision, PublicNode

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..errors import InfosetActionsError, InputError, PlayerCountError, ProbabilityError
 from ..support.numbers import checked_number, exact_distribution, nearly_simple
-from ..tree.endless import state_text
+from ..support.text import state_text
 from .nodes import Ending, Fold, Hands, PublicChance, PublicDecision, PublicNode, Reveal, Showdown
 
 if TYPE_CHECKING:

@@ -148,14 +148,12 @@ class TerminalPayoffs:
     @cached_property
     def classes(self) -> list[np.ndarray]:
         samples = [self.endings[i] for i in np.unique(self.class_map, return_index=True)[1]]
-        return [
-            np.array(
-                [np.where(masks[e.exclusion], self._classes_of(e.node)[p], void) for e in samples]
-            )
-            for p, (masks, void) in enumerate(
-                zip(self._masks, np.subtract(self.class_count, 1), strict=True)
-            )
-        ]
+        classes = []
+        for player, masks in enumerate(self._masks):
+            ruled_out = self.class_count[player] - 1
+            own = np.array([self._classes_of(each.node)[player] for each in samples])
+            classes.append(np.where(masks[[each.exclusion for each in samples]], own, ruled_out))
+        return classes
 
     @cached_property
     def class_count(self) -> tuple[int, int]:

@@ -169,7 +169,7 @@ class Locator:
     """
 
     def __init__(self, game: "PublicGame", player: int) -> None:
-        self._game, self._player, self._names = game, player, game.hands[player].names
+        self._game, self._player, self._names = game, player, game.names_of_hands(player)
         self._hand, self._history = cache(self._read_hand), cache(self._read_history)
 
     def __call__(self, infoset: str) -> tuple[int, list[int], int]:

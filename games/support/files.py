@@ -3,7 +3,7 @@
 import glob
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -44,9 +44,11 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
-def write_text(path: PathLike, text: str) -> None:
+def write_text(path: PathLike, text: str | Iterable[str]) -> None:
+    """Text that comes in pieces is never held whole."""
     with atomic_write(path) as file:
-        file.write(text.encode("utf-8", errors="replace"))
+        for piece in [text] if isinstance(text, str) else text:
+            file.write(piece.encode("utf-8", errors="replace"))
 
 
 def drafts_pattern(path: PathLike, writer: int | str = "[0-9]*") -> str:

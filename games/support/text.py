@@ -1,8 +1,10 @@
-"""Text files, however they were saved."""
+"""Text files, however they were saved; and users' text and objects in messages."""
 
 import math
 import os
+import reprlib
 from pathlib import Path
+from typing import Any
 
 from charset_normalizer import from_bytes
 
@@ -47,3 +49,13 @@ def decode(data: bytes, name: str) -> str:
 def quoted(text: str) -> str:
     """A user's text for a message: short, and with no control character."""
     return repr(text if len(text) <= _MOST_QUOTED else text[:_MOST_QUOTED] + "...")
+
+
+def state_text(state: Any) -> str:
+    """A user's state for a message: short, whatever it holds."""
+    short = reprlib.Repr()
+    short.maxlevel, short.maxstring, short.maxother = 3, 60, 100
+    try:
+        return short.repr(state)[:200]
+    except ValueError:
+        return f"<{type(state).__name__}>"

@@ -6,14 +6,17 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from ..errors import FormatError
 from .numerals import is_number
 
-_SAMPLE_CHARACTERS, _SAMPLE_CELLS = 20_000, 50
+_SAMPLE_CHARACTERS, _SAMPLE_ROWS, _SAMPLE_CELLS = 20_000, 200, 50
 _DECLARED = re.compile(r'"?sep=([^"\n])"?[,;\t]*\n', re.I)
+# A line of dashes or box drawing, as under the header of a Markdown table.
 _RULE = re.compile(r"^(?=.*(--|:-|==|──|^\|?-\|-))[-=+:| ─-╿]+$", re.M)
 _OUTER_BAR = re.compile(r"^ *\||\| *$", re.M)
+# A cell that is bold, slanted, code or a formula; or a link.
 _MARKUP = re.compile(r"(?<![^|\n]) *(\*\*|__|[*_`$])([^|*\n]+)\1 *(?![^|\n])|\[([^]|\n]+)\]\(\S+\)")
 _GAP = re.compile(r"(?<=\S) {2,}")
 
@@ -47,33 +50,45 @@ def split_rows(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list
         raise FormatError(f"{name}, line {opened}: a quote is never closed")
 
 
+class _Score(NamedTuple):
+    """How well a delimiter parts the sample."""
+
+    digits: int  # in the cells that are numbers
+    rows: int  # of two cells or more
+    only_numbers: bool
+
+
+def _score(sample: str, delimiter: str) -> _Score:
+    rows: list[list[str]] = []
+    with contextlib.suppress(FormatError):  # The sample may end inside a quote.
+        for _, row in islice(split_rows(sample, delimiter, ""), _SAMPLE_ROWS):
+            if len(cells := [cell.strip() for cell in row if cell.strip()]) > 1:
+                rows.append(cells[:_SAMPLE_CELLS])
+    numbers = [list(filter(is_number, row)) for row in rows]
+    digits = sum(c.isnumeric() for row in numbers for cell in row for c in cell)
+    # A year in a title or a footnote is no evidence.
+    many = 4 * sum(map(bool, numbers)) >= len(rows) and sum(map(len, numbers)) > 1
+    return _Score(digits if many else 0, len(rows), numbers == rows)
+
+
 def _delimiter(sample: str) -> str:
     """The one that leaves most digits in numbers. `csv.Sniffer` would split at decimal commas."""
-    scores = {}
-    for delimiter in "\t;,| ":
-        rows: list[list[str]] = []
-        text = sample.replace("\t", " ") if delimiter == " " else sample
-        with contextlib.suppress(FormatError):  # The sample may end inside a quote.
-            for _, row in islice(split_rows(text, delimiter, ""), 200):
-                cells = [*filter(None, map(str.strip, row))][:_SAMPLE_CELLS]
-                rows += [cells] if cells[1:] else []
-        numbers = [[*filter(is_number, row)] for row in rows]
-        digits = sum(c.isnumeric() for row in numbers for cell in row for c in cell)
-        # A year in a title or a footnote is no evidence.
-        many = 4 * sum(map(bool, numbers)) >= len(rows) and sum(map(len, numbers)) > 1
-        scores[delimiter] = (digits * many, len(rows))
+    scores = {mark: _score(sample, mark) for mark in "\t;,|"}
+    enough = max(score.rows for score in scores.values()) / 2
+    able = [mark for mark in scores if scores[mark].rows >= enough]
+    mark = max(able, key=lambda mark: (scores[mark].digits, scores[mark].rows))
+    best, spaces = scores[mark], _score(sample.replace("\t", " "), " ")
     # Labels and titles hold spaces too, so spaces must do clearly better than any other mark.
-    most = max(scores[mark][1] for mark in "\t;,|")
-    best = max("\t;,|", key=lambda mark: (2 * scores[mark][1] >= most, scores[mark]))
-    clearly = (numbers == rows and 2 * len(rows) >= most) or 2 * scores[best][1] < scores[" "][1]
-    if scores[" "][0] > scores[best][0] and (clearly or " [,1]" in sample or "\n[1,]" in sample):
+    clearly = (spaces.only_numbers and spaces.rows >= enough) or spaces.rows > 2 * best.rows
+    printed_by_r = " [,1]" in sample or "\n[1,]" in sample
+    if spaces.digits > best.digits and (clearly or printed_by_r):
         return " "
-    return best if scores[best][1] else next((mark for mark in ";\t" if mark in sample), ",")
+    return mark if best.rows else next((mark for mark in ";\t" if mark in sample), ",")
 
 
 def _is_aligned(sample: str) -> bool:
     """Whether wide gaps part the cells, so that a single space may stand inside a name."""
-    rows = [_GAP.split(line.strip()) for line in sample.splitlines()[:200]]
+    rows = [_GAP.split(line.strip()) for line in sample.splitlines()[:_SAMPLE_ROWS]]
     spaced = [cell.split() for row in rows for cell in row if " " in cell]
     worded = all(not is_number(words[0]) and sum(map(is_number, words)) < 2 for words in spaced)
     widths = [len(row) for row in rows if len(row) > 1]

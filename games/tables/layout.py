@@ -20,6 +20,7 @@ from .sheet import Sheet
 CellTest = Callable[[str], bool]
 
 _COMMENT = re.compile(r"# (?!\d+$)|//|```")
+_TOTAL = re.compile(r"(grand )?totals?:?", re.I)
 _UNIT = re.compile(r"-?|%|\([^0-9]*\)|\[[^0-9]*\]")
 _OTHERWISE_DELIMITED = re.compile(r"(-?[\d.]++[,;\s]++){2,}-?[\d.]+")
 _SAMPLE, _MOST_NOTED = 100, 20
@@ -51,8 +52,8 @@ class Layout:
         self.rows = [each for each in self.rows if each != row]
 
     def drop_total(self) -> None:
-        last = [cell for row in self.rows[1:][-1:] for cell in self.sheet.rows[row] if cell]
-        if any(re.fullmatch(r"(grand )?totals?:?", cell, re.I) for cell in last[:2]):
+        last = [cell for cell in self.sheet.rows[self.rows[-1]] if cell] if self.rows[1:] else []
+        if any(_TOTAL.fullmatch(cell) for cell in last[:2]):
             self.drop_row(self.rows[-1], "starts a total")
 
     def keep(self, columns: list[int]) -> None:
@@ -109,19 +110,25 @@ def find_table(sheet: Sheet, is_value: CellTest, is_header: Callable[[int], obje
         return bool(is_header(row) or (names and names <= {*map(str.casefold, sheet.rows[row])}))
 
     layout = _Finder(sheet, is_value, is_known).layout()
-    # A number counts from the left of the file, or of the chosen cells.
-    known = {layout.title(c).casefold(): c for c in reversed(layout.columns) if layout.title(c)}
-    known |= {str(n - sheet.options.corners[0] + 1): c for c, n in enumerate(sheet.column_numbers)}
-    if strangers := [name for name in wanted if name.casefold() not in known]:
-        raise InputError(f"{sheet.name}: {unknown('column', strangers[0], sorted(known))}")
-    if len(set(columns := [known[name.casefold()] for name in wanted])) < len(columns):
-        raise InputError(f"{sheet.name}: a column is chosen twice. Give the number of each.")
-    layout.keep(columns or layout.columns)
+    layout.keep(_chosen_columns(layout, wanted) or layout.columns)
     return layout
 
 
+def _chosen_columns(layout: Layout, wanted: list[str]) -> list[int]:
+    """By title, or by number from the left of the file or of the chosen cells."""
+    sheet, left = layout.sheet, layout.sheet.options.corners[0]
+    known = {layout.title(c).casefold(): c for c in reversed(layout.columns) if layout.title(c)}
+    known |= {str(number - left + 1): c for c, number in enumerate(sheet.column_numbers)}
+    if strangers := [name for name in wanted if name.casefold() not in known]:
+        raise InputError(f"{sheet.name}: {unknown('column', strangers[0], sorted(known))}")
+    columns = [known[name.casefold()] for name in wanted]
+    if len(set(columns)) < len(columns):
+        raise InputError(f"{sheet.name}: a column is chosen twice. Give the number of each.")
+    return columns
+
+
 class _Shape(NamedTuple):
-    cells: int
+    cells: int  # that are filled
     values: int  # counted up to 2
     unlabelled: bool  # whether it starts with a value
 
@@ -140,6 +147,7 @@ class _Finder:
         shapes = Counter(map(self.shape, sample))
         # The usual shape is that of the rows which together hold most. Values weigh more.
         self.usual = max(shapes, key=lambda s: shapes[s] * (s.cells + 2 * s.values - 0.75))
+        # In how many rows each text stands, and how many lines apart the rows usually are.
         self.words = Counter(cell for row in sample for cell in set(self.cells[row][:_SAMPLE]))
         self.spacing = min((b - a for a, b in pairwise(sheet.row_numbers[:_SAMPLE])), default=1)
 
@@ -165,11 +173,8 @@ class _Finder:
         valued = [at for at in top if shape(rows[at]).values and self._is_record(rows[at])]
         if valued[1:] and self._is_caption(valued[0]):
             del valued[0]
-        # Known titles are the header, unless they only group the titles below them.
         for at in top[: valued[0] + 1] if valued else top:
-            own, below = shape(rows[at]), shape(rows[min(at + 1, len(rows) - 1)])
-            grouping = self.usual.values and not below.values and below.cells > own.cells + 1
-            if own.cells >= min(2, self.usual.cells) and not grouping and self.is_header(rows[at]):
+            if self._has_known_titles(at):
                 return rows[at], at + 1, True
         if not valued or not self.usual.values:
             return None, next(at for at, row in enumerate(rows) if self._is_record(row)), False
@@ -177,8 +182,15 @@ class _Finder:
         at = valued[0]
         while at and self._is_close(at) and shape(rows[at - 1]).values and self._has_corner(at):
             at -= 1
-        worded = (r for r in rows[:at][::-1] if not (shape(r).values or self._is_units(r)))
+        worded = (r for r in reversed(rows[:at]) if not (shape(r).values or self._is_units(r)))
         return next((row for row in worded if self._spans(row, at)), None), at, False
+
+    def _has_known_titles(self, at: int) -> bool:
+        """Not where they only group the titles below them."""
+        own, below = self.shape(self.rows[at]), self.shape(self.rows[at : at + 2][-1])
+        grouping = self.usual.values and not below.values and below.cells > own.cells + 1
+        wide_enough = own.cells >= min(2, self.usual.cells)
+        return wide_enough and not grouping and self.is_header(self.rows[at])
 
     def _bottom(self, first: int) -> int:
         """The last record, and then any that follow closely but lack some cells."""
@@ -197,8 +209,10 @@ class _Finder:
         return _Shape(len(filled), len(values), values[:1] == filled[:1])
 
     def _is_comment(self, row: int) -> bool:
-        spaced = self.cells[row][0] == "#" and self.sheet.delimiter == " "
-        return not self.is_header(row) if spaced else bool(_COMMENT.match(self.cells[row][0]))
+        # Where spaces part the cells, a lone `#` starts a comment or titles the rows' numbers.
+        if self.cells[row][0] == "#" and self.sheet.delimiter == " ":
+            return not self.is_header(row)
+        return bool(_COMMENT.match(self.cells[row][0]))
 
     def _is_record(self, row: int) -> bool:
         """Whether a row is of the table wherever it stands."""
@@ -213,6 +227,7 @@ class _Finder:
         return titles and not own.unlabelled and not self._is_close(at + 1)
 
     def _is_remark(self, row: int) -> bool:
+        """Whether a row below the body is plain text, and no record that lacks some cells."""
         shape, usual = self.shape(row), self.usual
         word = shape.cells == self.spacing == 1 and re.fullmatch(r"\w+", self.cells[row][0])
         label, full = word and not usual.unlabelled, shape.cells >= usual.cells > 1
@@ -222,6 +237,7 @@ class _Finder:
         return any(self.words[c] > 1 and not self.is_value(c) for c in self.cells[row] if c)
 
     def _is_close(self, at: int) -> bool:
+        """Whether no unusual gap parts a row from the one above it."""
         lines, row = self.sheet.row_numbers, self.rows[at]
         return bool(self.sheet.options.cells) or lines[row] - lines[row - 1] <= self.spacing
 
@@ -231,7 +247,7 @@ class _Finder:
     def _is_units(self, row: int) -> bool:
         """Such as `(kg)`, `%` or `-`."""
         first, *rest = self.cells[row]
-        shown = _UNIT.fullmatch(first) or any(cell not in "-" for cell in rest)
+        shown = _UNIT.fullmatch(first) or any(cell not in ("", "-") for cell in rest)
         return bool(shown) and all(map(_UNIT.fullmatch, rest))
 
     def _spans(self, row: int, first: int) -> bool:
@@ -242,8 +258,9 @@ class _Finder:
         used = [c for c in filled if any(self.is_value(line[c]) for line in body)]
         sentence, count = any(" " in title for title in titles), self.shape(row).cells
         if all(titles[c] for c in used[1:] or used):
-            alone = count == 1 < len(filled) and titles[filled[0]]
-            return not (alone or (sentence and titles[0] and any(titles[filled[-1] + 1 :])))
+            lone_title = count == 1 and len(filled) > 1 and titles[filled[0]]
+            runs_on = sentence and titles[0] and any(titles[filled[-1] + 1 :])
+            return not (lone_title or runs_on)
         # Else the corner is left out, and the first column is labels.
         numbered = not sentence and counts_up([line[used[0]] for line in body])
         return count >= max(2, len(used) - numbered) and self._has_corner(first)

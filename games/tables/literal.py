@@ -1,7 +1,6 @@
 """The rows of a pasted literal: Python, NumPy, MATLAB, Mathematica or JSON."""
 
 import ast
-import contextlib
 import re
 from itertools import zip_longest
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from ..errors import FormatError
 
 _OPEN = r"(?:[\w.]*(?:array|[mM]atrix|tensor|rbind)\(|c\(|[\[({])"
+# An opening bracket that starts a line, perhaps after `name =`. R prints `[,1]` and `[1,] `.
 _START = re.compile(rf"^[ \t]*(?:(\w+) *(?:=|<-)\s*)?{_OPEN}(?!,1\]|1,\] )", re.M)
 _TOKEN = re.compile(
     r"(?:#|(?<!\d)%).*|,\s*dtype=[\w.'\"]+|(?<=[\d;,]) *\.\.\.\n"  # passed over
@@ -18,6 +18,8 @@ _TOKEN = re.compile(
     r"|(?P<word>[^\s,;:()\[\]{}]+(?: */ *\d+)?)"
 )
 _END = re.compile(r"[ \t,;]*(?:[#%].*)?(?:\n|$)")
+_CODE_LINE = re.compile(r"(?m)^\s*(#|%|//|from |import ).*")
+_CELLS = re.compile(r"\d[^\w\n]+\d|[,;\t].*\n.*[,;\t]|^\W*\d+\W*$", re.M)
 _DEEPEST, _LONGEST_PROSE = 6, 2000
 
 
@@ -36,10 +38,11 @@ def literal_in(text: str, name: str) -> Any:
         rows.append([start[1], *value] if start[1] and isinstance(value, list) else value)
         end = rest.end()
     # Where the other lines hold cells, or a bracket an accountant's (5), it is a CSV after all.
-    prose = re.sub(r"(?m)^\s*(#|%|//|from |import ).*", "", prose + text[end:][:_LONGEST_PROSE])
-    if not rows or re.search(r"\d[^\w\n]+\d|[,;\t].*\n.*[,;\t]|^\W*\d+\W*$", prose, re.M):
+    if not rows or _CELLS.search(_CODE_LINE.sub("", prose + text[end:][:_LONGEST_PROSE])):
         return None
-    return value if len(rows) == 1 else rows if min(map(len, rows)) > 1 else None
+    if len(rows) == 1:
+        return value
+    return rows if min(map(len, rows)) > 1 else None
 
 
 def _bracket(text: str, at: int, depth: int) -> tuple[Any, int]:
@@ -47,57 +50,76 @@ def _bracket(text: str, at: int, depth: int) -> tuple[Any, int]:
     rows: list[list[Any]] = [[]]
     keyed, call = False, text[at - 2 : at - 1].isalpha()
     while depth < _DEEPEST and (token := _TOKEN.search(text, at)):
-        kind, at, item = token.lastgroup, token.end(), None
+        kind, at = token.lastgroup, token.end()
         if kind == "close":
-            rows, items = [row for row in rows if row], [item for row in rows for item in row]
+            items = [item for row in rows for item in row]
             if keyed:
-                keys = [tuple(map(str, k)) if isinstance(k, list) else str(k) for k in items[::2]]
-                pairs = dict(zip(keys, items[1::2], strict=False))
-                return pairs if 2 * len(pairs) == len(items) else None, at
+                return _dictionary(items), at
             if all(isinstance(item, str) for item in items):
                 # In MATLAB a semicolon or a new line ends a row.
-                return rows if rows[1:] and not depth else items, at
-            return items[0] if call and not items[1:] else items, at
-        if kind in (None, "mark"):
+                rows = [row for row in rows if row]
+                return rows if len(rows) > 1 and not depth else items, at
+            return items[0] if call and len(items) == 1 else items, at
+        if kind == "mark":
             keyed = keyed or token[0] == ":"
-            rows += [[]] if kind else []
-            continue
-        if kind == "open":
-            item, at = _bracket(text, at, depth + 1)
-        elif kind == "quoted":
-            with contextlib.suppress(SyntaxError):
-                item = ast.literal_eval(token[0].replace("\\/", "/"))
-        else:
-            item = "" if token[0] in ("None", "null") else token[kind].replace(",", "/")
-        if item is None:
-            break
-        rows[-1].append(item)
+            rows.append([])
+        elif kind:
+            item, at = _bracket(text, at, depth + 1) if kind == "open" else (_text(token), at)
+            if item is None:
+                break
+            rows[-1].append(item)
     return None, at
+
+
+def _text(token: re.Match[str]) -> str | None:
+    if token.lastgroup == "quoted":
+        try:
+            return ast.literal_eval(token[0].replace("\\/", "/"))
+        except SyntaxError:
+            return None
+    if token.lastgroup == "number":  # as in `Fraction(1, 3)`
+        return token["number"].replace(",", "/")
+    return "" if token[0] in ("None", "null") else token[0]
+
+
+def _dictionary(items: list[Any]) -> dict[Any, Any] | None:
+    """Of keys and values in turn. None if one is left over, or a key is repeated."""
+    keys = [tuple(map(str, key)) if isinstance(key, list) else str(key) for key in items[::2]]
+    pairs = dict(zip(keys, items[1::2], strict=False))
+    return pairs if 2 * len(pairs) == len(items) else None
 
 
 def literal_rows(data: Any, name: str, keys: str | None, ways: str) -> list[list[str]]:
     """`keys` says whether a dictionary's keys label "rows" or "columns". `ways` spells both."""
-    lists = [v for v in data.values() if v and type(v) is list] if type(data) is dict else []
-    # A dictionary may wrap one table, with its name or its labels.
-    if len(tables := [v for v in lists if len(data) == 1 or str not in map(type, v)]) == 1:
-        side = data.get("index") or data.get("rows") or data.get("names")
-        top = data.get("columns") or data.get("cols") or data.get("names")
-        (data,) = tables
-        if side in lists and top in lists and side != data:
-            data = [["", *top], *([a, *row] for a, row in zip_longest(side, data, fillvalue=""))]
+    data = _unwrapped(data) if isinstance(data, dict) else data
     if isinstance(data, dict) and all(isinstance(value, str) for value in data.values()):
         data = [[*(key if isinstance(key, tuple) else [key]), cell] for key, cell in data.items()]
     elif isinstance(data, dict):
         if keys not in ("rows", "columns"):
             doubt = "its keys may label the rows or, as pandas writes them, the columns"
             raise FormatError(f"{name}: {doubt}. Say which with {ways}.")
-        lines = _under_titles([*data.values()])
-        labels = [""] * (len(lines) - len(data)) + [*data]
+        lines = _under_titles(list(data.values()))
+        labels = [""] * (len(lines) - len(data)) + list(data)
         data = [[label, *line] for label, line in zip(labels, lines, strict=True)]
-        data = data if keys == "rows" else [*map(list, zip_longest(*data, fillvalue=""))]
+        if keys == "columns":
+            data = [list(line) for line in zip_longest(*data, fillvalue="")]
     elif all(isinstance(cell, str) for cell in data) and ">" not in "".join(data):
-        data = [data]
+        data = [data]  # A flat list is one row, unless it holds ballots such as "a > b".
     return [[_cell(cell, name) for cell in row] for row in _under_titles(data)]
+
+
+def _unwrapped(data: dict[Any, Any]) -> Any:
+    """The one table that a dictionary may hold beside its name or its labels."""
+    lists = [value for value in data.values() if value and type(value) is list]
+    tables = [value for value in lists if len(data) == 1 or str not in map(type, value)]
+    if len(tables) != 1:
+        return data
+    side: Any = data.get("index") or data.get("rows") or data.get("names")
+    top: Any = data.get("columns") or data.get("cols") or data.get("names")
+    if side not in lists or top not in lists or side == tables[0]:
+        return tables[0]
+    rows = zip_longest(side, tables[0], fillvalue="")
+    return [["", *top], *([label, *row] for label, row in rows)]
 
 
 def _under_titles(rows: list[Any]) -> list[Any]:

@@ -78,8 +78,10 @@ class Sheet:
     def place(self, row: int, column: int | None = None) -> str:
         """Such as `m.csv, line 3, column 2` or `m.xlsx, cell B3`, for a position in `rows`."""
         line = f"{self.name}, {'line' if self.delimiter else 'row'} {self.row_numbers[row]}"
-        if column is None or self.delimiter is not None:
-            return line if column is None else f"{line}, column {self.column_numbers[column]}"
+        if column is None:
+            return line
+        if self.delimiter is not None:
+            return f"{line}, column {self.column_numbers[column]}"
         from openpyxl.utils import get_column_letter
 
         letters = get_column_letter(self.column_numbers[column])
@@ -133,7 +135,9 @@ class Sheet:
         shown = {"," if told == "comma" else "."} if told else decimal_marks(set(texts))
         if len(shown) == 1:
             return (",", ".") if "," in shown else (".", ",")
-        return "" if shown or self.delimiter is None else "," if self.delimiter == ";" else ".", ""
+        if shown or self.delimiter is None:  # Both marks are in use, or it is text in a workbook.
+            return "", ""
+        return "," if self.delimiter == ";" else ".", ""
 
 
 def read_source(path: PathLike, options: TableOptions) -> str | bytes:
@@ -180,6 +184,7 @@ def sheet_of_rows(source: Rows, name: str, options: TableOptions, delimiter: str
                 raise options.too_large(name)
     if not rows:
         raise FormatError(f"{name} is empty" + (f" in {options.cells}" if options.cells else ""))
-    used = {n: down for n, down in enumerate(zip_longest(*rows, fillvalue=""), left) if any(down)}
-    rows = [*map(list, zip(*used.values(), strict=True))]
-    return Sheet(name, rows, lines, [*used], delimiter, options)
+    columns = enumerate(zip_longest(*rows, fillvalue=""), left)
+    used = {number: cells for number, cells in columns if any(cells)}
+    rows = [list(cells) for cells in zip(*used.values(), strict=True)]
+    return Sheet(name, rows, lines, list(used), delimiter, options)

@@ -1,7 +1,6 @@
 """Notices, during a depth-first walk, that a line of play does not end."""
 
 import gc
-import reprlib
 import sys
 import types
 from typing import Any
@@ -20,16 +19,6 @@ _MAX_MEMORY_GROWTH = 300_000_000
 _BYTES_PER_LEVEL = 2_000
 _LEVELS_PER_SAMPLE = 64
 _MOST_PARTS = 64
-
-
-def state_text(state: Any) -> str:
-    """A user's state for a message: short, whatever it holds."""
-    short = reprlib.Repr()
-    short.maxlevel, short.maxstring, short.maxother = 3, 60, 100
-    try:
-        return short.repr(state)[:200]
-    except ValueError:
-        return f"<{type(state).__name__}>"
 
 
 class LineWatch:

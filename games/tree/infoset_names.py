@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..support.text import quoted
-from .endless import state_text
+from ..support.text import quoted, state_text
 
 _ADVICE = "an infoset must be a string, a number or a tuple of what the player knows"
 

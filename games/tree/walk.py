@@ -11,8 +11,9 @@ from ..errors import InputError, PlayerCountError, TooLargeError
 from ..game import MAX_NODES
 from ..support.numbers import checked_number, exact_distribution
 from ..support.python_source import describe_exception
+from ..support.text import state_text
 from .builder import TreeBuilder
-from .endless import WATCHED_DEPTH, LineWatch, endless, state_text
+from .endless import WATCHED_DEPTH, LineWatch, endless
 from .infoset_names import InfosetNames
 from .tree import Tree
 

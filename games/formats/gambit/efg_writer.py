@@ -5,24 +5,19 @@ from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from itertools import islice
 
 from ...definition import CHANCE, TERMINAL, Number
-from ...support.files import PathLike, atomic_write
+from ...support.files import PathLike, write_text
 from ...support.numbers import fraction_text
 from ...tree.matrix import action_labels
 from ...tree.tree import Infosets, Tree
 from .scanner import escaped
 
-_LINES_PER_WRITE = 10_000
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def write_efg(tree: Tree, path: PathLike) -> None:
-    lines = efg_lines(tree)
-    with atomic_write(path) as file:
-        while text := "".join(islice(lines, _LINES_PER_WRITE)):
-            file.write(text.encode("utf-8", errors="replace"))
+    write_text(path, efg_lines(tree))
 
 
 def efg_lines(tree: Tree) -> Iterator[str]:

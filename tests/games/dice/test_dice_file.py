@@ -92,6 +92,8 @@ def test_typed(source):
         ("A,B,C\n1,,2\n3,,4\n", "column 2.*'B' has no faces"),
         ("die,face,chance\nA,1,0.33\nA,2,0.66\nB,1,1\n", "line 3, column 3.*add to exactly 1"),
         ("A,1,2\n", "at least two dice"),
+        (",face 1,face 2\nmean,3,0\n", "only totals or remarks"),
+        (",A,B\nsum,3,4\nmean,1,2\n", "only totals or remarks"),
         ("die,face,count\nA,1,1e9\nB,1,1\n", "at most 10,000 faces"),
     ],
 )
