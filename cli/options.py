@@ -3,12 +3,13 @@
 import functools
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from typing import Any, get_args
 
 import click
 
+from nashcheck.compare.document.model import check_report_path
 from nashcheck.games.game import MAX_NODES
 from nashcheck.solvers.run.settings import SOLVE_GAP, Refinement, Settings
 
@@ -56,6 +57,38 @@ def _one_solver(context: click.Context, parameter: click.Parameter, names: tuple
     return names[0]
 
 
+def _report_paths(
+    context: click.Context, parameter: click.Parameter, paths: tuple[str, ...]
+) -> tuple[str, ...]:
+    for path in paths:
+        check_report_path(path)
+    return paths
+
+
+def _picture_path(context: click.Context, parameter: click.Parameter, path: str | None) -> Any:
+    if path:  # matplotlib loads slowly
+        from nashcheck.compare.document.picture_file import check_picture_path
+
+        check_picture_path(path)
+    return path
+
+
+def with_options(function: Callable[..., Any], options: Sequence[Decorator]) -> Callable[..., Any]:
+    """The help lists them in this order."""
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
+# Each command words the help of these for itself. A path is checked before the long work.
+solvers_option = functools.partial(click.option, "-s", "--solver", "solvers", multiple=True)
+picture_option = functools.partial(
+    click.option, "--picture", metavar="FILE", callback=_picture_path
+)
+reports_option = functools.partial(
+    click.option, multiple=True, metavar="FILE", callback=_report_paths
+)
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 exact_option = click.option("--exact", is_flag=True, help="Prove the value as a fraction.")
 no_cache_option = click.option("--no-cache", is_flag=True, help="Solve afresh, and keep nothing.")
@@ -64,11 +97,9 @@ refine_option = click.option(
     type=click.Choice(get_args(Refinement)),
     help="Give strategies that punish the opponent's mistakes.",
 )
-report_option = click.option(
+report_option = reports_option(
     "--report",
     "reports",
-    multiple=True,
-    metavar="FILE",
     help="Write a report: .html, .md, .csv or .tex; or its figure: .pdf, .svg or .png.",
 )
 iterations_option = click.option(
@@ -148,7 +179,7 @@ def settings_options(
             settings = Settings(**{name: given.pop(name) for name in names})
             return function(settings=settings, **given)
 
-        return functools.reduce(lambda inner, option: option(inner), options[::-1], with_settings)
+        return with_options(with_settings, options)
 
     return decorate
 

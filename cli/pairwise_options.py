@@ -9,7 +9,7 @@ import click
 from nashcheck.compare.pairwise.cycles import CYCLES, MAX_CYCLES
 from nashcheck.games.tables.sheet import DecimalMark, Labels, TableOptions
 
-from .options import json_option, report_option
+from .options import json_option, report_option, with_options
 
 _OPTIONS = (
     click.option(
@@ -47,6 +47,4 @@ def pairwise_options(function: Callable[..., Any]) -> Callable[..., Any]:
         told = [arguments.pop(name) for name in ("sheet", "decimal", "cells", "columns", "labels")]
         return function(options=TableOptions(*told), **arguments)
 
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+    return with_options(command, _OPTIONS)

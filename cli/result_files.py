@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nashcheck.compare.document.model import check_report_path
 from nashcheck.games.support.files import check_writable
 
+from .options import with_options
 from .progress import status
 
 if TYPE_CHECKING:
@@ -57,8 +57,6 @@ def result_files_options(function: Callable[..., Any]) -> Callable[..., Any]:
     def with_files(
         reports: tuple[str, ...], curves: str | None, axis: Any, figure_width: Any, **given: Any
     ) -> Any:
-        for report in reports:
-            check_report_path(report)
         if curves:
             check_writable(curves)
         if curves in reports:
@@ -69,4 +67,4 @@ def result_files_options(function: Callable[..., Any]) -> Callable[..., Any]:
             raise click.UsageError("--figure-width needs a report in .pdf, .svg or .png")
         return function(files=ResultFiles(reports, curves, axis, figure_width), **given)
 
-    return functools.reduce(lambda inner, option: option(inner), _OPTIONS[::-1], with_files)
+    return with_options(with_files, _OPTIONS)

@@ -3,13 +3,13 @@
 import sys
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
 from nashcheck.games.game import Size
-from nashcheck.games.support.numbers import fraction_text
+from nashcheck.games.support.records import as_json
 from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
 
@@ -54,18 +54,8 @@ class GameComparison:
         return self.judgement.exact
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "game": self.game,
-            "verdict": self.verdict,
-            "reason": self.judgement.sentence,
-            "lower": self.lower,
-            "upper": self.upper,
-            "exact": None if self.exact is None else fraction_text(self.exact),
-            "size": asdict(self.size),
-            "notes": list(self.notes),
-            "runs": [run.to_json() for run in self.runs],
-            "mistakes": self.mistakes,
-        }
+        judged = {**self.judgement.to_json(), "exact": as_json(self.exact)}
+        return {"game": self.game, **judged, **as_json(self)}
 
     @classmethod
     def from_json(cls, data: Any) -> Self:
@@ -111,16 +101,8 @@ class Comparison(ResultSet):
         return Findings(results, origin, mistakes, self.interrupted)
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "format": JSON_FORMAT,
-            "verdict": self.verdict,
-            "games": [game.to_json() for game in self.games],
-            "settings": asdict(self.settings),
-            "interrupted": self.interrupted,
-            "command": self.command,
-            "machine": dict(self.machine),
-            "versions": dict(self.versions),
-        }
+        games = [game.to_json() for game in self.games]
+        return {"format": JSON_FORMAT, "verdict": self.verdict, **as_json(self), "games": games}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from nashcheck.solvers.stored.solution_file import is_solution_file
 
 from .comparison import JSON_FORMAT, Comparison
 from .curves.pictures import FigureOptions
-from .document.model import Paragraph, check_report_path, write_document
+from .document.model import Paragraph, write_document
 from .report.changes import Change, changes_blocks, find_changes
 from .report.results_page import results_document
 from .report.solution_page import findings_of, solution_document
@@ -48,8 +48,8 @@ class Report:
         return {
             "verdict": None if self.stored.solution else self.stored.findings.verdict,
             "written": self.written,
-            "changes": list(map(asdict, self.changes)) if self.old else None,
-            "notes": list(self.warnings),
+            "changes": self.changes if self.old else None,
+            "notes": self.warnings,
         }
 
 
@@ -66,8 +66,6 @@ def write_reports(
     curves: str | None = None,
 ) -> Report:
     """With no `outputs` and nothing to compare `against`, HTML is written beside the results."""
-    for output in outputs:
-        check_report_path(output)
     stored = read_stored(path)
     earlier = read_stored(against) if against else None
     old = earlier.findings if earlier else None

@@ -10,7 +10,7 @@ from typing import Any
 
 from nashcheck.games import InputError, LiarsDice
 from nashcheck.games.analysis.mistakes import measure_mistakes
-from nashcheck.games.builtin.holdem.game import pot_share
+from nashcheck.games.builtin.holdem.game import pot_share, usual_gap
 from nashcheck.games.builtin.suites import with_suites_opened
 from nashcheck.games.game import MAX_NODES, Game
 from nashcheck.solvers import Solution
@@ -21,6 +21,7 @@ from nashcheck.solvers.run.record import INTERRUPTED
 from nashcheck.solvers.run.settings import COMPARE_GAP, Refinement, Settings, target_gap
 
 from .comparison import Comparison, GameComparison
+from .results.findings import numbered
 from .workers.job import Job
 from .workers.pool import Show, Workers
 
@@ -52,14 +53,18 @@ def compare(
     """Run each solver on each game in a worker process, and cross-check what they claim.
 
     `games` is a list of whatever `load_game` takes, and `solvers` a list of names or functions.
-    By default the target is a gap of 1e-3, within 60 s. With a budget of `iterations` there is
-    neither. Each solver runs with `seeds` seeds, from `seed` on.
+    By default the target is a gap of 1e-3, within 60 s. For one wide hold'em spot it is 0.1% of the
+    pot. With a budget of `iterations` there is neither target nor limit.
+    Each solver runs with `seeds` seeds, from `seed` on.
     """
     if time_limit is ...:
         time_limit = None if iterations else COMPARE_TIME_LIMIT
-    gap = target_gap(gap, iterations, COMPARE_GAP)
-    settings = Settings(gap, time_limit, memory_limit, seed, exact, refine, max_nodes, iterations)
-    return Plan.of(games, solvers, settings, repeat, mistakes, seeds).run()
+    aim = target_gap(gap, iterations, COMPARE_GAP)
+    settings = Settings(aim, time_limit, memory_limit, seed, exact, refine, max_nodes, iterations)
+    plan = Plan.of(games, solvers, settings, repeat, mistakes, seeds)
+    if gap is None and iterations is None and len(plan.games) == 1:
+        plan = replace(plan, settings=replace(settings, gap=usual_gap(plan.games[0], aim)))
+    return plan.run()
 
 
 @dataclass(frozen=True)
@@ -166,6 +171,5 @@ def _distinct(solvers: Iterable[Solver]) -> list[Solver]:
     distinct = []
     for solver in {(each.family, each.name, each.source): each for each in solvers}.values():
         seen[solver.name] += 1
-        count = seen[solver.name]
-        distinct.append(solver if count == 1 else replace(solver, name=f"{solver.name} ({count})"))
+        distinct.append(replace(solver, name=numbered(solver.name, seen[solver.name])))
     return distinct

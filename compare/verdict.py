@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
 from nashcheck.games.support.python_source import python_name
 from nashcheck.solvers.backends import BACKENDS
@@ -44,6 +44,10 @@ class Judgement:
         if self.lower is None:
             return "no answer"
         return "bounded by one backend" if self.methods < 2 else "bounded"
+
+    def to_json(self) -> dict[str, Any]:
+        bounds = {"lower": self.lower, "upper": self.upper}
+        return {"verdict": self.verdict, "reason": self.sentence, **bounds}
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -97,7 +101,7 @@ def judge(runs: Sequence[Run]) -> Judgement:
 
 
 def _methods(runs: Iterable[Run]) -> list[str]:
-    return list({_method(run)[0]: _method(run)[1] for run in runs}.values())
+    return list(dict(map(_method, runs)).values())
 
 
 def _method(run: Run) -> tuple[str, str]:
@@ -108,9 +112,7 @@ def _method(run: Run) -> tuple[str, str]:
         return key, f"{own.file}:{own.attribute}".removesuffix(":")
     family = re.split("[: ]", written.strip())[0]
     if family == "auto":
-        # Its note starts as in "by cfr, then glop on its support". The last one gave the answer.
-        words = re.findall(r"\w+", (run.note or "").partition(";")[0])
-        family = next((word for word in reversed(words) if word in BACKENDS), family)
+        family = run.backend or family
     name = family if family in BACKENDS else run.solver.partition(":")[0]
     return name, name
 

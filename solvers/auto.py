@@ -9,19 +9,10 @@ from nashcheck.games.public.game import PublicGame
 
 from . import grow
 from .cfr.run import CfrRun
-from .interface import Answer, Problem
+from .interface import Answer, Delegated, Problem
 from .lp.many_hands import is_swept
-from .lp.program import (
-    MAX_ROWS,
-    LpError,
-    Optimum,
-    Program,
-    program_solver,
-    solve_form,
-    solve_game,
-)
+from .lp.program import MAX_ROWS, AnyLp, solve_form, solve_game
 from .lp.support import SupportLp
-from .run.clock import Clock
 
 # Up to this size, the whole LP is solved in less time than numba takes to load.
 _SMALL_ROWS, _SMALL_TERMINALS = 5_000, 50_000
@@ -85,24 +76,8 @@ def _suits_grow(game: Game) -> bool:
     )
 
 
-class _AnyLp:
-    """Hands an LP to the first library that is installed and solves it. `name` is that backend."""
-
-    name = _LP_ORDER[0]
-
-    def __call__(self, program: Program, clock: Clock) -> Optimum:
-        failures: list[Exception] = []
-        for name in _LP_ORDER:
-            try:
-                self.name = name
-                return program_solver(name)(program, clock)
-            except (LpError, ImportError) as failure:
-                failures.append(failure)
-        raise next((each for each in failures if isinstance(each, LpError)), failures[0])
-
-
 def _whole_lp(problem: Problem) -> Iterator[Answer]:
-    answer = solve_game(problem, lp := _AnyLp(), MAX_ROWS)
+    answer = solve_game(problem, lp := AnyLp(*_LP_ORDER), MAX_ROWS)
     yield from _by(lp.name, [answer])
 
 
@@ -110,7 +85,7 @@ def _cfr_then_lp(problem: Problem, cfr: CfrRun, gap: float) -> Iterator[Answer]:
     if is_swept(problem.game):
         head_start = problem.game.size.terminals // _ENTRIES_PER_SWEEP
         yield from _by("cfr", cfr.answers(gap, head_start))
-    form, lp = problem.sequence_form, _AnyLp()
+    form, lp = problem.sequence_form, AnyLp(*_LP_ORDER)
     support_lp, threshold = SupportLp(form, lp, problem.clock), _FIRST_THRESHOLD
     first_target = _ROUGH * problem.game.payoff_scale
     rough = yield from _by("cfr", cfr.answers(first_target, _MOST_ROUGH_ITERATIONS))
@@ -120,7 +95,7 @@ def _cfr_then_lp(problem: Problem, cfr: CfrRun, gap: float) -> Iterator[Answer]:
         if kept > _MOST_SUPPORT * sum(form.shape) or kept > MAX_ROWS or threshold < 1e-12:
             break
         answer = replace(support_lp.solve(supports), iterations=cfr.iterations)
-        yield from _by(f"cfr, then {lp.name} on its support", [answer])
+        yield from _by(lp.name, [answer], "by cfr, then {} on its support")
         if answer.optimal:
             return
         closer = max(gap, (rough.exploitability or 0) / 2)
@@ -133,8 +108,11 @@ def _cfr_then_lp(problem: Problem, cfr: CfrRun, gap: float) -> Iterator[Answer]:
         yield from _by("cfr", cfr.answers(gap))
 
 
-def _by(who: str, answers: Iterable[Answer]) -> Generator[Answer, None, Answer]:
+def _by(
+    backend: str, answers: Iterable[Answer], how: str = "by {}"
+) -> Generator[Answer, None, Answer]:
     """Notes who found each answer, and returns the last."""
     for answer in answers:
-        yield replace(answer, note="; ".join(filter(None, (f"by {who}", answer.note))))
+        note = "; ".join(filter(None, (how.format(backend), answer.note)))
+        yield Delegated(**vars(answer) | {"note": note, "backend": backend})
     return answer

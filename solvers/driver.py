@@ -15,7 +15,7 @@ from nashcheck.games.strategy import Profile
 from nashcheck.games.support.python_source import describe_exception
 
 from .claims import bounds_of, failed_claims, finite, own_tolerance, profile_of
-from .interface import Answer, GaveUp, Problem
+from .interface import Answer, Delegated, GaveUp, Problem
 from .loading import Unloaded, load_for_run
 from .registry import Solver, load_solver
 from .run.budget import WithinBudget
@@ -26,6 +26,7 @@ from .run.record import (
     MEMORY_LIMIT,
     PHASES,
     PRECISION,
+    STILL_RUNNING,
     TIME_LIMIT,
     Point,
     Run,
@@ -206,11 +207,12 @@ class Driver:
                 optimal=bool(answer.optimal),
                 iterations=count,
                 note=None if answer.note is None else str(answer.note),
+                backend=answer.backend if isinstance(answer, Delegated) else None,
             )
             best = replace(best, profile=profile)
         self._best = replace(best, run=run)
         with self._clock.phase("setup"):
-            self._on_progress(self._ended("stopped", "still running"))
+            self._on_progress(self._ended("stopped", STILL_RUNNING))
 
     def _replace(self, profile: Profile) -> None:
         with self._clock.phase("check"):

@@ -41,6 +41,13 @@ class Answer:
     note: str | None = None
 
 
+@dataclass(frozen=True)
+class Delegated(Answer):
+    """An answer that `auto` got from another backend."""
+
+    backend: str | None = None
+
+
 class GaveUp(Exception):
     """Raised by a solver, a proof or a refinement that stops short. The message says why."""
 

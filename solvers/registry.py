@@ -48,8 +48,12 @@ def solver_options(function: Callable[..., Any]) -> dict[str, inspect.Parameter]
     return options_of(function, _RESERVED)
 
 
-def load_solver(source: Any) -> Solver:
-    """The solver that a name, a `file.py:function` or a callable stands for."""
+def load_solver(source: Any, others: Mapping[str, Callable[..., Any]] | None = None) -> Solver:
+    """The solver that a name, a `file.py:function` or a callable stands for.
+
+    `others` are solvers that are known by name here, beside the backends.
+    """
+    others = others or {}
     if isinstance(source, Solver):
         return source
     if callable(source):
@@ -67,9 +71,9 @@ def load_solver(source: Any) -> Solver:
         script = Script.just_loaded(file, attribute)
     else:
         family, _, text = source.strip().partition(":")
-        if family not in BACKENDS:
-            raise InputError(unknown("solver", family, BACKENDS))
-        function, script = backend(family), None
+        if family not in (known := [*BACKENDS, *others]):
+            raise InputError(unknown("solver", family, known))
+        function, script = others.get(family) or backend(family), None
     words, given = split_options(text)
     if words:
         raise InputError(f"{source}: write a solver's options as key=value, not {words[0]!r}")

@@ -13,7 +13,7 @@ from nashcheck.compare.workers.machine import machine, usable_cores
 from nashcheck.solvers.run.settings import Settings
 
 from ..exit_codes import OF_VERDICT
-from ..options import command_line, json_option, settings_options, was_given
+from ..options import command_line, json_option, settings_options, solvers_option, was_given
 from ..output import print_json, say, say_verdict
 from ..progress import status
 from ..views.runs import print_runs
@@ -21,11 +21,7 @@ from ..views.runs import print_runs
 
 @click.command("benchmark")
 @click.argument("games", nargs=-1, metavar="[GAME]...")
-@click.option(
-    "-s",
-    "--solver",
-    "solvers",
-    multiple=True,
+@solvers_option(
     help="A solver from `nashcheck list`, liteefg or noregret; give it once for each. "
     "Ratios are to the first.  [default: cfr and the three peers]",
 )
@@ -54,11 +50,8 @@ def command(
     LiteEFG and noregret are downloaded on first use, each into an environment of its own in the
     cache folder. Each gets the rule that pilot runs find fastest, unless you name one.
     """
-    given = {
-        name: value
-        for name, value in asdict(settings).items()
-        if name in click.get_current_context().params and was_given(name)
-    }
+    # The standard games have their own gaps and limits, which only a flag overrules.
+    given = {name: value for name, value in asdict(settings).items() if games or was_given(name)}
     benchmark = Benchmark(cases_of(games, solvers), given, repeat, threads)
     measuring = benchmark.run()
     while True:

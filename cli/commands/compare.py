@@ -7,7 +7,7 @@ import click
 from nashcheck.compare.comparison import Comparison, GameComparison
 from nashcheck.compare.document.model import Document
 from nashcheck.compare.report.mistakes import mistakes_blocks
-from nashcheck.compare.report.verdicts import headline, verdict_sentence
+from nashcheck.compare.report.verdicts import overall_verdict
 from nashcheck.compare.results.findings import grouped
 from nashcheck.compare.results.repeats import Repeats
 from nashcheck.compare.results.run_table import TERMINAL_COLUMNS, columns_for, run_table
@@ -23,6 +23,7 @@ from ..options import (
     refine_option,
     report_option,
     settings_options,
+    solvers_option,
 )
 from ..output import print_json, say, say_verdict, say_written
 from ..progress import status
@@ -33,11 +34,7 @@ from ..views.runs import print_runs
 
 @click.command("compare")
 @click.argument("games", nargs=-1, metavar="[GAME]...")
-@click.option(
-    "-s",
-    "--solver",
-    "solvers",
-    multiple=True,
+@solvers_option(
     help="A solver from `nashcheck list`; give it once for each.  [default: every backend]",
 )
 @click.option("--repeat", type=click.IntRange(min=1), default=1, help="Runs of each, for timing.")
@@ -111,9 +108,7 @@ def _print_ranking(comparison: Comparison) -> None:
         print_cells(ranking)
     if len(comparison.games) > 1:
         _print_shortfalls(comparison)
-        say_verdict(
-            headline([game.judgement for game in comparison.games]), verdict_sentence(findings)
-        )
+        say_verdict(*overall_verdict(findings))
 
 
 def _print_game(game: GameComparison) -> None:

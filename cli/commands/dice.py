@@ -1,9 +1,8 @@
 """`nashcheck dice`"""
 
 import click
-from click.core import ParameterSource
 
-from nashcheck.compare.document.model import check_report_path, write_document
+from nashcheck.compare.document.model import write_document
 from nashcheck.compare.pairwise.dice.analysis import analyse_dice
 from nashcheck.compare.pairwise.dice.document import dice_document, search_paragraph
 from nashcheck.compare.pairwise.dice.search import SEARCH_TIME_LIMIT, search_dice
@@ -12,7 +11,7 @@ from nashcheck.games.dice.sources import dice_of_arguments
 from nashcheck.games.tables.sheet import TableOptions
 
 from ..exit_codes import HOLDS, INCONCLUSIVE
-from ..options import SECONDS
+from ..options import SECONDS, picture_option, was_given
 from ..output import print_json, say, say_written, warn
 from ..pairwise_options import pairwise_options
 from ..progress import status
@@ -25,7 +24,7 @@ _OF_SEARCH = ("count", "faces", "time_limit", "seed")
 @click.argument("words", metavar="[SET | FILE | NAME=FACES...]", nargs=-1)
 @click.option("--rolls", default="1", help="Add up rolls: a number, or a sweep such as 1-50.")
 @click.option("--table", is_flag=True, help="Show +1, 0 or -1 for each face against each.")
-@click.option("--picture", metavar="FILE", help="Draw the graph, tables and chances: .svg or .png.")
+@picture_option(help="Draw the graph, tables and chances: .svg or .png.")
 @click.option("--search", is_flag=True, help="Find the cycle with the strongest weakest link.")
 @click.option("--dice", "count", default=3, show_default=True, help="For --search: how many.")
 @click.option("--faces", default=6, show_default=True, help="For --search: of each die.")
@@ -58,18 +57,19 @@ def command(
     typed as A=3,3,3,3,3,6 B=2,2,2,5,5,5 C=1,4,4,4,4,4. Exit code 3: a search that is not proved
     best, or a sweep that Ctrl-C cut short.
     """
-    _check_arguments(words, search, rolls, picture, reports)
+    if search and words:
+        raise click.UsageError("--search makes its own dice: size them with --dice and --faces")
+    if not search and any(map(was_given, _OF_SEARCH)):
+        raise click.UsageError("--dice, --faces, --time-limit and --seed go with --search")
+    parse_rolls(rolls)  # before a long search
     with status("working") as show:
         found = None
         if search:
             found = search_dice(count, faces, time_limit=time_limit, seed=seed, on_progress=show)
         dice = found.dice if found else dice_of_arguments(words, options)
         analysis = analyse_dice(dice, rolls, cycles=cycles, on_progress=show) if dice else None
-    code = (
-        INCONCLUSIVE
-        if (found and not found.proved) or (analysis and analysis.interrupted)
-        else HOLDS
-    )
+    unfinished = (found and not found.proved) or (analysis and analysis.interrupted)
+    code = INCONCLUSIVE if unfinished else HOLDS
     extra: dict[str, object] = {"search": found.to_json()} if found else {}
     if analysis is None:
         assert found is not None
@@ -96,20 +96,3 @@ def command(
     if not as_json:
         say_written(*reports, picture)
     return code
-
-
-def _check_arguments(
-    words: tuple[str, ...], search: bool, rolls: str, picture: str | None, reports: tuple[str, ...]
-) -> None:
-    source = click.get_current_context().get_parameter_source
-    if search and words:
-        raise click.UsageError("--search makes its own dice: size them with --dice and --faces")
-    if not search and any(source(name) is ParameterSource.COMMANDLINE for name in _OF_SEARCH):
-        raise click.UsageError("--dice, --faces, --time-limit and --seed go with --search")
-    parse_rolls(rolls)
-    for report in reports:
-        check_report_path(report)
-    if picture:
-        from nashcheck.compare.document.picture_file import check_picture_path
-
-        check_picture_path(picture)

@@ -1,7 +1,5 @@
 """`nashcheck info`"""
 
-from dataclasses import asdict
-
 import click
 
 from nashcheck.games import load_game
@@ -28,13 +26,13 @@ def command(name: str, max_nodes: int, as_json: bool) -> None:
             {
                 "game": game.name,
                 "rules": game.rules,
-                "size": asdict(size),
+                "size": size,
                 "lp": {"rows": size.lp_rows, "columns": size.lp_columns},
                 "hands": hands,
                 "payoffs": [least, greatest],
                 "constant_sum": fraction_text(game.constant_sum),
                 "fingerprint": game.fingerprint,
-                "notes": list(game.notes),
+                "notes": game.notes,
             }
         )
         return

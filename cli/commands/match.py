@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import click
 
-from nashcheck.compare.document.model import check_report_path, write_document
+from nashcheck.compare.document.model import write_document
 from nashcheck.compare.match.bounds import Match
 from nashcheck.compare.match.keeping import kept_match
 from nashcheck.compare.match.rounds import dice_text, load_rounds
@@ -79,8 +79,6 @@ def command(
         raise click.UsageError("give the dice D1 and D2, or only a match to --resume")
     if jobs and scheduler:
         raise click.UsageError("give --jobs or --scheduler, not both: a cluster has its own size")
-    for report in reports:
-        check_report_path(report)
     if total_time is None:
         settings = replace(settings, time_limit=settings.time_limit or _ROUND_SECONDS)
     chosen = load_solver(solver)

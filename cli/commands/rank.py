@@ -5,7 +5,6 @@ from typing import get_args
 
 import click
 
-from nashcheck.compare.document.model import check_report_path
 from nashcheck.compare.pairwise.ranking.cross_check import SOLVERS
 from nashcheck.compare.pairwise.ranking.document import ranking_document
 from nashcheck.compare.pairwise.ranking.ranking import rank_contest
@@ -17,7 +16,7 @@ from nashcheck.solvers.loading import read_within
 from nashcheck.solvers.run.settings import Settings
 
 from ..exit_codes import OF_VERDICT
-from ..options import settings_options
+from ..options import settings_options, solvers_option
 from ..output import print_json, say, say_verdict, say_written, warn
 from ..pairwise_options import pairwise_options
 from ..progress import status
@@ -33,11 +32,7 @@ from ..views.document import print_document
 @click.option(
     "--resamples", default=RESAMPLES, show_default=True, help="Of counted results; 0 for none."
 )
-@click.option(
-    "-s",
-    "--solver",
-    "solvers",
-    multiple=True,
+@solvers_option(
     default=SOLVERS,
     help=f"A backend that cross-checks the lottery; repeat it.  [default: {', '.join(SOLVERS)}]",
 )
@@ -61,8 +56,6 @@ def command(
     ballots, or a PGN or PrefLib file. The games rps and dice:SET work too. The exit code is the
     cross-check's.
     """
-    for report in reports:
-        check_report_path(report)
     with status("reading") as show:
         read = functools.partial(load_contest, file, None, kind, options, average)
         contest = read_within(read, file, settings)
@@ -76,9 +69,9 @@ def command(
         print_document(ranking_document(ranking, pictures=False))
         say()
         say_verdict(ranking.check.verdict, ranking.check.reason)
-    for report in reports:
-        with status("writing the report"):
+    with status("writing the report"):
+        for report in reports:
             ranking.report(report)
-        if not as_json:
-            say_written(report)
+    if not as_json:
+        say_written(*reports)
     return OF_VERDICT[ranking.check.verdict]

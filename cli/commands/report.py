@@ -6,11 +6,11 @@ import click
 
 from nashcheck.compare.curves.pictures import FigureOptions
 from nashcheck.compare.report.changes import changes_sentence, moved
-from nashcheck.compare.report.verdicts import headline, verdict_sentence
+from nashcheck.compare.report.verdicts import overall_verdict
 from nashcheck.compare.reporting import write_reports
 
 from ..exit_codes import HOLDS, REFUTED
-from ..options import json_option
+from ..options import json_option, reports_option
 from ..output import print_json, print_table, say, say_verdict, say_written, warn
 from ..progress import status
 from ..result_files import ResultFiles, result_files_options
@@ -18,12 +18,10 @@ from ..result_files import ResultFiles, result_files_options
 
 @click.command("report")
 @click.argument("results")
-@click.option(
+@reports_option(
     "-o",
     "--output",
     "reports",
-    multiple=True,
-    metavar="FILE",
     help="A .html, .md, .csv, .tex, .pdf, .svg or .png file.  [default: RESULTS as .html]",
 )
 @click.option("--against", metavar="OLD", help="Show what changed; exit 1 if a value moved.")
@@ -48,8 +46,6 @@ def command(results: str, files: ResultFiles, against: str | None, as_json: bool
         if report.old:
             say(changes_sentence(report.old, findings, changes), "bold")
         elif not report.stored.solution:
-            say_verdict(
-                headline([game.judgement for game in findings.games]), verdict_sentence(findings)
-            )
+            say_verdict(*overall_verdict(findings))
         say_written(*report.written)
     return REFUTED if moved(changes) else HOLDS

@@ -1,7 +1,6 @@
 """`nashcheck show`"""
 
 import math
-from fractions import Fraction
 from typing import Any
 
 import click
@@ -10,9 +9,7 @@ from nashcheck.compare.cached import UNSET_TIME_LIMIT, Source
 from nashcheck.games import InputError
 from nashcheck.games.analysis.overview import Overview
 from nashcheck.games.analysis.strategy_tree import StrategyTree
-from nashcheck.games.definition import Number
 from nashcheck.games.game import Game
-from nashcheck.games.support.numbers import fraction_text
 from nashcheck.solvers import Solution
 from nashcheck.solvers.interface import GaveUp, Problem
 from nashcheck.solvers.run.clock import Clock
@@ -23,6 +20,7 @@ from ..options import (
     exact_option,
     json_option,
     no_cache_option,
+    picture_option,
     refine_option,
     settings_options,
     solver_option,
@@ -58,7 +56,7 @@ _FIGURES = ("value", "lower", "upper", "gap", "exploitability", "exact", "refine
     default=0.0005,
     help="Leave out rarer moves; 0 shows all.  [default: 0.0005]",
 )
-@click.option("--picture", metavar="FILE", help="Draw the table, grid or tree: .svg, .png or .pdf.")
+@picture_option(help="Draw the table, grid or tree: .svg, .png or .pdf.")
 @click.option("--tree", is_flag=True, help="Draw the game tree, as for a game without hands.")
 @click.option("--ranges", is_flag=True, help="Each first move's range over all equilibria.")
 @solver_option
@@ -103,16 +101,13 @@ def command(
     if ranges:
         return _show_ranges(game, overview, settings, as_json)
     overview.check_somebody_moves()
-    if picture:
-        from nashcheck.compare.document.picture_file import check_picture_path, write_picture
+    tree = tree or not game.names_of_hands(0)
+    if picture and tree:
+        from nashcheck.games.display.tree_figure import check_tree_size
 
-        check_picture_path(picture)
-        if tree := tree or not game.names_of_hands(0):
-            from nashcheck.games.display.tree_figure import check_tree_size
-
-            check_tree_size(game)
-        else:
-            overview.check_drawable()
+        check_tree_size(game)
+    elif picture:
+        overview.check_drawable()
     with status() as show:
         solution = source.solution(show)
     if solution is None:
@@ -120,12 +115,8 @@ def command(
     detailed = any(map(was_given, ("player", "hand", "depth", "min_prob")))
     table, trees = overview.parts(solution.strategies, depth, min_prob, detailed, as_json)
     summaries = overview.summaries(solution.strategies)
-    if picture and tree:
-        write_picture(solution.draw(), picture)
-    elif picture:
-        from nashcheck.compare.report.heat_map import heat_map
-
-        write_picture(heat_map(solution.strategies, overview.history, overview.table_hand), picture)
+    if picture:
+        _draw(solution, None if tree else overview, picture)
     if as_json:
         rows = [each.to_json(overview.listed.get(each.player)) for each in summaries]
         print_json(_as_json(solution, trees) | ({"summaries": rows} if rows else {}))
@@ -151,6 +142,17 @@ def command(
     return INCONCLUSIVE if source.fell_short else HOLDS
 
 
+def _draw(solution: Solution, overview: Overview | None, path: str) -> None:
+    """The overview's table or grid; without one, the game tree."""
+    from nashcheck.compare.document.picture_file import write_picture
+    from nashcheck.compare.report.heat_map import heat_map
+
+    if overview:
+        write_picture(heat_map(solution.strategies, overview.history, overview.table_hand), path)
+    else:
+        write_picture(solution.draw(), path)
+
+
 def _print_tree(game: Game, player: int, history: list[str], tree: StrategyTree) -> None:
     say()
     say(f"Player {player + 1}" + (f", after {' '.join(history)}" if history else ""), "bold")
@@ -161,23 +163,18 @@ def _print_tree(game: Game, player: int, history: list[str], tree: StrategyTree)
         say(f"... goes on past --depth {tree.depth}", "dim")
 
 
-def _number(number: Number) -> Number | str:
-    return fraction_text(number) if isinstance(number, Fraction) else number
-
-
 def _as_json(solution: Solution, trees: dict[int, StrategyTree]) -> dict[str, Any]:
-    run = solution.run.to_json()
     infosets = [
         {
             "player": player,
             "infoset": choice.infoset,
-            "mix": {move.label: _number(move.probability) for move in choice.moves},
+            "mix": {move.label: move.probability for move in choice.moves},
         }
         for player, each in trees.items()
         for choice in each.walk()
     ]
     complete = all(each.complete for each in trees.values())
-    figures = {key: run[key] for key in _FIGURES}
+    figures = {key: getattr(solution.run, key) for key in _FIGURES}
     return {"game": solution.game.name, **figures, "infosets": infosets, "complete": complete}
 
 
@@ -201,7 +198,7 @@ def _show_ranges(game: Game, overview: Overview, settings: Settings, as_json: bo
             each for each in found if any(game.has_hand(player, each.infoset, h) for h in hands)
         ]
     if as_json:
-        rows = [{key: _number(value) for key, value in r._asdict().items()} for r in found]
+        rows = [each._asdict() for each in found]
         print_json({"game": game.name, "player": player, "ranges": rows})
     else:
         print_ranges(player, found)

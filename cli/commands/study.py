@@ -3,7 +3,7 @@
 import click
 
 from nashcheck.compare.document.text import counted
-from nashcheck.compare.report.verdicts import headline, verdict_sentence
+from nashcheck.compare.report.verdicts import overall_verdict
 from nashcheck.compare.result_set import StoredResults
 from nashcheck.compare.study.plan import Study, load_study
 from nashcheck.compare.study.running import Outcome, run_study, stored_keys
@@ -101,6 +101,4 @@ def _summarise(outcome: Outcome) -> None:
             if game.judgement.verdict == "disagree":
                 say(f"{game.name}: {game.judgement.sentence}", "red")
     if findings.results:
-        say_verdict(
-            headline([game.judgement for game in findings.games]), verdict_sentence(findings)
-        )
+        say_verdict(*overall_verdict(findings))

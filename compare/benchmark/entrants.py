@@ -4,11 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from nashcheck.games import InputError, LiarsDice
+from nashcheck.games import LiarsDice
 from nashcheck.games.game import Game
-from nashcheck.games.support.options import split_options, typed_options, unknown
-from nashcheck.games.support.python_source import python_name
-from nashcheck.solvers.backends import BACKENDS
 from nashcheck.solvers.registry import Solver, load_solver, solver_options
 
 from . import liteefg, noregret
@@ -32,23 +29,16 @@ _OPENSPIEL_NAMES = {"kuhn": "kuhn_poker", "leduc": "leduc_poker"}
 
 
 def load_entrant(name: str) -> Solver:
-    family, _, text = name.strip().partition(":")
-    if family not in PEERS:
-        if family not in BACKENDS and not python_name(name):
-            raise InputError(unknown("solver", family, [*BACKENDS, *PEERS]))
-        return load_solver(name)
-    words, given = split_options(text)
-    if words:
-        raise InputError(f"{name}: write a solver's options as key=value, not {words[0]!r}")
-    solve = PEERS[family].solve
-    return Solver(name, family, solve, typed_options(family, given, solver_options(solve)))
+    return load_solver(name, {family: peer.solve for family, peer in PEERS.items()})
 
 
 def candidates(solver: Solver) -> list[Solver]:
     """A peer whose rule was left open, under each of its rules; any other solver as it is."""
     if solver.family not in PEERS or solver.options.keys() & {"rule", "gamma"}:
         return [solver]
-    return [load_entrant(_with_options(solver.name, rule)) for rule in PEERS[solver.family].rules]
+    given = (solver.source or solver.name).partition(":")[2]
+    names = (f"{solver.family}:{rule},{given}" for rule in PEERS[solver.family].rules)
+    return [load_entrant(name.removesuffix(",")) for name in names]
 
 
 def on_threads(solver: Solver, counts: Sequence[int]) -> list[Solver]:
@@ -67,8 +57,3 @@ def native_name(game: Game) -> str | None:
         if game.rule == "openspiel" and first == second and game.sides > 1:
             return f"openspiel:liars_dice,numdice={first},dice_sides={game.sides}"
     return f"openspiel:{_OPENSPIEL_NAMES[game.name]}" if game.name in _OPENSPIEL_NAMES else None
-
-
-def _with_options(name: str, options: str) -> str:
-    family, _, text = name.partition(":")
-    return f"{family}:{','.join(filter(None, (options, text)))}"

@@ -1,10 +1,11 @@
 """What a benchmark measured, and the ratios that follow from it."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
+from nashcheck.games.support.records import as_json
 from nashcheck.solvers.run.record import TIME_LIMIT
 from nashcheck.solvers.run.settings import Settings
 
@@ -75,27 +76,9 @@ class GameBenchmark:
         return Cell(text if timing.solved else f"> {text}", times)
 
     def to_json(self) -> dict[str, Any]:
-        judgement = self.judgement
-        return {
-            "game": self.game,
-            "verdict": judgement.verdict,
-            "reason": judgement.sentence,
-            "lower": judgement.lower,
-            "upper": judgement.upper,
-            "settings": asdict(self.settings),
-            "load_seconds": self.load_seconds,
-            "command_seconds": self.command_seconds,
-            "system_load": self.system_load,
-            "notes": list(self.notes),
-            "timings": [
-                {
-                    "solver": timing.solver,
-                    "threads": timing.threads,
-                    "cold_seconds": timing.cold_seconds,
-                    "ratio": self.ratio(timing, "solve"),
-                    "cpu_ratio": self.ratio(timing, "cpu"),
-                    "runs": [run.to_json() for run in timing.runs],
-                }
-                for timing in self.timings
-            ],
-        }
+        timings = [
+            as_json(each)
+            | {"ratio": self.ratio(each, "solve"), "cpu_ratio": self.ratio(each, "cpu")}
+            for each in self.timings
+        ]
+        return {"game": self.game, **self.judgement.to_json(), **as_json(self), "timings": timings}

@@ -45,7 +45,7 @@ class _Entry:
     @property
     def wants_more(self) -> bool:
         solved = all(run.status == "solved" for run in self.runs)
-        return solved and sum(map(_used, self.runs)) < REPEATS_SECONDS
+        return solved and sum(run.total_seconds for run in self.runs) < REPEATS_SECONDS
 
     def timing(self) -> Timing:
         solver = self.job.solver
@@ -186,7 +186,7 @@ class Benchmark:
             settings = replace(job.settings, time_limit=limit if limit < math.inf else None)
             run = self._run(Job(job.game, on_threads(rule, [1])[0], settings))
             if run.status == "solved":
-                limit = min(limit, 1 + _PILOT_SLACK * _used(run))
+                limit = min(limit, 1 + _PILOT_SLACK * run.total_seconds)
                 tried.append(((0, run.cpu_seconds), rule))
             else:
                 tried.append(((1, math.inf if run.gap is None else run.gap), rule))
@@ -218,7 +218,3 @@ class Benchmark:
             self.workers.interrupt()
             return None
         return time.perf_counter() - started if ended.returncode == 0 else None
-
-
-def _used(run: Run) -> float:
-    return sum(seconds or 0 for seconds in run.seconds.values())

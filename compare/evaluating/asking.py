@@ -32,13 +32,18 @@ class _TooSlowError(Exception):
     pass
 
 
+def searchable(game: Game) -> PublicGame | None:
+    """Only the public form can be searched. A tree is always listed."""
+    return game if isinstance(game, PublicGame) else None
+
+
 def can_list(game: Game, budget: Budget) -> bool:
-    if not isinstance(game, PublicGame):
+    if not (by_hand := searchable(game)):
         return True
-    histories, sequences = sum(game.graph.history_count), max(game.size.sequences)
+    histories, sequences = sum(by_hand.graph.history_count), max(game.size.sequences)
     if histories > budget.settings.max_nodes:
         return False
-    few = histories <= _HISTORIES_PER_STATE * len(game.graph.kind)
+    few = histories <= _HISTORIES_PER_STATE * len(by_hand.graph.kind)
     return sequences <= _MOST_SEQUENCES or (
         few and 2 * sequences * _BYTES_PER_SEQUENCE <= budget.room
     )
@@ -52,7 +57,7 @@ def listed(game: Game, player: int, members: list[Member], budget: Budget) -> St
         return None
     whole, timed = whole_game(game), budget.limit < math.inf
     functions = sum(callable(each.plays) for each in members)
-    pace = _Pace(budget, functions * sum(game.size.infosets[player:]), isinstance(game, PublicGame))
+    pace = _Pace(budget, functions * sum(game.size.infosets[player:]), bool(searchable(game)))
     try:
         strategies = [
             whole.strategy(game, player, partial(pace.ask, each.plays), timed)

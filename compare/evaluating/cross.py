@@ -8,11 +8,10 @@ import numpy as np
 
 from nashcheck.games import InputError, PolicyError
 from nashcheck.games.game import MAX_NODES, Game
-from nashcheck.games.public.game import PublicGame
 from nashcheck.games.referee.search import Search
 from nashcheck.solvers.run.settings import Settings
 
-from .asking import for_search, listed
+from .asking import for_search, listed, searchable
 from .budget import Budget
 from .evaluation import loaded, measured, value_bounds
 from .seats import PolicyReader
@@ -79,9 +78,9 @@ def cross_play(
             if first is not None and second is not None:
                 bounds[i, j] = value_bounds(measured(first, second, budget), first, second)
                 settled[i, j] = True
-            elif isinstance(game, PublicGame):
+            elif public := searchable(game):
                 pair = {0: seats[i][0], 1: seats[j][1]}
-                searches[i, j] = Search(game, 0, for_search(game, pair, budget))
+                searches[i, j] = Search(public, 0, for_search(public, pair, budget))
         _narrow(list(searches.values()), precision or 0, budget)
     for cell, search in searches.items():
         bounds[cell], settled[cell] = search.bounds, search.complete

@@ -11,16 +11,15 @@ from nashcheck.games.analysis.action_values import Loss
 from nashcheck.games.catalog import load_unwatched
 from nashcheck.games.game import MAX_NODES, Game
 from nashcheck.games.policy.whole_game import whole_game
-from nashcheck.games.public.game import PublicGame
 from nashcheck.games.referee import Bounds, guarantee, measure, rounding_error
 from nashcheck.games.referee.search import Search
-from nashcheck.games.strategy import Strategy
+from nashcheck.games.strategy import Strategy, checked_player
 from nashcheck.games.support.numbers import float_above, float_below
 from nashcheck.solvers.loading import load_within
 from nashcheck.solvers.run.record import PRECISION, TIME_LIMIT
 from nashcheck.solvers.run.settings import Settings
 
-from .asking import can_list, for_search, listed
+from .asking import can_list, for_search, listed, searchable
 from .budget import Budget
 from .response import BestResponse, leaks_used_by, response_to
 from .seats import PolicyReader, Seats
@@ -62,11 +61,11 @@ class Evaluation:
 
     def best_response(self, player: int) -> BestResponse:
         """The best response of `player` to the other's policy. It is itself a policy."""
-        return self._response_to(1 - _checked(player))
+        return self._response_to(1 - checked_player(player))
 
     def leaks(self, player: int) -> list[Loss]:
         """The infosets at which the policy of `player` loses most to its best response."""
-        return leaks_used_by(self._response_to(_checked(player)))
+        return leaks_used_by(self._response_to(checked_player(player)))
 
     def _response_to(self, player: int) -> BestResponse:
         if (side := self._sides.get(player)) is None:
@@ -142,10 +141,10 @@ def evaluation(
     known = {p: _guarantee(each) for p, each in strategies.items() if each is not None}
     searches: dict[int, Search] = {}
     self_play = None
-    if isinstance(game, PublicGame) and len(known) < len(seats):
-        members = for_search(game, seats, budget)
-        searches = {p: Search(game, p, {p: members[p]}) for p in seats if p not in known}
-        self_play = Search(game, 0, members) if len(seats) == 2 else None
+    if (public := searchable(game)) and len(known) < len(seats):
+        members = for_search(public, seats, budget)
+        searches = {p: Search(public, p, {p: members[p]}) for p in seats if p not in known}
+        self_play = Search(public, 0, members) if len(seats) == 2 else None
 
     def so_far(reason: str | None = None) -> Evaluation:
         found = dict.fromkeys(seats, game.payoff_range) | known
@@ -230,12 +229,6 @@ def _served(search: Search, for_value: bool) -> float:
     low, high = search.bounds
     share = _SHARE_FOR_VALUE if for_value else 1
     return (search.asked + 1) / (share * (high - low + search.rounding))
-
-
-def _checked(player: Any) -> int:
-    if player not in (0, 1):
-        raise InputError(f"the player must be 0 or 1, not {player!r}")
-    return int(player)
 
 
 def _guarantee(strategy: Strategy) -> Interval:

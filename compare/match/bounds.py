@@ -92,7 +92,7 @@ class Record:
 
     @property
     def seconds(self) -> float:
-        return sum(seconds or 0 for seconds in self.run.seconds.values())
+        return self.run.total_seconds
 
     def interval(self, payoffs: Payoffs, upper_payoffs: Payoffs | None = None) -> Interval:
         first, second = self.guarantees

@@ -28,7 +28,12 @@ def standing_paragraph(judgement: Judgement) -> Paragraph:
     return _led([judgement], judgement.sentence)
 
 
-def headline(judgements: Sequence[Judgement]) -> str:
+def overall_verdict(findings: Findings) -> tuple[str, str]:
+    """The word for all the games, and its sentence."""
+    return _headline([game.judgement for game in findings.games]), _verdict_sentence(findings)
+
+
+def _headline(judgements: Sequence[Judgement]) -> str:
     """The verdict where backends met, and otherwise what is known of the values."""
     if (verdict := worst(each.verdict for each in judgements)) != "inconclusive":
         return verdict
@@ -43,13 +48,13 @@ def _led(judgements: Sequence[Judgement], sentence: str) -> Paragraph:
     least = max(
         (each.standing for each in judgements), key=list(_STANDINGS).index, default="no answer"
     )
-    word = headline(judgements)
+    word = _headline(judgements)
     return Paragraph(
         f"{word.capitalize()}: {sentence}", "good" if word == "finished" else _STANDINGS[least]
     )
 
 
-def verdict_sentence(findings: Findings) -> str:
+def _verdict_sentence(findings: Findings) -> str:
     games = findings.games
     if len(games) == 1:
         return games[0].judgement.sentence
@@ -101,7 +106,7 @@ def _standing(game: GameResults) -> str:
 
 
 def verdict_blocks(findings: Findings) -> list[Block]:
-    sentence = verdict_sentence(findings)
+    sentence = _verdict_sentence(findings)
     blocks: list[Block] = [_led([game.judgement for game in findings.games], sentence)]
     if findings.verdict == "inconclusive" and _is_survey(findings):
         answered = all(game.judgement.lower is not None for game in findings.games)

@@ -1,12 +1,12 @@
 """One run with all that a report needs to know of it: a line of a results file."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Self, TypedDict
 
 import msgspec
 
-from nashcheck.games.support.records import check_stamp
+from nashcheck.games.support.records import as_json, check_stamp
 from nashcheck.solvers.run.record import Finite, Run
 from nashcheck.solvers.run.settings import Settings
 
@@ -59,17 +59,9 @@ class Result:
         return (self.run.seconds["build"] or 0) + (self.run.seconds["solve"] or 0)
 
     def to_json(self) -> dict[str, Any]:
-        plain = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "run"}
-        return {
-            "format": FORMAT,
-            "format_version": VERSION,
-            "game": self.game,
-            **self.run.to_json(),
-            **plain,
-            "settings": asdict(self.settings),
-            "opening": self.opening and asdict(self.opening),
-            "study": asdict(self.study),
-        }
+        facts = as_json(self)
+        stamp = {"format": FORMAT, "format_version": VERSION}
+        return {**stamp, "game": self.game, **facts.pop("run"), **facts}
 
     @classmethod
     def from_json(cls, data: Any) -> Self:

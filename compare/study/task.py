@@ -42,9 +42,9 @@ class Task:
     def to_json(self) -> dict[str, Any]:
         return {
             "game": self.game,
-            "size": asdict(self.job.game.size),
+            "size": self.job.game.size,
             "solver": self.job.solver.name,
-            "settings": asdict(self.job.settings),
+            "settings": self.job.settings,
             "repeat": self.repeat,
         }
 

@@ -1,12 +1,12 @@
 """What `verify` finds."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
 from nashcheck.games.analysis.action_values import Loss
 from nashcheck.games.game import count_text
-from nashcheck.games.support.numbers import fraction_text
+from nashcheck.games.support.records import as_json
 
 from ..document.digits import gap_text, interval_text, short_fraction
 from ..document.model import Block, Bullets, Paragraph, Table, Tone
@@ -82,4 +82,4 @@ class Verification:
         return html_of([*blocks, *map(Paragraph, self.notes)])
 
     def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "exact": None if self.exact is None else fraction_text(self.exact)}
+        return as_json(self)

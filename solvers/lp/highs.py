@@ -34,9 +34,8 @@ def _loaded(program: Program) -> Any:
 
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
-    highs.setOptionValue(
-        "threads", 1
-    )  # our methods are serial, and it would count the host's cores
+    # Our methods are serial, and it would count the host's cores.
+    highs.setOptionValue("threads", 1)
     highs.setOptionValue("small_matrix_value", 1e-12)
     highs.setOptionValue("primal_feasibility_tolerance", 1e-9)
     highs.setOptionValue("dual_feasibility_tolerance", 1e-9)

@@ -56,6 +56,24 @@ def program_solver(backend: str) -> ProgramSolver:
     return BACKENDS[backend].load().solve_program
 
 
+class AnyLp:
+    """Hands an LP to the first of these backends that is installed and solves it."""
+
+    def __init__(self, *backends: str) -> None:
+        self._backends = backends
+        self.name = backends[0]  # the one that served last
+
+    def __call__(self, program: Program, clock: Clock) -> Optimum:
+        failures: list[Exception] = []
+        for name in self._backends:
+            try:
+                self.name = name
+                return program_solver(name)(program, clock)
+            except (LpError, ImportError) as failure:
+                failures.append(failure)
+        raise next((each for each in failures if isinstance(each, LpError)), failures[0])
+
+
 def payoff_unit(form: SequenceForm) -> float:
     """LP tolerances are absolute, so the payoffs are given in units of the largest entry."""
     return float(np.abs(form.A.data).max(initial=0)) or 1.0

@@ -16,7 +16,7 @@ from nashcheck.games.errors import TooLargeError
 from nashcheck.games.game import count_text
 
 from ..interface import GaveUp
-from ..lp.program import MAX_ROWS, LpError, Program, payoff_unit, program_solver
+from ..lp.program import MAX_ROWS, AnyLp, LpError, Program, payoff_unit
 from ..run.clock import Clock
 from .trembling import TREMBLE
 
@@ -27,13 +27,11 @@ _BACKENDS = ("highs", "glop")
 def best_safe_plan(view: RestrictedGame, floor: float, clock: Clock) -> np.ndarray:
     if (rows := 2 * view.other.sequence_count + len(view.own.parent)) > MAX_ROWS:
         raise TooLargeError(f"its LP has {count_text(rows)} rows; the limit is {MAX_ROWS:,}")
-    program, failures = _program(view, floor), []
-    for backend in _BACKENDS:
-        try:
-            return program_solver(backend)(program, clock).primal[: view.own.sequence_count]
-        except (LpError, ImportError) as error:
-            failures.append(str(error))
-    raise GaveUp(f"the LP for punishing mistakes failed: {'; '.join(failures)}")
+    try:
+        optimum = AnyLp(*_BACKENDS)(_program(view, floor), clock)
+    except (LpError, ImportError) as error:
+        raise GaveUp(f"the LP for punishing mistakes failed: {error}") from None
+    return optimum.primal[: view.own.sequence_count]
 
 
 def _program(view: RestrictedGame, floor: float) -> Program:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from gmpy2 import mpq
 
-from nashcheck.games.errors import InputError
+from nashcheck.games.strategy import checked_player
 from nashcheck.games.support.arrays import runs
 from nashcheck.games.support.numbers import to_fraction
 
@@ -35,7 +35,7 @@ def ranges(
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Range]:
     """The proved range of every move at the infosets where the player has not moved before."""
-    face = _OptimalPlans(problem, player)
+    face = _OptimalPlans(problem, checked_player(player))
     moves = face.openings
     # One LP settles all the moves that no equilibrium plays.
     while (unplayed := moves[face.greatest == 0]).size and face.most(unplayed) > 0:
@@ -58,8 +58,6 @@ class _OptimalPlans:
     """Optimises over one player's optimal plans, and keeps the extremes that it has seen."""
 
     def __init__(self, problem: Problem, player: int) -> None:
-        if player not in (0, 1):
-            raise InputError(f"the player must be 0 or 1, not {player!r}")
         form = checked_form(problem)
         self._program = program = GameProgram(form.players, form.exact_entries, player)
         first = np.flatnonzero(program.own.parent == 0)

@@ -14,7 +14,6 @@ from nashcheck.games.definition import CHANCE
 from nashcheck.games.public.subtrees import one_sided_tree, with_descendants
 from nashcheck.games.sequence_form import PublicSequenceForm, Treeplex
 from nashcheck.games.strategy import Strategy
-from nashcheck.games.support.arrays import offsets
 
 from ..interface import check_time
 from ..run.clock import Clock
@@ -153,19 +152,10 @@ def _cfr(
 
 
 def _add_regrets(
-    treeplex: Treeplex,
-    regrets: np.ndarray,
-    values: np.ndarray,
-    played: np.ndarray,
-    intended: np.ndarray,
+    own: Treeplex, regrets: np.ndarray, gains: np.ndarray, played: np.ndarray, intended: np.ndarray
 ) -> None:
-    for infosets, sequences in reversed(treeplex.levels):
-        widths, options = treeplex.widths[infosets], values[sequences]
-        starts = offsets(widths)[:-1]
-        expected = np.add.reduceat(options * played[sequences], starts)
-        np.add.at(values, treeplex.parent[infosets], expected)
-    meant = treeplex.over_infoset(np.add, values * intended)
-    regrets[1:] = np.maximum(regrets + values - meant, 0)[1:]
+    """Later moves are valued as `played`, with any trembling; the regret is for the `intended`."""
+    regrets[1:] = np.maximum(regrets + own.regrets(intended, own.values(played, gains)), 0)[1:]
 
 
 def _safe_blends(

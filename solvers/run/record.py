@@ -1,8 +1,9 @@
 """The figures of one solver's run on one game."""
 
+import re
 import sys
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import zip_longest
 from typing import Annotated, Any, Final, Literal, NamedTuple, Self
@@ -13,9 +14,9 @@ from nashcheck.games.referee import Bounds
 from nashcheck.games.support.numbers import (
     checked_number,
     fraction_from_text,
-    fraction_text,
     number_text,
 )
+from nashcheck.games.support.records import as_json
 
 # A stored number: neither infinite nor NaN.
 Finite = Annotated[float, msgspec.Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
@@ -28,6 +29,10 @@ MEMORY_LIMIT = "memory limit"
 ITERATION_LIMIT = "iteration limit"
 INTERRUPTED = "interrupted"
 PRECISION = "precision"
+STILL_RUNNING = "still running"  # the reason that a checkpoint gives
+
+# Before a run recorded its `backend`, only the note of `auto` told it.
+_BACKEND_IN_NOTE = re.compile(r"by (?:cfr, then )?(\w+)")
 
 
 class Point(NamedTuple):
@@ -94,6 +99,11 @@ class Run:
     budget: int | None = None  # the iterations to spend, where the run had no target
     seed: int | None = None
     source: str | None = None  # the solver as it was written, where `solver` is a label
+    backend: str | None = None  # the one that gave the answer, where `auto` chose it
+
+    @property
+    def total_seconds(self) -> float:
+        return sum(seconds or 0 for seconds in self.seconds.values())
 
     def points(self) -> list[tuple[int | None, float, float]]:
         """The iteration, the seconds and the gap of each measured answer."""
@@ -133,14 +143,7 @@ class Run:
         return replace(self, **{name: getattr(bounds, name) for name in figures})
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            **{each.name: getattr(self, each.name) for each in fields(self)},
-            "exact": None if self.exact is None else fraction_text(self.exact),
-            "seconds": dict(self.seconds),
-            "failed_claims": [asdict(claim) for claim in self.failed_claims],
-            "curve": [list(point) for point in self.curve],
-            "curve_iterations": list(self.curve_iterations),
-        }
+        return as_json(self)
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
@@ -151,6 +154,9 @@ class Run:
             raise ValueError("it lacks its value, a bound or its gap")
         if not run.seconds.keys() >= set(PHASES):
             raise ValueError(f"its seconds must cover {', '.join(PHASES)}")
+        if "backend" not in data and (run.source or run.solver).partition(":")[0].strip() == "auto":
+            noted = _BACKEND_IN_NOTE.match(run.note or "")
+            run = replace(run, backend=noted[1] if noted else None)
         if "curve_iterations" not in data:  # as first released
             last_gap = run.curve[-1].upper - run.curve[-1].lower if run.curve else None
             return replace(run, curve_iterations=(None,) * len(run.curve), last_gap=last_gap)

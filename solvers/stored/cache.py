@@ -15,7 +15,7 @@ from nashcheck.games.errors import InputError
 from nashcheck.games.formats.packing import pack_strategy, unpack_strategy
 from nashcheck.games.game import Game
 
-from ..run.record import TIME_LIMIT
+from ..run.record import STILL_RUNNING, TIME_LIMIT
 from ..run.settings import Settings
 from .solution import Solution, load_solution
 
@@ -83,6 +83,5 @@ def is_good_enough(solution: Solution, settings: Settings) -> bool:
     """Whether it meets the target, or has already had about as much time as the settings allow."""
     if solution.gap is not None and solution.gap <= settings.gap:
         return True
-    spent = sum(seconds or 0 for seconds in solution.run.seconds.values())
     enough = _MOST_OF_THE_TIME * (settings.time_limit or float("inf"))
-    return solution.reason in (TIME_LIMIT, "still running") and spent >= enough
+    return solution.reason in (TIME_LIMIT, STILL_RUNNING) and solution.run.total_seconds >= enough

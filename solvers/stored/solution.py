@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from nashcheck.games.errors import InputError, PolicyError
+from nashcheck.games.errors import PolicyError
 from nashcheck.games.game import Game
 from nashcheck.games.referee import measure
-from nashcheck.games.strategy import Mix, Profile
+from nashcheck.games.strategy import Mix, Profile, checked_player
 from nashcheck.games.support.files import PathLike
 
 from ..run.record import Run, Status
@@ -68,9 +68,7 @@ class Solution:
 
     def policy(self, player: int, infoset: str) -> Mix:
         """The probability of each action at one of the player's infosets."""
-        if player not in (0, 1):
-            raise InputError(f"the player must be 0 or 1, not {player!r}")
-        return self.strategies[player].mix(str(infoset))
+        return self.strategies[checked_player(player)].mix(str(infoset))
 
     def measured(self) -> "Solution":
         """This solution with the referee's figures, in place of any that a file stated."""

@@ -2,6 +2,9 @@ import re
 
 import pytest
 
+from nashcheck.compare import compare
+from nashcheck.compare.benchmark.running import Benchmark
+
 NARROW = "holdem:board=Ks9d5h2c2d,pot=200,stack=300,oop=AA,QQ,76s,ip=KK,JJ,AQs"
 WIDE = "holdem:board=Ks9d5h2c7d,pot=200,stack=200"
 
@@ -12,6 +15,13 @@ def test_a_wide_spot_is_solved_to_a_share_of_the_pot(cli):
     assert (outcome.code, "0.1% of the pot" in outcome.err) == (0, True)
     assert float(gap) <= 0.2
     assert float(share) == pytest.approx(float(gap) / 4, rel=0.1)
+
+
+def test_compare_in_python_and_benchmark_have_that_target_too(cli, monkeypatch):
+    assert compare(WIDE, "glop").settings.gap == pytest.approx(0.2)
+    monkeypatch.setattr(Benchmark, "_command_seconds", lambda *arguments: None)
+    [game] = cli("benchmark", WIDE, "-s", "glop", "--json").json["games"]
+    assert game["settings"]["gap"] == pytest.approx(0.2)
 
 
 def test_a_gap_in_percent_is_of_the_pot(cli, tmp_path):

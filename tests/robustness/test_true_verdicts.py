@@ -11,6 +11,7 @@ from nashcheck.compare.verdict import judge
 from nashcheck.compare.verifying.value import Claim
 from nashcheck.games import Decision, Terminal, load_game
 from nashcheck.solvers import Answer, Solution, load_solution, solve
+from nashcheck.solvers.run.record import Run
 
 
 def ran(solver, note=None, **figures):
@@ -29,12 +30,14 @@ def ran(solver, note=None, **figures):
     ],
 )
 def test_a_method_counts_once_under_any_name(first, second, verdict):
-    assert judge([first, second]).verdict == verdict
+    # As it was stored when only the note told the backend of `auto`.
+    stored = {key: value for key, value in second.to_json().items() if key != "backend"}
+    assert judge([first, Run.from_json(stored)]).verdict == verdict
 
 
 @pytest.mark.parametrize("name", ["kuhn", "openspiel:leduc_poker"])
 def test_auto_does_not_agree_with_the_backend_that_it_picked(name):
-    auto = solve(name).run
+    auto = replace(solve(name).run, note=None)
     assert judge([auto, replace(auto, solver="glop", note=None)]).verdict == "inconclusive"
     assert judge([auto, replace(auto, solver="cbc", note=None)]).verdict == "agree"
 

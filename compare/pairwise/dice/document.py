@@ -21,8 +21,8 @@ from .analysis import DiceAnalysis, OutcomeTable, Round
 from .search import Search
 from .wording import chance_cell, chance_text, rolls_text, spans_text, stretches_text
 
-# A longer sweep shows its first round, its last, and the first few in which something turns.
 _WHOSE_PROOF = "The proof is CP-SAT's, and nashcheck has not checked it."
+# A longer sweep shows its first round, its last, and the first few in which something turns.
 _MOST_ROUNDS = 4
 _MOST_FACES = 60
 _OUTCOMES = {1: Cell("+1", 1, tone="good"), 0: Cell("0", 0), -1: Cell("-1", -1, tone="bad")}

@@ -9,7 +9,7 @@ from typing import Any
 from nashcheck.games.dice.dice_set import DiceSet, GivenDie
 from nashcheck.games.dice.odds import odds_tables
 from nashcheck.games.errors import InputError, TooLargeError
-from nashcheck.games.support.numbers import fraction_text
+from nashcheck.games.support.records import as_json
 from nashcheck.solvers.run.settings import Settings
 
 SEARCH_TIME_LIMIT = 60.0
@@ -32,13 +32,7 @@ class Search:
     proved: bool
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "count": self.count,
-            "faces": self.faces,
-            "weakest": self.weakest and fraction_text(self.weakest),
-            "bound": fraction_text(self.bound),
-            "proved": self.proved,
-        }
+        return as_json({key: fact for key, fact in vars(self).items() if key != "dice"})
 
 
 def search_dice(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -28,9 +27,6 @@ class CrossCheck:
     # What the lottery is sure of, against any entry. The game's value is 0.
     guarantee: float
     runs: tuple[Run, ...]
-
-    def to_json(self) -> dict[str, Any]:
-        return {**vars(self), "runs": [run.to_json() for run in self.runs]}
 
 
 def cross_check(

@@ -1,7 +1,7 @@
 """`rank`: all that is found about one contest."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from nashcheck.games.errors import InputError
 from nashcheck.games.support.files import PathLike
 from nashcheck.games.support.numbers import fraction_text
+from nashcheck.games.support.records import as_json
 from nashcheck.games.tables.sheet import Columns, DecimalMark, Labels, TableOptions
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import Settings
@@ -53,13 +54,10 @@ class Ranking:
 
     def to_json(self) -> dict[str, Any]:
         contest = self.contest
-        margins = [
-            [
-                fraction_text(m) if met or a == b else None
-                for b, (m, met) in enumerate(zip(*rows, strict=True))
-            ]
-            for a, rows in enumerate(zip(contest.margins, contest.met, strict=True))
-        ]
+        unknown = ~contest.met & ~np.eye(len(contest.names), dtype=bool)
+        margins: list[list[str | None]] = [[*map(fraction_text, row)] for row in contest.margins]
+        for a, b in np.argwhere(unknown):
+            margins[a][b] = None
         return {
             "format": JSON_FORMAT,
             "source": contest.name,
@@ -76,8 +74,8 @@ class Ranking:
             "tiers": [list(tier) for tier in self.tiers],
             "ratings": {name: float(rating) for name, rating in self.ratings.items()},
             "cyclic_share": self.cyclic_share,
-            "stability": self.stability and asdict(self.stability),
-            "check": self.check and self.check.to_json(),
+            "stability": as_json(self.stability),
+            "check": as_json(self.check),
             "notes": list(contest.notes),
         }
 
