@@ -52,9 +52,10 @@ def greatest_entropy(even: fmpq_mat, threats: fmpq_mat, inside: list[Fraction]) 
     weights = [Fraction(int(p.p), int(p.q)) for p in best.entries()]
     simple = [weight.limit_denominator(_SIMPLE) for weight in weights]
     near = all(a and abs(a - b) < 1e-8 for a, b in zip(simple, weights, strict=True))
-    if near := near and sum(simple) == 1 and face.holds(column := _column(simple)):
-        best, weights = column, simple
-    return Spread(weights, max(float(bound - _entropy(best)), 0.0), near)
+    is_simple = near and sum(simple) == 1 and face.holds(_column(simple))
+    if is_simple:
+        best, weights = _column(simple), simple
+    return Spread(weights, max(float(bound - _entropy(best)), 0.0), is_simple)
 
 
 class _Face:

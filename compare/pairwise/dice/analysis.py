@@ -67,8 +67,9 @@ class Round:
         self._positions = {name: position for position, name in enumerate(names)}
 
     def odds(self, a: str, b: str) -> Odds:
-        for name in {a, b} - self._positions.keys():
-            raise InputError(unknown("die", name, self.names))
+        for name in (a, b):
+            if name not in self._positions:
+                raise InputError(unknown("die", name, self.names))
         return self.table[self._positions[a]][self._positions[b]]
 
     def winner(self, a: str, b: str) -> str | None:

@@ -66,10 +66,10 @@ def read_ballots(layout: Layout, forced: bool) -> Contest | None:
     ranked = [c for c in used if c in found.get("rank", []) + found.get("count", [])]
     ranked = [column for column in ranked if column not in numeric]
     columns = [c for c in used if c not in counts + found.get("voter", [])]
-    fit = [bool(_RANK.fullmatch(text)) for c in columns for text in layout.column(c) if text]
-    if headed and not ranked and columns[1:] and 4 * sum(fit) > 3 * len(fit):
+    if headed and not ranked and _hold_ranks(layout, columns):
         layout.keep(counts + columns)
         return _contest(layout, _ranks(layout, columns, counts), "as ranks with 1 for the best")
+    # Whether something says outright that these are ballots.
     marked = forced or ranked or any(_ABOVE.search(t) for c in used for t in layout.column(c))
     if not (marked or counts) and used[1:] and (headed or not layout.column(used[0])[0]):
         return None
@@ -81,12 +81,20 @@ def read_ballots(layout: Layout, forced: bool) -> Contest | None:
         counts, columns = numeric, [column for column in used if column not in numeric]
     layout.keep(counts + columns)
     ballots = _written(layout, columns, counts)
-    first, *rest = named = [[name for group in b for name in group] for _, b, _ in ballots]
+    named = [[name for group in ballot for name in group] for _, ballot, _ in ballots]
+    if not forced and max(map(len, named)) < 2:
+        return None
     # Words that no other row has are titles that are not known, and figures are no names.
-    titles = not headed and columns[1:] and all(map(set(first).isdisjoint, rest))
+    titles = not headed and len(columns) > 1 and all(map(set(named[0]).isdisjoint, named[1:]))
     figures = any(re.fullmatch(r"[\W\d]+", name) for names in named for name in names)
-    unlike = (max(map(len, named)) < 2 and not forced) or (not marked and (figures or titles))
-    return None if unlike else _contest(layout, ballots, "one in each row")
+    if not marked and (figures or titles):
+        return None
+    return _contest(layout, ballots, "one in each row")
+
+
+def _hold_ranks(layout: Layout, columns: list[int]) -> bool:
+    fit = [bool(_RANK.fullmatch(text)) for c in columns for text in layout.column(c) if text]
+    return len(columns) > 1 and 4 * sum(fit) > 3 * len(fit)
 
 
 def _contest(layout: Layout, ballots: Ballots, form: str) -> Contest:
@@ -112,9 +120,9 @@ def _ranks(layout: Layout, columns: list[int], counts: list[int]) -> Ballots:
     for r in layout.rows:
         found = {c: _RANK.fullmatch(sheet.rows[r][c]) for c in columns if sheet.rows[r][c]}
         ranks = {c: int(rank[1]) if rank else sheet.number(r, c) for c, rank in found.items()}
-        for c in (c for c in ranks if not 1 <= ranks[c] <= len(columns)):
+        if wrong := [c for c in ranks if not 1 <= ranks[c] <= len(columns)]:
             fault = f"a ballot needs a rank from 1 to {len(columns)}. Else give --kind."
-            raise sheet.fault(fault, r, c)
+            raise sheet.fault(fault, r, wrong[0])
         groups = groupby(sorted(ranks, key=ranks.__getitem__), key=ranks.__getitem__)
         ballot = tuple(tuple(names[c] for c in group) for _, group in groups)
         ballots.append((sheet.place(r), ballot, _voters_at(sheet, r, *counts) if counts else 1))
@@ -134,17 +142,25 @@ def _written(layout: Layout, columns: list[int], counts: list[int]) -> Ballots:
         joint = " " if sheet.delimiter == " " else ", " if any(map(_ABOVE.search, parts)) else " > "
         line = ASIDE.sub("", joint.join(parts))
         lines.append((line, _voters_at(sheet, r, *counts)) if counts else _counted(line))
-    rankings = {ranking for ranking, _ in lines}
-    # Each letter is an entry, unless they spell words, which use more letters than any one has.
-    text = "".join(rankings)
-    lower = text.islower() and len(set(text)) == max(map(len, rankings))
-    mark = r"(?<=.)(?=.)" if text.isalpha() and (text.isupper() or lower) else r"\s+"
-    mark = "[>\u227b]+" if _ABOVE.search(text) else "[,;]" if re.search("[,;]", text) else mark
+    between = _between_places({ranking for ranking, _ in lines})
     for row, (ranking, count) in zip(layout.rows, lines, strict=True):
-        ballots.append((sheet.place(row), ballot := _ballot(re.split(mark, ranking)), count))
+        ballot = _ballot(re.split(between, ranking))
+        ballots.append((sheet.place(row), ballot, count))
         if not all(name and "," not in name[-1] for group in ballot for name in group):
             raise sheet.fault(f"a name is missing in {quoted(ranking)}", row)
     return ballots
+
+
+def _between_places(rankings: set[str]) -> str:
+    """The pattern that parts one place from the next, in all of these rankings."""
+    text = "".join(rankings)
+    if _ABOVE.search(text):
+        return "[>\u227b]+"
+    if re.search("[,;]", text):
+        return "[,;]"
+    # Each letter is an entry, unless they spell words, which use more letters than any one has.
+    small_letters = text.islower() and len(set(text)) == max(map(len, rankings))
+    return r"(?<=.)(?=.)" if text.isalpha() and (text.isupper() or small_letters) else r"\s+"
 
 
 def _counted(line: str) -> tuple[str, Exact]:

@@ -23,14 +23,18 @@ _LABEL_COLUMNS = 5  # in which names, numbers or codes are looked for
 
 def heads_crosstable(sheet: Sheet, row: int) -> bool:
     """Whether a row names or numbers the rows below it."""
-    titles, below = sheet.rows[row], range(row + 1, len(sheet.rows))
-    columns = _in_order(dict(enumerate(titles)))
-    numbered = 1 < len(columns) <= len(below) and not sheet.unindented(row)[0].isdecimal()
+    below = range(row + 1, len(sheet.rows))
+    return _numbers_rows(sheet, row, below) or _key_column(sheet, row, below) is not None
+
+
+def _numbers_rows(sheet: Sheet, row: int, below: range) -> bool:
+    columns = _in_order(dict(enumerate(sheet.rows[row])))
+    if not 1 < len(columns) <= len(below) or sheet.unindented(row)[0].isdecimal():
+        return False
     # Under a row of names, 1, 2, 3 are a ballot's ranks. With no diagonal, 2, 1 is a score.
-    ranks = row and all(sheet.rows[row - 1][column] for column in columns)
-    score = numbered and len(columns) == 2 and not BLANK.fullmatch(sheet.rows[row + 1][columns[0]])
-    numbered = numbered and not (ranks or score) and _are_results(sheet, below, columns)
-    return numbered or _key_column(sheet, row, below) is not None
+    ranks = row > 0 and all(sheet.rows[row - 1][column] for column in columns)
+    score = len(columns) == 2 and not BLANK.fullmatch(sheet.rows[row + 1][columns[0]])
+    return not (ranks or score) and _are_results(sheet, below, columns)
 
 
 def _in_order(titles: dict[int, str]) -> list[int]:
@@ -81,39 +85,52 @@ def find_crosstable(layout: Layout, forced: bool) -> PairTable | None:
 
 
 def _labelled(layout: Layout, header: int, key: int | None) -> PairTable | None:
+    """A table with names down its side. `key` is the column whose cells the header repeats."""
     sheet, cells, side = layout.sheet, layout.sheet.rows, layout.labels or 0
-    row_of = {name_key(cells[r][side if key is None else key]): r for r in layout.rows}
+    keyed = {name_key(cells[r][side if key is None else key]): r for r in layout.rows}
     titles = {c: name_key(layout.title(c)) for c in layout.columns if c > side and c != key}
-    own = {c: row_of[t] for c, t in titles.items() if t in row_of and t not in ("", "total")}
+    # The row of the same entry, for each column in which that is known so far.
+    row_of = {c: keyed[t] for c, t in titles.items() if t in keyed and t not in ("", "total")}
     summing = {r for r in layout.rows if _SUMMARY.fullmatch(heading(cells[r][side]))}
-    rows = [r for r in layout.rows if r in own.values() or r not in summing]
-    right = [c for c in titles if c in own or _are_results(sheet, layout.rows, [c])]
+    rows = [r for r in layout.rows if r in row_of.values() or r not in summing]
+    columns = [c for c in titles if c in row_of or _are_results(sheet, layout.rows, [c])]
     if len(numbered := _in_order(titles)) == len(rows):
-        right = numbered
-    elif len(right) > len(rows):
-        right = [c for c in right if c in own or not _SUMMARY.fullmatch(heading(titles[c]))]
-    # A column whose title is short for a name shows whose it is where the entry meets itself.
-    for column in set(right) - own.keys():
-        even = [r for r in rows if _EVEN.fullmatch(cells[r][column])]
-        letters = "".join(f"[^{letter}]*+{letter}" for letter in re.findall(r"\w", titles[column]))
-        found = [r for r in even if letters and re.match(letters, name_key(cells[r][side]))]
-        if len(found) != 1 and key is None:
-            found = [r for r in even if BLANK.fullmatch(cells[r][column])]
-        own |= {column: found[0]} if len(found) == 1 else {}
-    if key is None and len({*own.values()}) < len(rows) and right == numbered:
-        own = dict(zip(right, rows, strict=False))
-    if key is None and not len(rows) == len(right) == len(own):
+        columns = numbered
+    elif len(columns) > len(rows):
+        columns = [c for c in columns if c in row_of or not _SUMMARY.fullmatch(heading(titles[c]))]
+    for column in set(columns) - row_of.keys():
+        if len(found := _own_rows(layout, column, rows, by_blank=key is None)) == 1:
+            row_of[column] = found[0]
+    if key is None and len({*row_of.values()}) < len(rows) and columns == numbered:
+        row_of = dict(zip(columns, rows, strict=False))
+    if key is None and not len(rows) == len(columns) == len(row_of):
         return None
-    names, column_of = _distinct(sheet, [(r, side) for r in rows]), {r: c for c, r in own.items()}
-    for column in (c for c in right if c not in column_of.values()):
-        fault = "is repeated" if column in own else "has no row"
-        raise sheet.fault(f"the column {quoted(layout.title(column))} {fault}", header, column)
-    for row in (r for r in rows if r not in column_of):
-        raise sheet.fault(f"the row {quoted(cells[row][side])} has no column", row, side)
+    names = _distinct(sheet, [(row, side) for row in rows])
+    column_of = {row: column for column, row in row_of.items()}
+    for column in columns:
+        if column not in column_of.values():
+            fault = "is repeated" if column in row_of else "has no row"
+            raise sheet.fault(f"the column {quoted(layout.title(column))} {fault}", header, column)
+    for row in rows:
+        if row not in column_of:
+            raise sheet.fault(f"the row {quoted(cells[row][side])} has no column", row, side)
     for row in sorted(set(layout.rows).difference(rows)):
         layout.drop_row(row, "is no entry")
-    layout.keep(right if key is None else [key, *right])
+    layout.keep(columns if key is None else [key, *columns])
     return _square(layout, names, rows, [column_of[row] for row in rows], "on both sides")
+
+
+def _own_rows(layout: Layout, column: int, rows: list[int], by_blank: bool) -> list[int]:
+    """Where a title is short for a name, the rows in which that entry may be meeting itself."""
+    cells, side = layout.sheet.rows, layout.labels or 0
+    even = [row for row in rows if _EVEN.fullmatch(cells[row][column])]
+    # The title's letters, in their order, with any others between them.
+    letters = re.findall(r"\w", name_key(layout.title(column)))
+    spelling = "".join(f"[^{letter}]*+{letter}" for letter in letters)
+    spelt = [row for row in even if letters and re.match(spelling, name_key(cells[row][side]))]
+    if by_blank and len(spelt) != 1:
+        return [row for row in even if BLANK.fullmatch(cells[row][column])]
+    return spelt
 
 
 def _are_names(texts: list[str]) -> bool:
@@ -127,9 +144,11 @@ def _square(layout: Layout, names: list[str], rows: list, columns: list, where: 
 
 
 def _distinct(sheet: Sheet, labels: list[tuple[int, int]]) -> list[str]:
-    names, seen = [" ".join(sheet.rows[r][c].split()) for r, c in labels], {"": labels[0]}
+    names = [" ".join(sheet.rows[r][c].split()) for r, c in labels]
+    first_spot: dict[str, tuple[int, int]] = {}
     for name, spot in zip(names, labels, strict=True):
-        if not name or (first := seen.setdefault(name_key(name), spot)) != spot:
-            fault = f"{quoted(name)} is repeated from {sheet.place(*first)}" if name else "no name"
-            raise sheet.fault(fault, *spot)
+        if not name:
+            raise sheet.fault("no name", *spot)
+        if (first := first_spot.setdefault(name_key(name), spot)) != spot:
+            raise sheet.fault(f"{quoted(name)} is repeated from {sheet.place(*first)}", *spot)
     return names

@@ -2,10 +2,13 @@
 
 from nashcheck.games.support.text import quoted
 from nashcheck.games.tables.layout import Layout, heading
-from nashcheck.games.tables.numerals import is_number, values_of
+from nashcheck.games.tables.numerals import Exact, is_number, values_of
 
 from .contest import Contest, Kind, Names, contest_of_records, name_key
 from .roles import Roles, count_at, score_in, word_sign
+
+# For a result that is one number: 1, 0 or -1 as the first name won, drew or lost.
+Signs = dict[Exact | float, int]
 
 _UNPLAYED = ("", "*", "-", "na", "n/a")
 _POINTS = "the first name's points (--kind points)"
@@ -23,15 +26,19 @@ class Matches:
         numbers = {n for text in results - names for n in values_of([text]) or ()}
         if not kind and "result" in roles and heading(layout.title(roles["result"])) == "points":
             kind = "points"
-        # What a result that is one number means for the first name, in each of two readings.
+        self.signs = self._signs_of(numbers, kind, titled_winner="winner" in roles)
+
+    def _signs_of(self, numbers: set[Exact], kind: Kind | None, titled_winner: bool) -> Signs:
+        """A result that is one number is the first name's points, or the winner's number."""
         win, loss = max({1, *numbers} & {1, 2, 3}), min({0, *numbers} & {-1, 0})
-        points: dict[object, int] = {win: 1, 1 if win > 1 else (1 + loss) / 2: 0, loss: -1}
-        winners: dict[object, int] = {1: 1, 2: -1, 0: 0} if win > 1 else {0: 1, 1: -1, -1: 0}
         by_number = kind == "winners" or (win == 2 and kind != "points")
-        self.signs = winners if by_number else points
-        if (win == 2 or ("winner" in roles and 0 in numbers)) and kind not in ("points", "winners"):
+        if (win == 2 or (titled_winner and 0 in numbers)) and kind not in ("points", "winners"):
             taken, other = (_WINNERS, _POINTS) if by_number else (_POINTS, _WINNERS)
-            layout.note(f"the results are read as {taken}, and may be {other}.")
+            self.layout.note(f"the results are read as {taken}, and may be {other}.")
+        if by_number:  # The names are numbered from 1 or from 0, and the number below is a draw.
+            return {1: 1, 2: -1, 0: 0} if win > 1 else {0: 1, 1: -1, -1: 0}
+        draw = 1 if win > 1 else (win + loss) / 2
+        return {win: 1, draw: 0, loss: -1}
 
     def contest(self) -> Contest:
         sheet, layout, names = self.sheet, self.layout, Names(self.sheet.name)
@@ -75,9 +82,11 @@ class Matches:
         sheet, roles, text = self.sheet, self.roles, self._text(row, "result")
         scores = [sheet.number(row, roles[r]) for r in ("score_a", "score_b") if r in roles]
         if not scores and "result" not in roles:
-            decided = (drawn := heading(self._text(row, "draws"))) in ("", "0", "no", "false", "n")
-            if decided or drawn in ("1", "yes", "true", "y") or word_sign(drawn) == 0:
-                return int(decided)
+            # The winner stands first, unless the row is marked as a draw.
+            if (drawn := heading(self._text(row, "draws"))) in ("", "0", "no", "false", "n"):
+                return 1
+            if drawn in ("1", "yes", "true", "y") or word_sign(drawn) == 0:
+                return 0
             raise sheet.fault("a draw is yes or no. For totals, write a,b,wins,draws,losses.", row)
         if self.home_and_away:
             return {"H": 1, "D": 0, "A": -1}[text]

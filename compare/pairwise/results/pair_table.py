@@ -18,6 +18,7 @@ Pair = tuple[int, int]
 Spots = dict[Pair, Pair]
 
 _POINTS: dict[str, Exact] = {"1": 1, "w": 1, "0": 0, "l": 0} | dict.fromkeys("½=dt", Fraction(1, 2))
+_TWO_GAMES = re.compile("[0½=].|. ")
 _FLOAT_NOISE = Fraction(1, 10**6)
 _BOTH_SEATS = "If they were measured from both seats, say --average."
 
@@ -27,31 +28,43 @@ class PairTable:
         self.layout, self.sheet = layout, layout.sheet
         self.names, self.spots, self.form = names, spots, form
         check_size(self.sheet.name, len(names))
-        cells, is_blank = self.sheet.rows, cache(BLANK.fullmatch)
-        texts = {p: cells[r][c] for p, (r, c) in spots.items() if not is_blank(cells[r][c])}
-        firsts = {texts[pair]: spots[pair] for pair in reversed(texts)}
-        games = all(map(GAMES.fullmatch, firsts)) and any(re.match("[0½=].|. ", t) for t in firsts)
-        read = {text: self._numbers(text, firsts[text], games) for text in reversed(firsts)}
-        self.diagonal = {a: read[text][0] for (a, b), text in texts.items() if a == b}
-        self.values = {(a, b): read[text][0] for (a, b), text in texts.items() if a != b}
+        numbers = self._read()
+        self.diagonal = {a: cell[0] for (a, b), cell in numbers.items() if a == b}
+        self.values = {(a, b): cell[0] for (a, b), cell in numbers.items() if a != b}
         if not self.values:
             raise FormatError(f"{self.sheet.name} has names and no results")
-        # The second number of a cell such as 3-1, and the pairs whose mirror does not tell of it.
-        self.lost = {pair: read[texts[pair]][1] for pair in self.values if read[texts[pair]][1:]}
+        # The second number of a cell such as 3-1.
+        self.lost = {pair: numbers[pair][1] for pair in self.values if len(numbers[pair]) > 1}
+        # The pairs whose mirror cell does not give that number as its first.
         differing = (p for p, n in self.lost.items() if self.values.get(p[::-1], n) != n)
         self.differing = sorted({min(pair, pair[::-1]) for pair in differing})
-        mirrored = (p for p in self.values if p[0] < p[1] and p[::-1] in self.values)
-        self.sums = {pair: self.values[pair] + self.values[pair[::-1]] for pair in mirrored}
+        # For each pair that has both its cells, their sum.
+        mirrored = ((a, b) for a, b in self.values if a < b and (b, a) in self.values)
+        self.sums = {(a, b): self.values[a, b] + self.values[b, a] for a, b in mirrored}
         self.largest = max(max(n, -n) for n in {*self.values.values(), *self.lost.values()})
         self.denominators = {value.denominator for value in self.values.values()}
         # Rates are shares of this.
         tens = 2 * sum(8 <= total <= 12 for total in self.sums.values()) >= len(self.sums)
         self.whole = 1 if self.largest <= 2 else 10 if tens and self.largest <= 10 else 100
 
+    def _read(self) -> dict[Pair, list[Exact]]:
+        """The one or two numbers of each cell that is not blank. Each text is read only once."""
+        cells, is_blank = self.sheet.rows, cache(BLANK.fullmatch)
+        texts = {p: cells[r][c] for p, (r, c) in self.spots.items() if not is_blank(cells[r][c])}
+        first_spot: dict[str, Pair] = {}
+        for pair, text in texts.items():
+            first_spot.setdefault(text, self.spots[pair])
+        # 10 and 11 are numbers, unless a cell such as 01 or 1 ½ shows that they are two games.
+        games = all(map(GAMES.fullmatch, first_spot)) and any(map(_TWO_GAMES.match, first_spot))
+        # A fault names the first cell that cannot be read.
+        read = {text: self._numbers(text, spot, games) for text, spot in first_spot.items()}
+        return {pair: read[text] for pair, text in texts.items()}
+
     def _numbers(self, text: str, spot: Pair, games: bool) -> list[Exact]:
         if GAMES.fullmatch(text) and (text.isalpha() or (text == "=" and not games)):
             return [_POINTS[text[0].lower()]]
-        if points := games and [_POINTS[game] for game in text.replace(" ", "")]:
+        if games:
+            points = [_POINTS[game] for game in text.replace(" ", "")]
             return [sum(points), len(points) - sum(points)]
         return score_in(text) or [self.sheet.number(*spot)]
 
@@ -69,9 +82,11 @@ class PairTable:
             records = self._counts(average) if kind == "counts" else self._matches()
             return contest_of_records(name, kind, names, records, self.layout.summary(what))
         margins = self._margins(average) if kind == "margins" else self._rates(average, bool(told))
-        grid, met = [[Fraction(0)] * len(names) for _ in names], np.zeros([len(names)] * 2, bool)
+        grid = [[Fraction(0)] * len(names) for _ in names]
+        met = np.zeros((len(names), len(names)), dtype=bool)
         for (a, b), margin in margins.items():
-            grid[a][b], grid[b][a], met[a, b], met[b, a] = margin, -margin, True, True
+            grid[a][b], grid[b][a] = margin, -margin
+            met[a, b] = met[b, a] = True
         chances = kind == "rates" or self.largest <= 1
         return Contest(name, kind, names, grid, met, chances, None, self.layout.summary(what))
 
@@ -116,13 +131,14 @@ class PairTable:
         for pair, value in values.items():
             if not 0 <= value <= whole or value + self.lost.get(pair, whole - value) != whole:
                 raise self._fault(pair, f"a win rate lies from 0 to {whole}. Else give --kind.")
-        for pair in (pair for pair, total in sums.items() if total > whole + rounding):
-            raise self._contradiction(pair, f"add to more than {whole}.")
+        if over := [pair for pair, total in sums.items() if total > whole + rounding]:
+            raise self._contradiction(over[0], f"add to more than {whole}.")
         if short := [pair for pair, total in sums.items() if 0 < total < whole - rounding]:
             if not draws and 2 * len(short) <= len(sums):
                 fault = f"add to less than {whole}. If the rest are draws, say --kind rates."
                 raise self._contradiction(short[0], fault)
             self.layout.note(f"where two rates add to less than {whole}, the rest are draws.")
+        # A missing cell has the rest of its mirror. Two zeros are a pair that never met.
         mirrors = {pair: values.get(pair[::-1], whole - value) for pair, value in values.items()}
         return {p: Fraction(v - mirrors[p], whole) for p, v in values.items() if v or mirrors[p]}
 
@@ -134,8 +150,8 @@ class PairTable:
         return {(a, b): Fraction(v - leads.get((b, a), -v), 2) for (a, b), v in leads.items()}
 
     def _counts(self, average: bool) -> list[Record]:
-        for pair in (p for p, count in self.values.items() if count < 0 or count.denominator > 2):
-            raise self._fault(pair, "this is no count of wins. For other numbers, give --kind.")
+        if odd := [pair for pair, wins in self.values.items() if wins < 0 or wins.denominator > 2]:
+            raise self._fault(odd[0], "this is no count of wins. For other numbers, give --kind.")
         if self.differing and not average:
             fault = "tell different results. If each is one match's score, say --kind matches."
             raise self._contradiction(self.differing[0], fault)

@@ -157,14 +157,14 @@ def _by_cells(layout: Layout, kind: Kind | None) -> str:
     # First names that no other row has may be titles.
     head = [column[0] for column in texts]
     apart = len(layout.rows) > 2 and all(set(head[:2]).isdisjoint(column[1:]) for column in texts)
-    sides = len(titled(head[:2], {side: _TITLES[side] for side in "ab"})) == 2 and head[0][1:]
-    ballots = any(">" in "".join(c) for c in texts) or (shape == "aaa" and not _says_who_won(texts))
-    if not told and ((apart and sides) or ballots or any(map(score_in, texts[1]))):
+    if not told and ((apart and _are_sides(head[:2])) or _are_no_pairs(texts, shape)):
         return ""
     if roles == "a b count" and kind != "counts":
-        if set(values_of(set(texts[2]) - {""}) or [2]) <= {-1, 0, 0.5, 1}:
+        numbers = set(texts[2]) - {""}
+        if (values := values_of(numbers)) and set(values) <= {-1, 0, 0.5, 1}:
             return "a b result"
-        if layout.header is not None or any(re.match(r"\W|0[.,]|.*%", t) for t in set(texts[2])):
+        # A sign, a decimal below 1 or a percentage is no count.
+        if layout.header is not None or any(re.match(r"\W|0[.,]|.*%", text) for text in numbers):
             ways = sheet.option("kind", "rates", "margins", "counts", "points")
             raise sheet.fault(f"say what the numbers are, with {ways}.", top)
     if shape == "aa999" and not chosen:
@@ -177,6 +177,18 @@ def _by_cells(layout: Layout, kind: Kind | None) -> str:
             doubt = "is read as a match. If it is a header, give --columns."
             layout.notes.append(f"{sheet.place(top)} {doubt}")
     return roles
+
+
+def _are_sides(titles: list[str]) -> bool:
+    """Such as home,away. A and B alone are more likely two entries."""
+    found = titled(titles, {side: _TITLES[side] for side in "ab"})
+    return len(found) == 2 and len(titles[0]) > 1
+
+
+def _are_no_pairs(texts: list[list[str]], shape: str) -> bool:
+    """Whether the columns hold ballots, or scores in the place of the second name."""
+    ballots = any(">" in "".join(c) for c in texts) or (shape == "aaa" and not _says_who_won(texts))
+    return ballots or any(map(score_in, texts[1]))
 
 
 def _says_who_won(texts: list[list[str]]) -> bool:

@@ -112,13 +112,17 @@ def _listed(layout: Layout, roles: Roles) -> PairTable:
 
 def _sheet_of_pgn(text: str, name: str, options: TableOptions) -> Sheet:
     """A row for each game, from its tags. Comments in braces are passed over."""
-    rows, line, start = [(1, titles := ["White", "Black", "Result"])], 1, 0
-    for game in (m for m in re.finditer(rf"\{{[^{{}}]*\}}|(?:{_PGN_TAG})+", text) if m[1]):
+    titles = ["White", "Black", "Result"]
+    rows, line, start = [(1, titles)], 1, 0
+    for game in re.finditer(rf"\{{[^{{}}]*\}}|(?:{_PGN_TAG})+", text):
+        if game[0].startswith("{"):
+            continue
         line, start = line + text.count("\n", start, game.start()), game.start()
         tags = sorted((titles.index(k), v) for k, v in re.findall(_PGN_TAG, game[0]) if k in titles)
-        rows.append((line, [re.sub(r"\\(.)", r"\1", value) for _, value in tags]))
-        if [at for at, _ in tags] != [0, 1, 2] or "?" in rows[-1][1]:
+        cells = [re.sub(r"\\(.)", r"\1", value) for _, value in tags]
+        if [at for at, _ in tags] != [0, 1, 2] or "?" in cells:
             raise FormatError(f"{name}, line {line}: a game needs its White, Black and Result")
+        rows.append((line, cells))
     return sheets.sheet_of_rows(rows, name, options, ",")
 
 
