@@ -15,7 +15,7 @@ from nashcheck.solvers.stored.solution_file import is_solution_file
 
 from .comparison import JSON_FORMAT, Comparison
 from .curves.pictures import FigureOptions
-from .document.model import Paragraph, write_document
+from .document.model import Paragraph, refuse_overwriting, write_document
 from .report.changes import Change, changes_blocks, find_changes
 from .report.results_page import results_document
 from .report.solution_page import findings_of, solution_document
@@ -62,20 +62,20 @@ def write_reports(
     path: str,
     outputs: Sequence[str],
     against: str | None,
-    options: FigureOptions | None = None,
-    curves: str | None = None,
+    options: FigureOptions,
+    curves: str | None,
 ) -> Report:
     """With no `outputs` and nothing to compare `against`, HTML is written beside the results."""
     stored = read_stored(path)
     earlier = read_stored(against) if against else None
     old = earlier.findings if earlier else None
-    warnings = [*stored.warnings, *(f"{against}: {w}" for w in (earlier or stored).warnings if old)]
+    warnings = list(stored.warnings)
+    if earlier:
+        warnings += [f"{against}: {warning}" for warning in earlier.warnings]
     if not (outputs or against or curves):
         outputs = [str(Path(path).with_suffix(".html"))]
     written = [*outputs, *filter(None, [curves])]
-    for output in written:
-        if Path(output).resolve() in [Path(each).resolve() for each in (path, against) if each]:
-            raise InputError(f"cannot write {output}: the report is made from it")
+    refuse_overwriting(written, [path, against])
     changes = find_changes(old, stored.findings) if old else []
     if curves:
         StoredResults(stored.findings).write_curves(curves)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from nashcheck.games.support.files import PathLike
 
+from .document import csv
 from .document.model import Cell, Document, Table, write_document
 from .results.findings import Findings
 
@@ -39,7 +40,6 @@ class ResultSet(ABC):
     def write_curves(self, path: PathLike) -> None:
         """The rows of `curves()` as CSV."""
         from .curves.convergence import curves_table
-        from .document import csv
 
         csv.write(Document("", [curves_table(self.findings())]), Path(path))
 
@@ -47,7 +47,7 @@ class ResultSet(ABC):
         """The figure that a report in PDF, SVG or PNG holds. `width` is in inches."""
         from .curves.pictures import FigureOptions, main_picture
 
-        return main_picture(self.findings(), FigureOptions(axis, width)).drawn()
+        return main_picture(self.findings(), FigureOptions(axis, width)).draw()
 
     def report(
         self, path: PathLike, *, axis: "Axis | None" = None, width: float | None = None

@@ -2,7 +2,7 @@
 
 import click
 
-from nashcheck.compare.document.model import write_document
+from nashcheck.compare.document.model import refuse_overwriting, write_document
 from nashcheck.compare.pairwise.dice.analysis import analyse_dice
 from nashcheck.compare.pairwise.dice.document import dice_document, search_paragraph
 from nashcheck.compare.pairwise.dice.search import SEARCH_TIME_LIMIT, search_dice
@@ -61,6 +61,7 @@ def command(
         raise click.UsageError("--search makes its own dice: size them with --dice and --faces")
     if not search and any(map(was_given, _OF_SEARCH)):
         raise click.UsageError("--dice, --faces, --time-limit and --seed go with --search")
+    refuse_overwriting(reports, words)
     parse_rolls(rolls)  # before a long search
     with status("working") as show:
         found = None

@@ -5,6 +5,7 @@ from typing import get_args
 
 import click
 
+from nashcheck.compare.document.model import refuse_overwriting
 from nashcheck.compare.pairwise.ranking.cross_check import SOLVERS
 from nashcheck.compare.pairwise.ranking.document import ranking_document
 from nashcheck.compare.pairwise.ranking.ranking import rank_contest
@@ -56,6 +57,7 @@ def command(
     ballots, or a PGN or PrefLib file. The games rps and dice:SET work too. The exit code is the
     cross-check's.
     """
+    refuse_overwriting(reports, [file])
     with status("reading") as show:
         read = functools.partial(load_contest, file, None, kind, options, average)
         contest = read_within(read, file, settings)

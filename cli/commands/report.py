@@ -1,19 +1,18 @@
 """`nashcheck report`"""
 
-from dataclasses import astuple
-
 import click
 
 from nashcheck.compare.curves.pictures import FigureOptions
-from nashcheck.compare.report.changes import changes_sentence, moved
+from nashcheck.compare.report.changes import changes_sentence, changes_table, moved
 from nashcheck.compare.report.verdicts import overall_verdict
 from nashcheck.compare.reporting import write_reports
 
 from ..exit_codes import HOLDS, REFUTED
 from ..options import json_option, reports_option
-from ..output import print_json, print_table, say, say_verdict, say_written, warn
+from ..output import print_json, say, say_verdict, say_written, warn
 from ..progress import status
 from ..result_files import ResultFiles, result_files_options
+from ..views.document import print_cells
 
 
 @click.command("report")
@@ -42,7 +41,7 @@ def command(results: str, files: ResultFiles, against: str | None, as_json: bool
         print_json(report.to_json())
     else:
         if changes:
-            print_table(["change", "game", "solver", "old", "new"], map(astuple, changes))
+            print_cells(changes_table(changes))
         if report.old:
             say(changes_sentence(report.old, findings, changes), "bold")
         elif not report.stored.solution:

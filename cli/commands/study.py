@@ -2,6 +2,7 @@
 
 import click
 
+from nashcheck.compare.document.model import refuse_overwriting
 from nashcheck.compare.document.text import counted
 from nashcheck.compare.report.verdicts import overall_verdict
 from nashcheck.compare.result_set import StoredResults
@@ -43,6 +44,7 @@ def command(
         warn(f"--dry-run writes nothing, so no {files.paths[0]}")
     with status("loading the games"):
         study = load_study(file)
+    refuse_overwriting(files.paths, [file, study.results])
     for reason in study.left_out:
         warn(f"left out: {reason}")
     if dry_run:

@@ -1,6 +1,7 @@
 """A report, before it has a format. Every string in it is text, and never markup."""
 
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -86,10 +87,10 @@ class Table:
 class Picture:
     """`name` names the file beside a Markdown report. The caption is also the alternative text.
 
-    A function that makes the figure is called only by the formats that show it.
+    `draw` is called only by the formats that show the picture.
     """
 
-    figure: "Figure | Callable[[], Figure]"
+    draw: "Callable[[], Figure]"
     name: str
     caption: str
 
@@ -97,10 +98,7 @@ class Picture:
     def svg(self) -> str:
         from .picture_file import picture_bytes
 
-        return picture_bytes(self.drawn(), "svg").decode()
-
-    def drawn(self) -> "Figure":
-        return self.figure() if callable(self.figure) else self.figure
+        return picture_bytes(self.draw(), "svg").decode()
 
 
 @dataclass(frozen=True)
@@ -149,6 +147,13 @@ def check_report_path(path: PathLike) -> None:
             "figure alone, in .pdf, .svg or .png"
         )
     check_writable(path)
+
+
+def refuse_overwriting(outputs: Iterable[str], sources: Iterable[PathLike | None]) -> None:
+    read = {os.path.realpath(source) for source in sources if source}
+    for output in outputs:
+        if os.path.realpath(output) in read:
+            raise InputError(f"cannot write {output}: the report is made from it")
 
 
 def write_document(document: Document, path: PathLike) -> None:

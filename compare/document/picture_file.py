@@ -27,7 +27,7 @@ def write(document: Document, path: Path) -> None:
     pictures = (block for block in document.blocks if isinstance(block, Picture))
     if (picture := document.figure or next(pictures, None)) is None:
         raise InputError(f"cannot write {path}: this report has no figure")
-    write_picture(picture.drawn(), path)
+    write_picture(picture.draw(), path)
 
 
 def write_in_folder(picture: Picture, folder: Path, kind: str, taken: set[str]) -> str:
@@ -40,7 +40,7 @@ def write_in_folder(picture: Picture, folder: Path, kind: str, taken: set[str]) 
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
-    write_picture(picture.drawn(), folder / f"{name}.{kind}")
+    write_picture(picture.draw(), folder / f"{name}.{kind}")
     return f"{name}.{kind}"
 
 

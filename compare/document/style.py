@@ -20,8 +20,8 @@ def new_figure(height: float = 3.6, width: float = WIDTH) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
-def new_axes(height: float = 3.6, width: float = WIDTH) -> tuple[Figure, Axes]:
-    figure = new_figure(height, width)
+def new_axes(height: float) -> tuple[Figure, Axes]:
+    figure = new_figure(height)
     return figure, tidy(figure.add_subplot())
 
 

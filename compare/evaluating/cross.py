@@ -14,6 +14,7 @@ from nashcheck.solvers.run.settings import Settings
 from .asking import for_search, listed, searchable
 from .budget import Budget
 from .evaluation import loaded, measured, value_bounds
+from .pages import cross_play_html
 from .seats import PolicyReader
 
 
@@ -36,8 +37,6 @@ class CrossPlay:
         return (self.values - self.values.T) / 2
 
     def _repr_html_(self) -> str:
-        from .pages import cross_play_html
-
         return cross_play_html(self)
 
 

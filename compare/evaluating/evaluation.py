@@ -21,6 +21,7 @@ from nashcheck.solvers.run.settings import Settings
 
 from .asking import can_list, for_search, listed, searchable
 from .budget import Budget
+from .pages import evaluation_html
 from .response import BestResponse, leaks_used_by, response_to
 from .seats import PolicyReader, Seats
 
@@ -76,8 +77,6 @@ class Evaluation:
         return self._responses[player]
 
     def _repr_html_(self) -> str:
-        from .pages import evaluation_html
-
         return evaluation_html(self)
 
 

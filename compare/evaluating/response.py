@@ -21,6 +21,8 @@ from nashcheck.games.support.files import PathLike
 from nashcheck.solvers import Solution
 from nashcheck.solvers.run.record import Run
 
+from .pages import response_html
+
 MOST_LEAKS = 5
 # Losses under this share of the payoffs are not worth a line.
 NOISE = 1e-10
@@ -61,8 +63,6 @@ class BestResponse:
         return to_openspiel((self.strategy, self.against))
 
     def _repr_html_(self) -> str:
-        from .pages import response_html
-
         return response_html(self.strategy)
 
     def __repr__(self) -> str:

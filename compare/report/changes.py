@@ -63,16 +63,19 @@ def changes_sentence(old: Findings, new: Findings, changes: Sequence[Change]) ->
 
 def changes_blocks(old: Findings, new: Findings, changes: Sequence[Change]) -> list[Block]:
     sentence = Paragraph(changes_sentence(old, new, changes), "bad" if moved(changes) else "good")
-    rows: list[list[Entry]] = [
-        [Cell(c.kind, tone="bad" if moved([c]) else None), c.game, c.solver, c.old, c.new]
-        for c in changes
-    ]
     caption = (
         "A value moved when no number fits both the old bounds and the new. Times are compared "
         "only between runs that were alone on the same machine."
     )
-    table = Table(["change", "game", "solver", "old", "new"], rows, caption)
-    return [Heading("Changes"), sentence, *([table] if rows else [])]
+    return [Heading("Changes"), sentence, *([changes_table(changes, caption)] if changes else [])]
+
+
+def changes_table(changes: Sequence[Change], caption: str = "") -> Table:
+    rows: list[list[Entry]] = [
+        [Cell(c.kind, tone="bad" if moved([c]) else None), c.game, c.solver, c.old, c.new]
+        for c in changes
+    ]
+    return Table(["change", "game", "solver", "old", "new"], rows, caption)
 
 
 def _versions(findings: Findings) -> dict[str, str]:

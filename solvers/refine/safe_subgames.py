@@ -14,6 +14,7 @@ from nashcheck.games.definition import CHANCE
 from nashcheck.games.public.subtrees import one_sided_tree, with_descendants
 from nashcheck.games.sequence_form import PublicSequenceForm, Treeplex
 from nashcheck.games.strategy import Strategy
+from nashcheck.games.support.arrays import along_paths
 
 from ..interface import check_time
 from ..run.clock import Clock
@@ -111,13 +112,9 @@ def _mass(view: RestrictedGame, player: int, plan: np.ndarray) -> np.ndarray:
 def _chance(view: RestrictedGame) -> np.ndarray:
     """Each node's share of public chance, as if all outcomes were equally likely."""
     tree = view.public.tree
-    share = np.ones(len(tree))
-    for level in tree.levels:
-        above = tree.parent[level]
-        share[level] = share[above] / np.where(
-            tree.kind[above] == CHANCE, tree.child_count[above], 1
-        )
-    return share
+    above = tree.parent[1:]
+    outcomes = np.where(tree.kind[above] == CHANCE, tree.child_count[above], 1)
+    return along_paths(np.multiply, tree, np.append(1.0, 1 / outcomes))
 
 
 def _after_mistake(view: RestrictedGame, opponent: np.ndarray) -> np.ndarray:

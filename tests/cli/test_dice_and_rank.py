@@ -61,3 +61,14 @@ def test_rank(cli, tmp_path):
     assert len(list(tmp_path.glob("*/*.svg"))) == 2
     alone = cli("rank", path, "--resamples", 0, "-s", "highs", "--json")
     assert (alone.code, alone.json["never_met"]) == (3, [["B", "D"], ["C", "D"]])
+
+
+@pytest.mark.parametrize(
+    ("command", "text"),
+    [("rank", "winner,loser\nA,B\n"), ("dice", "A,1,4\nB,2,3\n"), ("compare", "1,0\n0,1\n")],
+)
+def test_a_report_never_replaces_the_file_that_it_is_made_from(cli, tmp_path, command, text):
+    (source := tmp_path / "mine.csv").write_text(text)
+    refused = cli(command, source, "--report", source)
+    assert (refused.code, source.read_text()) == (2, text)
+    assert "made from it" in refused.err

@@ -20,6 +20,7 @@ from nashcheck.games.tables.numerals import Exact
 from nashcheck.games.tables.sheet import Columns, DecimalMark, Labels, TableOptions
 
 from ...comparison import JSON_FORMAT
+from ...document.model import write_document
 from ..cycles import CYCLES, Cycle, check_cycle_limit, layers, strongest_cycles
 from ..lottery import Weight, lotteries, lottery_json
 
@@ -221,7 +222,6 @@ class DiceAnalysis:
 
     def report(self, path: PathLike) -> None:
         """Write a report, in the format that the file's extension names."""
-        from ...document.model import write_document
         from .document import dice_document
 
         write_document(dice_document(self, pictures=True), path)

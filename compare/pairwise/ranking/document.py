@@ -1,6 +1,7 @@
 """A ranking as a document, for the terminal and for reports."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -135,10 +136,13 @@ def _pictures(ranking: Ranking) -> Iterator[Block]:
         cycle = next(iter(ranking.cycles), None)
         draw_beats(figure, names, links, cycle, lambda a, b: number_cell(margin[a, b]).text)
         caption = "Arrows run from winner to loser, with the margin."
-        yield Picture(figure, "beats", caption + " The strongest cycle is bold." * bool(cycle))
+        yield Picture(
+            lambda: figure, "beats", caption + " The strongest cycle is bold." * bool(cycle)
+        )
+    margins = np.array(contest.margins, dtype=float)
     order = np.ix_(*[[position[name] for name in names]] * 2)
     yield Picture(
-        margins_figure(names, np.array(contest.margins, dtype=float)[order], contest.met[order]),
+        partial(margins_figure, names, margins[order], contest.met[order]),
         "margins",
         "Margins, in the order of the ranking. Red above the diagonal is a win against the order; "
         "grey pairs never met.",

@@ -16,6 +16,7 @@ from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import Settings
 
 from ...comparison import JSON_FORMAT
+from ...document.model import write_document
 from ..cycles import CYCLES, Cycle, check_cycle_limit, layers, signs, strongest_cycles
 from ..lottery import Weight, cyclic_share, lotteries, lottery_json
 from ..results.contest import Contest, Kind
@@ -47,7 +48,6 @@ class Ranking:
 
     def report(self, path: PathLike) -> None:
         """Write a report, in the format that the file's extension names."""
-        from ...document.model import write_document
         from .document import ranking_document
 
         write_document(ranking_document(self, pictures=True), path)

@@ -144,3 +144,8 @@ def test_the_flags(cli, tmp_path):
     result = cli("rank", path, *flags, "--json")
     assert result.json["margins"][0] == ["0", "1/5"]
     assert "as win rates out of 1 among 2 entries" in result.err
+
+
+def test_the_first_cell_that_is_no_number_is_named(read):
+    with pytest.raises(InputError, match="line 2, column 3: 'oops'"):
+        read(",A,B,C,D\nA,,oops,.6,.6\nB,.4,,hm,.6\nC,.4,.4,,oops\nD,.4,.4,.4,\n")
