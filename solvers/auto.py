@@ -114,5 +114,5 @@ def _by(
     """Notes who found each answer, and returns the last."""
     for answer in answers:
         note = "; ".join(filter(None, (how.format(backend), answer.note)))
-        yield Delegated(**vars(answer) | {"note": note, "backend": backend})
+        yield replace(Delegated(**vars(answer)), note=note, backend=backend)
     return answer
