@@ -1,7 +1,9 @@
 """`nashcheck match`"""
 
 import math
+import sys
 import time
+from contextlib import redirect_stdout
 from dataclasses import replace
 
 import click
@@ -82,14 +84,17 @@ def command(
     if total_time is None:
         settings = replace(settings, time_limit=settings.time_limit or _ROUND_SECONDS)
     chosen = load_solver(solver)
-    with status("loading") as show:
+    # What a house rule prints must not get into the JSON.
+    with status("loading") as show, redirect_stdout(sys.stderr):
 
         def on_progress(text: str) -> None:
             show(f"the match: {saved.match.chance()}; {text}")
 
-        rounds = (
-            None if opener is None or other is None else load_rounds((opener, other), sides, rule)
-        )
+        rounds = None
+        if opener is not None and other is not None:
+            rounds = load_rounds(
+                (opener, other), sides, rule, settings, deadline - time.monotonic()
+            )
         with (
             Cluster(scheduler, warn) if scheduler else SideBySide(jobs or 1, on_progress) as runner,
             kept_match(rounds, save, resume, chosen.name, settings.memory_limit, show) as saved,
@@ -114,13 +119,8 @@ def command(
 def _print_rounds(match: Match) -> None:
     header = ["dice", "opener wins the round", "opener wins the match", "status"]
     rows = [
-        [
-            dice_text(d),
-            str(match.alone(d)),
-            str(match.chance(d)),
-            each.run.reason or each.run.status,
-        ]
-        for d, each in match.records.items()
+        [dice_text(d), str(match.alone(d)), str(match.chance(d)), r.run.reason or r.run.status]
+        for d, r in match.records.items()
     ]
     if not all(each.stands_alone for each in match.rounds.values()):
         for row in (header, *rows):

@@ -9,7 +9,6 @@ from nashcheck.compare.cached import UNSET_TIME_LIMIT, Source
 from nashcheck.compare.document.digits import interval_text
 from nashcheck.compare.match.checking import check_guarantees
 from nashcheck.compare.match.match_file import MatchFile, is_match_file
-from nashcheck.compare.match.rounds import dice_text
 from nashcheck.games import InputError
 from nashcheck.solvers import Solution
 from nashcheck.solvers.run.settings import Settings
@@ -88,12 +87,8 @@ def _sitting(solution: Solution, seed: int) -> Sitting:
 def _match_sitting(path: str, settings: Settings, seed: int) -> Sitting:
     saved = MatchFile(path, settings.memory_limit)
     match = saved.match
-    for dice, record in match.records.items():
-        if None in record.guarantees:
-            raise InputError(
-                f"{path} has no strategies for {dice_text(dice)} yet; go on with `nashcheck match "
-                f"--resume {path}`"
-            )
+    if any(None in record.guarantees for record in match.records.values()):
+        raise InputError(f"{path} has unsolved rounds: run `nashcheck match --resume {path}`")
     if checked := os.path.getsize(path) <= _MOST_BYTES_CHECKED:
         with status() as show:
             check_guarantees(saved, show)

@@ -48,7 +48,8 @@ class Sitting:
 
     def __init__(self, game: Game, run: Run, seed: int) -> None:
         self._game, self._run, self._seed = game, run, seed
-        self._seat, self._told = 0, 0
+        # `_strayed` says that the human made a move in this round that the strategy never makes.
+        self._seat, self._told, self._strayed = 0, 0, False
         # For each finished round, the human's seat and what they won.
         self._results: list[tuple[int, float]] = []
 
@@ -90,7 +91,7 @@ class Sitting:
 
     def _round(self, title: str, deal: str, seat: int) -> Round:
         """A round's deal does not depend on earlier rounds' play."""
-        self._seat, self._told = seat, 0
+        self._seat, self._told, self._strayed = seat, 0, False
         current = Round(self._game, random.Random(f"deal {self._seed} {deal}"))
         say()
         say(title, "bold")
@@ -99,7 +100,9 @@ class Sitting:
         while current.mover != TERMINAL:
             if current.mover == seat:
                 self._tell(current)
-                current.play(self._ask(current))
+                move = self._ask(current)
+                self._strayed |= not self._profile[seat].mix(current.infoset)[move]
+                current.play(move)
             else:
                 current.play(self._bots[current.mover].move(current.infoset))
         self._show_down(current)
@@ -244,7 +247,7 @@ class Sitting:
             right=(1, 2),
         )
         if len(shown) < len(mix):
-            say(
-                f"The other {len(mix) - len(shown)} moves are played less or are worth less.", "dim"
-            )
+            say(f"The other {len(mix) - len(shown)} moves are played less or worth less.", "dim")
+        if self._strayed:
+            say("The strategy never plays as you did, so go by the worths and not by its mix.")
         say("Worth: what you can expect against this program, if you play best afterwards.", "dim")

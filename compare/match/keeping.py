@@ -30,25 +30,22 @@ def kept_match(
     with ExitStack() as stack:
         path = save or resume or str(stack.enter_context(scratch_folder()) / "scratch.match")
         in_place = resume is not None and os.path.realpath(path) == os.path.realpath(resume)
-        if has_mark(path) and not in_place:
+        if not has_mark(path):
+            check_writable(path)
+        elif not in_place:
             raise InputError(f"{path} holds a match: go on with --resume {path}, or delete it")
-        check_writable(path)
         remove_drafts(path)
         if rounds and (resume is None or (save and in_place and not os.path.exists(path))):
             MatchFile.create(path, rounds, solver)
-        else:
-            assert resume is not None
-            _check(MatchFile(resume, memory_limit), rounds, show)
-            if not in_place:
-                with new_file(path) as copy, open(resume, "rb") as original:
-                    shutil.copyfileobj(original, copy)
-        yield MatchFile(path, memory_limit)
-
-
-def _check(saved: MatchFile, rounds: Rounds | None, show: Callable[[str], None]) -> None:
-    if rounds and _rules(rounds) != _rules(saved.match.rounds):
-        raise InputError(f"{saved.path} holds another match, the one from {saved.match.name}")
-    check_guarantees(saved, show)
+        saved = MatchFile(resume or path, memory_limit)
+        if rounds and _rules(rounds) != _rules(saved.match.rounds):
+            raise InputError(f"{resume} holds another match, the one from {saved.match.name}")
+        check_guarantees(saved, show)
+        if resume and not in_place:
+            with new_file(path) as copy, open(resume, "rb") as original:
+                shutil.copyfileobj(original, copy)
+            saved.path = path
+        yield saved
 
 
 def _rules(rounds: Rounds) -> list[object]:

@@ -103,9 +103,10 @@ class MatchFile:
             raise FormatError(f"{path} {fault}")
         with self._transaction("read") as database:
             tables = database.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL").fetchall()
-            if (_TABLES[0],) not in tables:
+            query = "SELECT json FROM header"
+            if (_TABLES[0],) not in tables or not (row := database.execute(query).fetchone()):
                 raise DamageError("it has no header")
-            data = msgspec.json.decode(database.execute("SELECT json FROM header").fetchone()[0])
+            data = msgspec.json.decode(row[0])
             check_stamp(data, FORMAT, "version", VERSION)
             if [sql for (sql,) in tables] != _TABLES:
                 raise DamageError("it has other tables")
@@ -146,8 +147,6 @@ class MatchFile:
 
     def profile(self, dice: Dice, game: PublicGame | None = None) -> tuple[Strategy, Strategy]:
         game, packed = game or self.match.rounds[dice].game, self.read(dice)[1]
-        if len(packed) < 2:
-            raise InputError(f"{self.path} has no strategies for {dice_text(dice)}")
         with self.naming_faults():
             return unpack(game, 0, packed[0]), unpack(game, 1, packed[1])
 
@@ -174,6 +173,7 @@ class MatchFile:
             closing(sqlite3.connect(address, _PATIENCE, uri=True)) as database,
             database,
         ):
+            database.text_factory = bytes.decode  # SQLite's own would not call bad text damage
             database.execute("BEGIN IMMEDIATE" if doing == "write" else "BEGIN")
             yield database
 
@@ -187,7 +187,8 @@ class MatchFile:
         except _UNREADABLE as error:
             if isinstance(error, InputError) and not isinstance(error, DamageError):
                 raise type(error)(f"{self.path}: {error}") from None
-            raise FormatError(f"{self.path} is damaged ({error})") from None
+            lacks = "it lacks " * isinstance(error, KeyError)
+            raise FormatError(f"{self.path} is damaged ({lacks}{error})") from None
 
 
 @contextmanager
@@ -203,8 +204,8 @@ def _game(stored: str | dict[str, Any]) -> Any:
 
 
 def _record(database: sqlite3.Connection, each: Round) -> Record:
-    row = database.execute("SELECT json FROM rounds WHERE dice=?", [dice_text(each.dice)])
-    stored = typed(msgspec.json.decode(row.fetchone()[0]), _Record)
+    row = database.execute("SELECT dice, json FROM rounds WHERE dice=?", [dice_text(each.dice)])
+    stored = typed(msgspec.json.decode(dict(row)[dice_text(each.dice)]), _Record)
     lists = [stored.shares or each.outcomes, *(g.payoffs for g in stored.guarantees if g)]
     if any(len(one) != len(each.outcomes) for one in lists):
         raise DamageError(f"its figures do not fit the outcomes of {dice_text(each.dice)}")

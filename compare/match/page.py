@@ -31,13 +31,9 @@ def match_document(saved: MatchFile, command: str) -> Document:
             "is exact, and an interval is proved by best responses. An empty cell cannot come up."
         ),
         _chances(match),
-        Picture(
-            partial(_chances_figure, match), "chances", "The same chances, rounded, in percent."
-        ),
+        Picture(partial(_chances_figure, match), "chances", "The same chances, rounded."),
         Heading("Openings"),
-        Paragraph(
-            "As these strategies play, which are only as good as the bounds above are narrow."
-        ),
+        Paragraph("These strategies are only as good as the bounds above are narrow."),
     ]
     solved = sorted((d for d, r in match.records.items() if None not in r.guarantees), reverse=True)
     rows = [[dice_text(dice), _usual_openings(saved, dice)] for dice in solved]
@@ -67,8 +63,10 @@ def _chances(match: Match) -> Table:
 
 def _chances_figure(match: Match) -> Figure:
     rows, columns = (max(each) for each in _counts(match))
-    figure = new_figure(height=1 + 0.6 * rows, width=1.6 + 0.9 * columns)
+    figure = new_figure(height=1.2 + 0.6 * rows, width=max(3.3, 1.6 + 0.9 * columns))
     axes = figure.add_subplot(xlabel="the other player's dice", ylabel="the opener's dice")
+    # White is an even chance, so a round that cannot come up is grey.
+    axes.set(title="The opener's chance, in percent", facecolor="0.8")
     middles = np.full((rows, columns), np.nan)
     for a, b in match.rounds:
         chance = match.chance((a, b))
@@ -76,12 +74,9 @@ def _chances_figure(match: Match) -> Figure:
         text = f"{100 * middle:.1f}" + f"\n± {50 * chance.width:.1f}" * (chance.width >= 1e-3)
         ink = "white" if abs(middle - 0.5) > 0.3 else "black"
         axes.text(b, a, text, ha="center", va="center", size=9, color=ink)
-    extent = (0.5, columns + 0.5, rows + 0.5, 0.5)
-    axes.pcolormesh(
-        np.arange(columns) + 1, np.arange(rows) + 1, middles, cmap="RdBu", vmin=0, vmax=1
-    )
-    axes.set(xticks=range(1, columns + 1), yticks=range(1, rows + 1))
-    axes.axis(extent)
+    x, y = np.arange(columns + 1) + 0.5, np.arange(rows + 1) + 0.5
+    axes.pcolormesh(x, y, middles, cmap="RdBu", vmin=0, vmax=1)
+    axes.set(xticks=range(1, columns + 1), yticks=range(1, rows + 1), ylim=(y[-1], y[0]))
     return figure
 
 

@@ -1,20 +1,26 @@
 """The rounds of a match, each a game whose payoffs are the values of later rounds."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from nashcheck.games import InputError, LiarsDice, PublicGame, load_game
+from nashcheck.games import InputError, LiarsDice, PublicGame, TooLargeError
 from nashcheck.games.analysis import playing
 from nashcheck.games.builtin.liars_dice.game import Outcome
 from nashcheck.games.builtin.liars_dice.stored import house_rule_as_data
 from nashcheck.games.public.nodes import PublicNode
+from nashcheck.games.support.limits import within
 from nashcheck.games.support.python_source import python_name
+from nashcheck.solvers.loading import load_within
+from nashcheck.solvers.run.settings import Settings
 
 # The opener's dice, then the other player's. In each round the opener is player 0.
 Dice = tuple[int, int]
 # What each of a round's outcomes pays its opener.
 Payoffs = tuple[Fraction, ...]
+_MAX_HANDS = 2_000_000  # in all rounds together
+_LEAST_LOADING_SECONDS = 10
 
 
 def dice_text(dice: Dice) -> str:
@@ -80,14 +86,21 @@ def rounds_from(start: Dice, game_of: Callable[[Dice], Any]) -> Rounds:
         if not isinstance(game, LiarsDice) or game.dice != dice:
             raise InputError(f"{game.name} is not Liar's Dice with the dice {dice_text(dice)}")
         if not game.builtin and house_rule_as_data(game) is None:
-            raise InputError(f"{game.name} changes more than the hooks of a house rule")
+            raise InputError(f"{game.name} must change only the hooks, and give steady answers")
+        if sum(math.comb(a + game.sides, a) * b for a, b in (dice, dice[::-1])) > _MAX_HANDS:
+            raise TooLargeError(f"{game.name}: a match may hold {_MAX_HANDS:,} hands in all")
         found[dice] = each = Round(game)
         pending += filter(all, map(each.following, each.outcomes))
     return {dice: found[dice] for dice in sorted(found, key=lambda dice: (sum(dice), dice))}
 
 
-def load_rounds(start: Dice, sides: int, rule: str) -> Rounds:
-    """`rule` is a built-in one's name, or a house rule as in `house.py:Name`."""
-    if python_name(rule):
-        return rounds_from(start, lambda d: load_game(f"{rule},{dice_text(d)},sides={sides}"))
-    return rounds_from(start, lambda dice: LiarsDice(dice, sides, rule))
+def load_rounds(start: Dice, sides: int, rule: str, settings: Settings, seconds: float) -> Rounds:
+    """`rule` is a built-in one's name, or as in `house.py:Name`. `seconds` is for all rounds."""
+
+    def game_of(dice: Dice) -> Any:
+        if python_name(rule):
+            return load_within(f"{rule},{dice_text(dice)},sides={sides}", settings)
+        return LiarsDice(dice, sides, rule)
+
+    limits = max(seconds, _LEAST_LOADING_SECONDS), settings.memory_limit and settings.memory_bytes()
+    return within(lambda: rounds_from(start, game_of), "loading the match", *limits)

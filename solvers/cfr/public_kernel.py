@@ -103,27 +103,19 @@ def sweep(
         first, count = nodes[_at(node), FIRST_CHILD], nodes[_at(node), CHILDREN] if depth else end
         opposing, row = nodes[_at(node), KIND] == 1 - view.player, nodes[_at(node), ROW]
         while position < count:
-            child, slot, here, reached = (
-                first + position,
-                (depth + 1) * fan + position,
-                above,
-                alive,
-            )
+            child, slot = first + position, (depth + 1) * fan + position
+            here, reached = above, alive
             if opposing:
-                here, lanes = depth + 1, 0
+                here, lanes, move = depth + 1, 0, row + position
                 for h in range(0, width, LANES):
-                    passed = flushed(
-                        reach, load(reach, above, h) * load(other.policy, row + position, h)
-                    )
+                    passed = flushed(reach, load(reach, above, h) * load(other.policy, move, h))
                     store(reach, here, h, passed)
                     lanes |= nonzero_lanes(passed)
                 reached = lanes != 0
                 if reached and not best:
                     for h in range(0, width, LANES):
-                        summed = load(other.average, row + position, h) + weight * load(
-                            reach, here, h
-                        )
-                        store(other.average, row + position, h, summed)
+                        summed = load(other.average, move, h) + weight * load(reach, here, h)
+                        store(other.average, move, h, summed)
             position += 1
             if nodes[_at(child), CHILDREN]:
                 if reached and not best:

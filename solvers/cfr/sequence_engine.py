@@ -75,12 +75,8 @@ class SequenceEngine(Engine):
         return self._form.profile(x, y)
 
     def _play(self, player: int, policy: np.ndarray, weight: float) -> None:
-        arguments = (
-            self._players[player],
-            self._players[1 - player],
-            policy,
-            self.tables[player].average,
-        )
+        own, other = self._players[player], self._players[1 - player]
+        arguments = (own, other, policy, self.tables[player].average)
         kernel.play(*arguments, self._top, weight)
         if self.threads > 1:
             self._on_all_threads(lambda part: kernel.play(*arguments, part, weight))
@@ -107,10 +103,8 @@ def _player_arrays(
     else:
         by_place = paid[np.argsort(own.place)]
         target, payoff = other.place[by_place.indices], by_place.data
-    plan, values = (
-        aligned_zeros(own.rows, LANES, dtype),
-        aligned_zeros(own.rows * parts, LANES, dtype),
-    )
+    plan = aligned_zeros(own.rows, LANES, dtype)
+    values = aligned_zeros(own.rows * parts, LANES, dtype)
     plan[0, 0] = 1
     return kernel.PlayerArrays(
         own.first_row,

@@ -71,12 +71,9 @@ class LiarsDice(PublicGame):
         kind = "liars-dice" if self.builtin else type(self).__name__
         self.name = f"{kind}:{dice[0]}v{dice[1]},sides={sides},rule={rule}"
         self._check_size()
-        first, second = (self._weighted_hands(count) for count in dice)
-        self.dealt = (list(first), list(second))
-        self.hands = (
-            Hands([_name(hand) for hand in first], list(first.values())),
-            Hands([_name(hand) for hand in second], list(second.values())),
-        )
+        dealt = [self._weighted_hands(count) for count in dice]
+        first, second = (Hands(list(map(_name, each)), list(each.values())) for each in dealt)
+        self.dealt, self.hands = (list(dealt[0]), list(dealt[1])), (first, second)
 
     def bids(self) -> list[Bid]:
         """Every `(count, face)` that may be bid, from lowest to highest."""

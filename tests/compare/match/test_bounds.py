@@ -11,6 +11,7 @@ from nashcheck.compare.match.bounds import Guarantee, Match, Record, secured
 from nashcheck.compare.match.rounds import load_rounds
 from nashcheck.games.referee import guarantee
 from nashcheck.solvers.run.record import Run
+from nashcheck.solvers.run.settings import Settings
 
 values = st.fractions(-1, 1, max_denominator=9)
 
@@ -19,7 +20,7 @@ values = st.fractions(-1, 1, max_denominator=9)
 @settings(max_examples=20, deadline=None)
 @given(st.tuples(*[values] * 3), st.tuples(*[values] * 3), st.sampled_from([0, 1]))
 def test_a_guarantee_under_other_payoffs_is_never_more_than_the_referee_finds(old, new, player):
-    each = load_rounds((2, 1), 2, "bluff")[2, 1]
+    each = load_rounds((2, 1), 2, "bluff", Settings(), 60)[2, 1]
     before, now = (
         guarantee(uniform_profile(each.paying(paid))[player], exact=True) for paid in (old, new)
     )
@@ -32,7 +33,7 @@ def test_a_guarantee_under_other_payoffs_is_never_more_than_the_referee_finds(ol
 @settings(max_examples=30, deadline=None)
 @given(st.lists(st.tuples(*[values] * 3), min_size=9, max_size=9))
 def test_bounds_hold_whatever_the_rounds_are_worth(triples):
-    rounds = load_rounds((3, 3), 2, "normal")
+    rounds = load_rounds((3, 3), 2, "normal", Settings(), 60)
     worths = dict(zip(rounds, map(sorted, triples), strict=False))
 
     def truth(opener, other):
@@ -55,4 +56,4 @@ def test_bounds_hold_whatever_the_rounds_are_worth(triples):
     [("perudo", [(1, 1), (1, 2), (2, 2)]), ("bluff", [(1, 1), (2, 1), (2, 2)])],
 )
 def test_who_opens_decides_which_rounds_come_up(rule, rounds):
-    assert list(load_rounds((2, 2), 6, rule)) == rounds
+    assert list(load_rounds((2, 2), 6, rule, Settings(), 60)) == rounds

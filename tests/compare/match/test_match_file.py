@@ -52,8 +52,9 @@ def test_a_false_guarantee_is_refuted_and_not_resumed(cli, saved):
         ("UPDATE header SET json=json_set(json, '$.start[0]', 99)", "damaged"),
         ("UPDATE header SET json=json_set(json, '$.games.2v2', 'kuhn')", "not Liar's Dice"),
         ("UPDATE header SET json=json_set(json, '$.games.2v2', 'liars-dice:999v2')", "limit"),
-        ("DELETE FROM header", "damaged"),
-        ("DELETE FROM rounds WHERE dice='1v1'", "damaged"),
+        ("DELETE FROM header", "it has no header"),
+        ("DELETE FROM rounds WHERE dice='1v1'", "damaged (it lacks '1v1')"),
+        ("UPDATE rounds SET json=CAST(x'ff' AS TEXT)", "damaged"),
         ("UPDATE rounds SET json=json_remove(json, '$.guarantees[0][0][0]')", "do not fit"),
         ("UPDATE rounds SET json=json_set(json, '$.guarantees[0][1]', '1/0')", "damaged"),
         ("DELETE FROM pieces WHERE array='move'", "damaged"),
@@ -138,6 +139,13 @@ def test_a_whole_match_is_played_by_its_rule(cli, saved, monkeypatch):
             dice["You drop"] > 0 == dice["The program drops"]
         )
     assert "in 6 matches" in out
+
+
+def test_a_hint_warns_after_a_move_that_the_strategy_never_makes(cli, saved, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("hint\n1x2\nhint\n"))
+    _, before, after = cli("play", saved, "--seed", 1).out.split("> hint")
+    assert re.search(r"1x2 +0%", before)
+    assert ("never plays" in before, "never plays" in after) == (False, True)
 
 
 @pytest.mark.slow

@@ -92,6 +92,7 @@ def test_with_no_time_at_all_the_bounds_are_still_true(cli):
     [
         ((0, 2), "at least one die"),
         ((10**9, 1), "limit"),
+        ((17, 17), "hands in all"),
         ((2,), "D1 and D2"),
         ((2, 2, "--rule", "perudoo"), "Did you mean 'perudo'"),
         ((2, 2, "--rule", f"{HOUSE}:Drawn"), "need never end"),
@@ -101,6 +102,25 @@ def test_with_no_time_at_all_the_bounds_are_still_true(cli):
 def test_bad_input_is_refused(cli, arguments, told):
     result = cli("match", *arguments)
     assert (result.code, told in result.err) == (2, True), result.err
+
+
+def house_rule(folder, worth):
+    text = "from nashcheck.games import LiarsDice\nclass Rule(LiarsDice):\n"
+    (folder / "rule.py").write_text(f"{text} def worth(self, hand, face):\n  {worth}\n")
+    return ("match", 1, 1, "--sides", 2, "--rule", folder / "rule.py")
+
+
+@pytest.mark.parametrize("limit", ["--time-limit", "--total-time"])
+def test_the_limits_hold_while_the_rounds_load(cli, tmp_path, monkeypatch, limit):
+    monkeypatch.setattr("nashcheck.solvers.loading._FREE_SECONDS", 0)
+    monkeypatch.setattr("nashcheck.compare.match.rounds._LEAST_LOADING_SECONDS", 0)
+    result = cli(*house_rule(tmp_path, "while True: pass"), limit, 0.1)
+    assert (result.code, "passed the time limit" in result.err) == (2, True), result.err
+
+
+def test_what_a_house_rule_prints_stays_out_of_the_json(cli, tmp_path):
+    result = cli(*house_rule(tmp_path, "return print(hand) or hand.count(face)"), "--json")
+    assert result.json["status"] == "solved"
 
 
 @slow

@@ -24,7 +24,7 @@ def certificate_of(solution, folder):
 
 
 def confirmed(certificate):
-    check_certificate.check(json.dumps(certificate))
+    check_certificate.check(certificate)
     return Fraction(certificate["lower"]), Fraction(certificate["upper"])
 
 
@@ -68,7 +68,12 @@ def test_export_writes_a_checker_that_runs_by_itself(cli, tmp_path):
     good = run_checker(tmp_path, path.name)
     assert (good.returncode, good.stdout.split()[:4]) == (0, ["lower", "-1/18", "upper", "-1/18"])
     text = path.read_text()
-    for damaged in (text.replace('"upper": "-1/18"', '"upper": "-1/17"'), text[:200], "[]"):
+    for damaged in (
+        text.replace('"upper": "-1/18"', '"upper": "-1/17"'),
+        text[:200],
+        "[]",
+        "[" * 10**6,
+    ):
         path.write_text(damaged)
         bad = run_checker(tmp_path, path.name)
         assert (bad.returncode, bad.stderr[:9]) == (1, "rejected:")
