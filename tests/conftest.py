@@ -6,13 +6,28 @@ from dataclasses import dataclass
 import pytest
 
 from nashcheck.cli import main
+from nashcheck.compare.workers.pool import Workers
+from nashcheck.solvers.backends import BACKENDS
+
+# Here each command starts and ends its own workers, as it does for a user.
+ABOUT_WORKERS = ("test_planted_faults", "test_kills", "test_limits_and_systems")
 
 
-def pytest_configure():
+def pytest_configure(config):
+    config.option.loadscopereorder = False  # xdist would undo the order given below
     # The tests start over a hundred interpreters. Without stored bytecode, each of them spends
     # a second or two compiling scipy and numba again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
+
+
+def pytest_collection_modifyitems(items):
+    """One process compiles `grow` while the other compiles `cfr`, so that neither is done twice.
+
+    The many quick files of `games` come last, so that the two processes end together.
+    """
+    places = {"/grow/test_grow.py": 0, "/solvers/cfr/": 1, "tests/games/": 3}
+    items.sort(key=lambda item: next((n for part, n in places.items() if part in item.nodeid), 2))
 
 
 @dataclass
@@ -36,6 +51,38 @@ def cli(capsys):
         return Outcome(code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def spare_workers():
+    with Workers() as spare:
+        yield spare
+
+
+@pytest.fixture(autouse=True)
+def reused_workers(request, spare_workers, monkeypatch):
+    """Idle workers of the built-in backends pass from one command to the next, and test to test.
+
+    A new one costs far more than a small game does.
+    """
+    if request.path.stem in ABOUT_WORKERS:
+        return spare_workers.close()
+    run, close, spare = Workers.run, Workers.close, spare_workers._idle
+
+    def run_in_a_spare(self, job, *arguments, **options):
+        family = job.solver.family
+        if family not in self._idle and (worker := spare.pop(family, None)):
+            self._idle[family] = worker
+        return run(self, job, *arguments, **options)
+
+    def keep_and_close(self):
+        for family in self._idle.keys() & BACKENDS.keys():
+            if spare.setdefault(family, self._idle[family]) is self._idle[family]:
+                del self._idle[family]
+        close(self)
+
+    monkeypatch.setattr(Workers, "run", run_in_a_spare)
+    monkeypatch.setattr(Workers, "close", keep_and_close)
 
 
 @pytest.fixture(autouse=True)
