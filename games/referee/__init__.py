@@ -46,8 +46,8 @@ class Bounds:
 
     @property
     def gap(self) -> float:
-        lower, upper = self.fractions or (Fraction(self.lower), Fraction(self.upper))
-        return float_above(upper - lower)
+        lower, upper = self.fractions or (self.lower, self.upper)
+        return float_above(mpq(upper) - mpq(lower))
 
     @property
     def exploitability(self) -> float:
