@@ -102,5 +102,6 @@ def load_rounds(start: Dice, sides: int, rule: str, settings: Settings, seconds:
             return load_within(f"{rule},{dice_text(dice)},sides={sides}", settings)
         return LiarsDice(dice, sides, rule)
 
-    limits = max(seconds, _LEAST_LOADING_SECONDS), settings.memory_limit and settings.memory_bytes()
-    return within(lambda: rounds_from(start, game_of), "loading the match", *limits)
+    seconds = max(seconds, settings.time_limit or 0, _LEAST_LOADING_SECONDS)
+    memory = settings.memory_limit and settings.memory_bytes()
+    return within(lambda: rounds_from(start, game_of), "loading the match", seconds, memory)

@@ -12,6 +12,7 @@ from processes import is_gone, start_nashcheck, wait_until
 
 from nashcheck.compare.study.store import read_results
 from nashcheck.compare.verifying import verify
+from nashcheck.compare.workers import main as worker
 from nashcheck.solvers import solve
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
@@ -53,7 +54,7 @@ class Trial:
         return [each for each in found if (each.info["cwd"] or "").startswith(root)]
 
     def workers(self):
-        return [p for p in self.processes() if "worker_main" in str(p.info["cmdline"])]
+        return [p for p in self.processes() if worker.__name__ in str(p.info["cmdline"])]
 
     def ending(self):
         """The exit code and all the output, once nothing is left behind."""
@@ -103,9 +104,9 @@ def terminate(trial):
 
 def kill_workers(trial):
     while trial.process.poll() is None:
-        for worker in trial.workers():
+        for each in trial.workers():
             try:
-                worker.kill()
+                each.kill()
             except psutil.NoSuchProcess:
                 continue
         time.sleep(0.2)
