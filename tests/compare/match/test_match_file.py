@@ -99,6 +99,13 @@ def test_a_finished_match_is_copied_and_reported_without_solving(cli, saved, tmp
     assert report.read_text(encoding="utf-8").splitlines()[-1] == f"2,65/81,≈{float(CHANCE):.10g}"
 
 
+def test_a_saved_match_is_reported_once_it_is_checked(cli, saved):
+    assert cli("report", saved, "-o", table := saved.with_name("t.csv")).code == 0
+    assert "65/81" in table.read_text(encoding="utf-8")
+    change(saved, "UPDATE rounds SET json=json_set(json, '$.guarantees[0][1]', '9/10')")
+    assert "falls short" in cli("report", saved).err
+
+
 def test_a_full_disk_leaves_the_file_as_it_was(saved, monkeypatch):
     connect = sqlite3.connect
 

@@ -117,7 +117,7 @@ def test_floats_certify_their_interval(game, solver, tmp_path):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
 def test_the_checker_and_the_referee_agree_on_games_with_cards(kind, seed, tmp_path):
     solution = solve(RandomCards(seed, **KINDS[kind]), "highs")
     lower, upper = confirmed(certificate_of(solution, tmp_path))
