@@ -1,14 +1,20 @@
 """`nashcheck report`"""
 
+from pathlib import Path
+
 import click
 
 from nashcheck.compare.curves.pictures import FigureOptions
+from nashcheck.compare.document.model import write_document
+from nashcheck.compare.match.checking import check_guarantees
+from nashcheck.compare.match.match_file import MatchFile, is_match_file
+from nashcheck.compare.match.page import match_document
 from nashcheck.compare.report.changes import changes_sentence, changes_table, moved
 from nashcheck.compare.report.verdicts import overall_verdict
 from nashcheck.compare.reporting import write_reports
 
 from ..exit_codes import HOLDS, REFUTED
-from ..options import json_option, reports_option
+from ..options import command_line, json_option, reports_option
 from ..output import print_json, say, say_verdict, say_written, warn
 from ..progress import status
 from ..result_files import ResultFiles, result_files_options
@@ -27,10 +33,12 @@ from ..views.document import print_cells
 @result_files_options
 @json_option
 def command(results: str, files: ResultFiles, against: str | None, as_json: bool) -> int:
-    """Render RESULTS: a study's results, the output of `compare --json`, or a saved solution.
+    """Render RESULTS: a study's results, the output of `compare --json`, a saved solution or match.
 
     Nothing is solved again. With --against, a file is written only if --output names one.
     """
+    if is_match_file(results):
+        return _report_match(results, files, against, as_json)
     with status("writing the report"):
         options = FigureOptions(files.axis, files.width)
         report = write_reports(results, files.reports, against, options, files.curves)
@@ -48,3 +56,18 @@ def command(results: str, files: ResultFiles, against: str | None, as_json: bool
             say_verdict(*overall_verdict(findings))
         say_written(*report.written)
     return REFUTED if moved(changes) else HOLDS
+
+
+def _report_match(path: str, files: ResultFiles, against: str | None, as_json: bool) -> int:
+    if against or files.curves:
+        raise click.UsageError("a saved match takes neither --against nor --curves")
+    written = files.reports or [str(Path(path).with_suffix(".html"))]
+    with status("writing the report") as show:
+        check_guarantees(saved := MatchFile(path), show)
+        for output in written:
+            write_document(match_document(saved, command_line()), output)
+    if as_json:
+        print_json({"verdict": None, "written": written, "changes": None, "notes": []})
+    else:
+        say_written(*written)
+    return HOLDS

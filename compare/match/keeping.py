@@ -10,7 +10,7 @@ from nashcheck.games.support.files import check_writable, remove_drafts
 
 from ..workers.reaper import scratch_folder
 from .checking import check_guarantees
-from .match_file import MatchFile, has_mark, new_file
+from .match_file import MatchFile, new_file
 from .rounds import Rounds
 
 
@@ -30,10 +30,8 @@ def kept_match(
     with ExitStack() as stack:
         path = save or resume or str(stack.enter_context(scratch_folder()) / "scratch.match")
         in_place = resume is not None and os.path.realpath(path) == os.path.realpath(resume)
-        if not has_mark(path):
+        if not (in_place and os.path.isfile(path)):
             check_writable(path)
-        elif not in_place:
-            raise InputError(f"{path} holds a match: go on with --resume {path}, or delete it")
         remove_drafts(path)
         if rounds and (resume is None or (save and in_place and not os.path.exists(path))):
             MatchFile.create(path, rounds, solver)

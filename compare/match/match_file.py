@@ -7,7 +7,7 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from nashcheck.games import FormatError, InputError, PublicGame, TooLargeError
 from nashcheck.games.builtin import load_builtin
 from nashcheck.games.formats.packing import pack_game, pack_strategy, unpack_game, unpack_strategy
 from nashcheck.games.strategy import Strategy
-from nashcheck.games.support.files import PathLike, atomic_write
+from nashcheck.games.support.files import MATCH_MARK, PathLike, atomic_write, holds_match
 from nashcheck.games.support.numbers import fraction_text
 from nashcheck.games.support.records import DamageError, check_stamp, typed
 from nashcheck.solvers.run.record import Finite, Run
@@ -29,8 +29,6 @@ from .rounds import Dice, Round, Rounds, dice_text, rounds_from
 
 FORMAT = "nashcheck-match"
 VERSION = 1
-# SQLite keeps an application's mark at this place in its header.
-_MARK, _MARK_AT = b"nash", 68
 _TABLES = [
     "CREATE TABLE header (json TEXT)",
     "CREATE TABLE rounds (dice TEXT PRIMARY KEY, json TEXT)",
@@ -82,15 +80,7 @@ def unpack(game: PublicGame, player: int, packed: Packed) -> Strategy:
 
 def is_match_file(path: PathLike) -> bool:
     """Whether a file is meant as a saved match, sound or damaged."""
-    return str(path).lower().endswith(".match") or has_mark(path)
-
-
-def has_mark(path: PathLike) -> bool:
-    with suppress(OSError, ValueError):
-        if os.path.isfile(path):  # Reading from a pipe would use it up.
-            with open(path, "rb") as file:
-                return file.read(_MARK_AT + len(_MARK))[_MARK_AT:] == _MARK
-    return False
+    return str(path).lower().endswith(".match") or holds_match(path)
 
 
 class MatchFile:
@@ -98,7 +88,7 @@ class MatchFile:
 
     def __init__(self, path: PathLike, memory_limit: float | None = None) -> None:
         self.path, self._memory = path, Settings(memory_limit=memory_limit).memory_bytes()
-        if not has_mark(path):
+        if not holds_match(path):
             fault = "is not a saved match" if os.path.exists(path) else "does not exist"
             raise FormatError(f"{path} {fault}")
         with self._transaction("read") as database:
@@ -122,7 +112,7 @@ class MatchFile:
         }
         header = {"format": FORMAT, "version": VERSION, "start": list(rounds)[-1], "games": games}
         with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
-            database.execute(f"PRAGMA application_id = {int.from_bytes(_MARK)}")
+            database.execute(f"PRAGMA application_id = {int.from_bytes(MATCH_MARK)}")
             database.executescript(";".join(_TABLES))
             database.execute("INSERT INTO header VALUES (?)", [_json(header)])
             for dice in rounds:

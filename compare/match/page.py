@@ -43,18 +43,14 @@ def match_document(saved: MatchFile, command: str) -> Document:
     drawn = [dice for dice in solved if hands[dice] <= most_hands.get(dice, _MOST_HANDS_LATER)]
     for dice in drawn[:_MOST_PICTURES]:
         name = f"opening of {dice_text(dice)}"
-        blocks.append(Picture(partial(_opening_figure, saved, dice), name, f"The {name}."))
+        draw = partial(lambda each: heat_map(saved.profile(each)), dice)
+        blocks.append(Picture(draw, name, f"The {name}."))
     blocks += [Heading("How this was made"), Code(command)]
     return Document(f"The match from {match.name}", blocks)
 
 
-def _counts(match: Match) -> tuple[list[int], list[int]]:
-    openers, others = zip(*match.rounds, strict=True)
-    return sorted(set(openers)), sorted(set(others))
-
-
 def _chances(match: Match) -> Table:
-    openers, others = _counts(match)
+    openers, others = (sorted(set(counts)) for counts in zip(*match.rounds, strict=True))
     cells = {d: value_cell(*match.chance(d).floats, match.chance(d).exact) for d in match.rounds}
     rows: list[list[Entry]] = [[a, *(cells.get((a, b)) for b in others)] for a in openers]
     header = ["opener's dice", *(f"against {count}" for count in others)]
@@ -62,7 +58,7 @@ def _chances(match: Match) -> Table:
 
 
 def _chances_figure(match: Match) -> Figure:
-    rows, columns = (max(each) for each in _counts(match))
+    rows, columns = map(max, zip(*match.rounds, strict=True))
     figure = new_figure(height=1.2 + 0.6 * rows, width=max(3.3, 1.6 + 0.9 * columns))
     axes = figure.add_subplot(xlabel="the other player's dice", ylabel="the opener's dice")
     # White is an even chance, so a round that cannot come up is grey.
@@ -86,7 +82,3 @@ def _usual_openings(saved: MatchFile, dice: Dice) -> str:
     shares = opener.table(0, 0).astype(float) @ weights / weights.sum()
     commonest = [bid for bid in np.argsort(-shares)[:_MOST_BIDS_LISTED] if shares[bid] >= 0.01]
     return ", ".join(f"{opener.game.graph.labels[0][bid]} {shares[bid]:.0%}" for bid in commonest)
-
-
-def _opening_figure(saved: MatchFile, dice: Dice) -> Figure:
-    return heat_map(saved.profile(dice))

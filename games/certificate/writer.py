@@ -66,13 +66,8 @@ def write_certificate(path: PathLike, profile: Profile) -> None:
 def _node_as_data(node: Node) -> dict[str, Any]:
     """A tree's node, in the words in which a public game's states are stored."""
     if isinstance(node, Decision):
-        moves = list(node.moves.items())
-        return {
-            "player": node.player,
-            "infoset": node.infoset,
-            "moves": moves,
-            "default": moves[0][0],
-        }
+        mover, moves = {"player": node.player, "infoset": node.infoset}, list(node.moves.items())
+        return {**mover, "moves": moves, "default": moves[0][0]}
     if isinstance(node, Chance):
         return {"outcomes": [["", fraction_text(p), child] for p, child in node.outcomes]}
     return {"payoff": fraction_text(node.payoff)}

@@ -1,12 +1,12 @@
 """From a game file of any supported format to its game."""
 
-import contextlib
 import os
 import re
 
 import numpy as np
 
 from ..errors import FormatError, InputError
+from ..support.files import head_of, holds_match
 from ..support.options import options_of, split_options, typed_options
 from ..support.text import MAX_FILE_BYTES, read_text
 from ..tree.builder import RAISE_THE_LIMIT
@@ -19,11 +19,16 @@ from .matrix_file import read_matrix
 _TABLES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".md", ".json", ".m", ".xlsx", ".xlsm", ".xls")
 _GAMBIT = (".efg", ".nfg")
 _BYTES_PER_NODE = 100
+_HINTS = {
+    ".toml": " A hold'em spot is named holdem:{}.",
+    ".match": " A saved match goes to verify, play, report or match --resume.",
+    ".certificate": " Check a certificate with `python3 check_certificate.py {}`.",
+}
 
 
 def read_game_file(path: str, options: str, name: str, max_nodes: int) -> Tree:
     """`options` is the text after the file's name, such as `labels=both`."""
-    suffix, head = os.path.splitext(path)[1].lower(), _head(path) if os.path.isfile(path) else b""
+    suffix, head = os.path.splitext(path)[1].lower(), head_of(path)
     gambit = re.match(rb"\W*([EN])FG\s+\d", head.replace(b"\0", b""), re.I)
     if suffix not in _GAMBIT and not gambit and suffix in _TABLES:
         allowed = options_of(read_matrix, reserved=("max_nodes",))
@@ -35,18 +40,11 @@ def read_game_file(path: str, options: str, name: str, max_nodes: int) -> Tree:
         return matrix_of_array(_array(path)).game(name, max_nodes)
     if suffix not in _GAMBIT and not gambit and head:
         known = f"Those end in {', '.join((*_GAMBIT, *_TABLES))} or .npy, or are file.py:Name."
-        spot = f" A hold'em spot is named holdem:{path}." if suffix == ".toml" else ""
-        raise FormatError(f"{path} is not a game file. {known}{spot}")
+        hint = _HINTS.get(".match" if holds_match(path) else suffix, "").format(path)
+        raise FormatError(f"{path} is not a game file. {known}{hint}")
     text = read_text(path, max(MAX_FILE_BYTES, _BYTES_PER_NODE * max_nodes), RAISE_THE_LIMIT)
     strategic = re.match(r"\s*NFG", text, re.I) or (suffix == ".nfg" and not gambit)
     return (read_nfg if strategic else read_efg)(text, name, max_nodes)
-
-
-def _head(path: str) -> bytes:
-    """An ordinary file's first bytes. Whatever else is wrong is reported when it is read."""
-    with contextlib.suppress(OSError), open(path, "rb") as file:
-        return file.read(200)
-    return b""
 
 
 def _array(path: str) -> np.ndarray:

@@ -4,13 +4,27 @@ import glob
 import os
 import secrets
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import InputError
 
 PathLike = str | os.PathLike[str]
+# A saved match has this in the place where SQLite keeps an application's mark.
+MATCH_MARK, _MARK_AT = b"nash", 68
+
+
+def head_of(path: PathLike) -> bytes:
+    """An ordinary file's first bytes. Whatever else is wrong is reported when it is read."""
+    if os.path.isfile(path):  # Reading from a pipe would use it up.
+        with suppress(OSError), open(path, "rb") as file:
+            return file.read(200)
+    return b""
+
+
+def holds_match(path: PathLike) -> bool:
+    return (head := head_of(path)).startswith(b"SQLite") and head.startswith(MATCH_MARK, _MARK_AT)
 
 
 def check_writable(path: PathLike) -> None:
@@ -22,6 +36,8 @@ def check_writable(path: PathLike) -> None:
         raise InputError(f"cannot write {path}: there is no folder {Path(path).parent}")
     if not os.access(target.parent, os.W_OK):
         raise InputError(f"cannot write {path}: its folder is read-only")
+    if holds_match(path):  # hours of work, perhaps
+        raise InputError(f"{path} holds a match: go on with `match --resume {path}`, or delete it")
 
 
 @contextmanager

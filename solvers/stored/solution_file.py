@@ -26,7 +26,7 @@ from nashcheck.games.formats.packing import (
 from nashcheck.games.game import Game
 from nashcheck.games.referee import check_mixes
 from nashcheck.games.strategy import Profile
-from nashcheck.games.support.files import PathLike, atomic_write
+from nashcheck.games.support.files import PathLike, atomic_write, head_of
 from nashcheck.games.support.records import DamageError, check_stamp, typed
 
 from ..run.record import Run
@@ -72,14 +72,12 @@ def write_solution(path: PathLike, game: Game, run: Run, profile: Profile) -> No
 
 def is_solution_file(path: PathLike) -> bool:
     """Whether a file is meant as a saved solution, sound or damaged."""
-    if str(path).lower().endswith(".solution"):
+    head = head_of(path)
+    if str(path).lower().endswith(".solution") or head.startswith(_HEADER.encode(), _FIRST_NAME_AT):
         return True
+    if not head:
+        return False
     try:
-        if not os.path.isfile(path):  # Reading from a pipe would use it up.
-            return False
-        with open(path, "rb") as file:
-            if file.read(_FIRST_NAME_AT + len(_HEADER))[_FIRST_NAME_AT:] == _HEADER.encode():
-                return True
         with zipfile.ZipFile(path) as archive:
             return _HEADER in archive.namelist()
     except (OSError, *_UNREADABLE):

@@ -15,7 +15,7 @@ import pytest
 from processes import start_nashcheck, wait_until
 
 from nashcheck.compare import verify
-from nashcheck.compare.match.match_file import MatchFile, has_mark
+from nashcheck.compare.match.match_file import MatchFile
 from nashcheck.games import InputError
 
 # match 2 2 --sides 3 --rule house_rules.py:SpotOn --exact
@@ -88,6 +88,9 @@ def test_strategies_past_the_memory_limit_are_refused_before_they_are_unpacked(c
 def test_a_saved_match_is_neither_overwritten_nor_taken_for_another(cli, saved):
     assert "--resume" in cli("match", 1, 1, "--save", saved).err
     assert "another match" in cli("match", 2, 2, "--sides", 3, "--resume", saved).err
+    assert "holds a match" in cli("solve", "kuhn", "--save", saved).err
+    assert "goes to verify, play" in cli("show", saved).err
+    assert "check_certificate.py" in cli("verify", SAMPLE.with_name("kuhn-v1.certificate")).err
     assert saved.read_bytes() == SAMPLE.read_bytes()
 
 
@@ -163,7 +166,7 @@ def test_a_killed_match_resumes_with_bounds_no_worse(cli, tmp_path, rule, ending
     path = tmp_path / "killed.match"
     match = ("match", 2, 2, "--rule", rule, "--save", path, "--resume", path, "--json")
     with start_nashcheck(*match) as process:
-        wait_until(lambda: has_mark(path) and MatchFile(path).match.chance().width < 0.5, 300)
+        wait_until(lambda: path.exists() and MatchFile(path).match.chance().width < 0.5, 300)
         process.send_signal(getattr(signal, ending))
         out, _ = process.communicate(timeout=60)
     before = MatchFile(path).match.chance()
