@@ -50,7 +50,7 @@ class DoubleOracle:
         return self.strategy(0), self.strategy(1)
 
     def strategy(self, player: int) -> PublicStrategy:
-        return self.lp.strategy(self.game, player, self._reaches[player])
+        return self.lp.support.strategy(self.game, player, self._reaches[player])
 
     def best_response(self, player: int) -> BestResponse:
         """The player's best response in the whole game to this round's opposing strategy."""

@@ -39,24 +39,31 @@ class BestResponse:
         Lines that follow the tree all count, unless they are very many. Taken one a round, each
         would be answered by a strategy that gives way to the next.
         """
-        moves = self._on_lines(tolerance, only_best=False)
-        if len(moves.nodes) > _MOST_MOVES:
-            return self._on_lines(tolerance, only_best=True)
-        return moves
+        moves = self._on_lines(tolerance, 0, only_gaining=False)
+        return self.gaining_moves(tolerance, 0) if len(moves.nodes) > _MOST_MOVES else moves
 
-    def _on_lines(self, tolerance: float, only_best: bool) -> Moves:
+    def gaining_moves(self, tolerance: float, spare: float) -> Moves:
+        """Of those moves, the ones that beat the support at their own node.
+
+        Lines count too that fall short of that response by no more than `spare`, over all hands.
+        """
+        return self._on_lines(tolerance, spare, only_gaining=True)
+
+    def _on_lines(self, tolerance: float, spare: float, only_gaining: bool) -> Moves:
         tree, free = self._support.tree, self._unrestricted
         own, leads = self._support.mover == self._player, self._lead > tolerance
         # By how much the best line through each node beats that response.
         margin = np.empty_like(free)
         margin[0] = free[0] - self._restricted[0]
+        if spare:
+            margin[0] += spare / free.shape[1]
         for level in tree.levels:
             above = tree.parent[level]
             loss = np.where(own[level, None], free[above] - free[level], 0)
             margin[level] = margin[above] - loss
-            if only_best:
-                best = leads[above] & (self._best[above] == tree.move[level, None])
-                margin[level] = np.where(self._allowed[level] | best, margin[level], 0)
+            if only_gaining:
+                gains = free[level] > self._restricted[above] + tolerance
+                margin[level] = np.where(self._allowed[level] | gains, margin[level], 0)
         beats = (margin > tolerance) & self._reached[:, None]
         nodes, hands = np.nonzero(beats & leads)
         children, takers = np.nonzero(beats & ~self._allowed)

@@ -89,7 +89,7 @@ def best_in_trust_region(problem: Problem, profile: Pair, player: int) -> Public
     simplex = Simplex(program.matrix, problem.clock, basic)
     vertex = simplex.maximise(right_side, program.cost, program.kinds)
     plan = (vertex.values + least)[program.x].fractions()
-    return lp.strategy(centre.game, player, lp.reach(player, plan))
+    return lp.support.strategy(centre.game, player, lp.reach(player, plan))
 
 
 def plainest(problem: Problem, proof: Pair, value: Fraction, player: int) -> PublicStrategy:

@@ -8,8 +8,6 @@ stopping before it. That halves the LP, and a new move changes none of the entri
 import numpy as np
 
 from nashcheck.games.definition import TERMINAL
-from nashcheck.games.public import subtrees as trees
-from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.sequence_form import Treeplex
 from nashcheck.games.sequence_form.form import Entries
@@ -100,34 +98,12 @@ class RestrictedLp:
         reach[side.stops] -= taken[parent[side.stops]]
         return reach
 
-    def strategy(self, game: PublicGame, player: int, reach: np.ndarray) -> PublicStrategy:
-        """The strategy with this reach, on the least tree that it needs."""
-        tree, default = self.tree, self.support.default
-        made = (self.support.mover == player) & ~default & (reach != 0).any(axis=1)
-        kept = trees.with_ancestors(tree, made)
-        kept[1:] |= (default & (self.support.mover == player))[1:] & kept[tree.parent[1:]]
-        moves = np.flatnonzero(kept & (self.support.mover == player))
-        # The sum over siblings is the parent's reach, but for the rounding of floats.
-        before = filled(reach.shape, 0, is_exact(reach))
-        np.add.at(before, tree.parent[moves], reach[moves])
-        before = before[tree.parent[moves]]
-        probabilities = filled(before.shape, 0, is_exact(reach))
-        probabilities[default[moves]] += 1
-        reached = before != 0
-        probabilities[reached] = reach[moves][reached] / before[reached]
-        return PublicStrategy(game, player, trees.cut(tree, kept), probabilities)
-
-    def basis_after(
-        self, old: "RestrictedLp", basic: np.ndarray, player: int = 0, plans: int = 1
-    ) -> np.ndarray:
-        """A basis of the player's LP with fewer moves, with the slack of each new row added.
-
-        `plans` is how many columns each of the player's sequences has.
-        """
+    def basis_after(self, old: "RestrictedLp", basic: np.ndarray, player: int) -> np.ndarray:
+        """A basis of the player's LP with fewer moves, with the slack of each new row added."""
         blocks, start, number = [], 0, old.tree.twins(self.tree)
-        are_rows = (*[False] * (plans + 1), True, True)
+        are_rows = False, False, True, True
         for (nodes, hands), (old_nodes, old_hands), is_row in zip(
-            self._variables(player, plans), old._variables(player, plans), are_rows, strict=True
+            self._variables(player), old._variables(player), are_rows, strict=True
         ):
             table = np.full((len(self.tree), max(self.tree.graph.hand_count)), is_row)
             root, end = basic[start], start + 1 + len(old_nodes)
@@ -136,7 +112,7 @@ class RestrictedLp:
             start = end
         return np.concatenate(blocks)
 
-    def _variables(self, player: int, plans: int) -> list[tuple[np.ndarray, np.ndarray]]:
+    def _variables(self, player: int) -> list[tuple[np.ndarray, np.ndarray]]:
         """In the order of `GameProgram`, less the first of each block, which is the start's."""
         own, other = self._sides[player], self._sides[1 - player]
-        return [*[own.sequences] * plans, other.infosets, other.sequences, own.infosets]
+        return [own.sequences, other.infosets, other.sequences, own.infosets]

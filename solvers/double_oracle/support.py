@@ -8,8 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nashcheck.games.public import subtrees as trees
+from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.strategy import PublicStrategy
+from nashcheck.games.support.arrays import along_paths
+from nashcheck.games.support.numbers import filled, is_exact
 
 
 class Moves(NamedTuple):
@@ -52,6 +55,44 @@ class Support:
     def allowed(self, player: int) -> np.ndarray:
         """For each node and hand, whether the player lets the last move be made."""
         return self.chosen[player] | (self.default | (self.mover != player))[:, None]
+
+    def reach_of(self, strategy: PublicStrategy) -> np.ndarray:
+        """By node and hand. The chance of moves that the tree lacks is lost."""
+        reach = np.ones((len(self.tree), self.tree.graph.hand_count[strategy.player]))
+        reach[self.tree.moves_of(strategy.player)] = strategy.over(self.tree)
+        return along_paths(np.multiply, self.tree, reach)
+
+    def reach(self, player: int, weights: np.ndarray) -> np.ndarray:
+        """The reach of the mixes that are in proportion to weights by node and hand.
+
+        Only allowed moves count. A hand with no weight on them makes the default move.
+        """
+        moves, reach = self.tree.moves_of(player), np.ones(weights.shape)
+        if len(moves):
+            weights = weights[moves] * self.allowed(player)[moves]
+            starts = np.flatnonzero(np.diff(self.tree.parent[moves], prepend=-1))
+            sums = np.add.reduceat(weights, starts)
+            weights[self.default[moves]] += sums == 0
+            sums[sums == 0] = 1
+            reach[moves] = weights / np.repeat(sums, np.diff(starts, append=len(moves)), axis=0)
+        return along_paths(np.multiply, self.tree, reach)
+
+    def strategy(self, game: PublicGame, player: int, reach: np.ndarray) -> PublicStrategy:
+        """The strategy with this reach, on the least tree that it needs."""
+        tree, default = self.tree, self.default
+        made = (self.mover == player) & ~default & (reach != 0).any(axis=1)
+        kept = trees.with_ancestors(tree, made)
+        kept[1:] |= (default & (self.mover == player))[1:] & kept[tree.parent[1:]]
+        moves = np.flatnonzero(kept & (self.mover == player))
+        # The sum over siblings is the parent's reach, but for the rounding of floats.
+        before = filled(reach.shape, 0, is_exact(reach))
+        np.add.at(before, tree.parent[moves], reach[moves])
+        before = before[tree.parent[moves]]
+        probabilities = filled(before.shape, 0, is_exact(reach))
+        probabilities[default[moves]] += 1
+        reached = before != 0
+        probabilities[reached] = reach[moves][reached] / before[reached]
+        return PublicStrategy(game, player, trees.cut(tree, kept), probabilities)
 
     def _with_strategy(self, strategy: PublicStrategy, least: float) -> "Support":
         tree, player = strategy.tree, strategy.player

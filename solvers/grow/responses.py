@@ -17,6 +17,8 @@ from .steps import add_children, descend, enter, is_last_child, value_leaf
 
 # A move will do for a hand if it falls short of the best by no more than this share of the lead.
 _SPARED_LEAD = 0.3
+# The row of values that is free once `respond` has ended. Its type spares a second compilation.
+_SPARE = np.int32(0)
 
 
 class Findings(NamedTuple):
@@ -70,7 +72,7 @@ def respond(
 ) -> None:
     """Leaves each hand's best value against the opponent's `weights` in row 0 of `values`."""
     values, width = work.values, found.loss.shape[1]
-    node, depth = 0, 0
+    node = depth = np.intp(0)
     while True:
         chance = descend(shape, view, work, weights, node, depth) if node else 1.0
         reached = chance > 0
@@ -123,7 +125,7 @@ def _rate_hands(
     """
     values, loss, leaf = work.values, found.loss, shape.ending[node] >= 0
     if leaf:
-        value_leaf(view, work, shape.ending[node], depth, 0)
+        value_leaf(view, work, shape.ending[node], depth, _SPARE)
     _offer_outside_moves(shape, view, work, found, node, depth)
     children = range(shape.first_child[node], shape.first_child[node + 1])
     gains = zero = spread(values, 0)
@@ -147,7 +149,7 @@ def _rate_hands(
 @step
 def _serve_hands(view: View, work: Workspace, found: Findings, ending: int, depth: int) -> float:
     """Takes the gains of the hands for which a move to this ending will do, and sums them."""
-    value_leaf(view, work, ending, depth, 0)
+    value_leaf(view, work, ending, depth, _SPARE)
     served = zero = spread(found.needs, 0)
     for h in range(0, found.needs.shape[1], LANES):
         gain = load(found.needs, 0, h)
@@ -190,7 +192,7 @@ def find_wanted(
     shape: Shape, view: View, work: Workspace, weights: np.ndarray, found: Findings
 ) -> int:
     """After `respond`, lists the moves outside the tree that gain enough, and counts them."""
-    node, depth, count = 0, 0, 0
+    node = depth = count = np.intp(0)
     while True:
         if node == 0 or (
             _follow(shape, view, found, node, depth)

@@ -14,7 +14,9 @@ from nashcheck.games.errors import TooLargeError
 from nashcheck.games.public.game import PublicGame
 from nashcheck.games.support.machine import usable_cores
 
-from ..double_oracle.finish import Finish
+from ..double_oracle.centres import Centres
+from ..double_oracle.interior_finish import interior_rounds, suits_interior
+from ..double_oracle.simplex_finish import simplex_rounds
 from ..interface import Answer, GaveUp, Problem
 from ..kernels.simd import padded
 from ..kernels.terminals import precision_for
@@ -28,7 +30,7 @@ from .growth import Growth
 # How far float32 may misjudge a gap. Below such a gap, CFR starts again in float64.
 _FLOAT32_TOLERANCE = 1e-5
 # The LP is tried once the gap is below `_LP_BELOW`, if it is still `_LP_BEYOND` times the target.
-_LP_BELOW, _LP_BEYOND = 1e-3, 10
+_LP_BELOW, _LP_BEYOND = 3e-3, 2
 # The LP may take `_LP_PATIENCE` times the seconds used so far, and at least `_LEAST_LP_SECONDS`.
 _LP_PATIENCE, _LEAST_LP_SECONDS = 2, 10.0
 # It gets that time afresh whenever it cuts the gap to this share. Otherwise CFR takes over again.
@@ -134,22 +136,29 @@ class GrowingRun:
         return self._backend is not None and near and self._clock.used >= self._next_lp
 
     def _finish(self) -> Generator[Answer, None, bool]:
-        """True if the LP ends in an equilibrium. It goes on while it makes progress."""
-        assert self._backend is not None
-        best, patience = self._best, max(_LP_PATIENCE * self._clock.used, _LEAST_LP_SECONDS)
+        """True if the double oracle ends in an equilibrium. It goes on while it makes progress."""
+        best, scale = self._best, self._game.payoff_scale
+        patience = max(_LP_PATIENCE * self._clock.used, _LEAST_LP_SECONDS)
         budget, to_beat = Clock(min(patience, self._clock.left)), _LP_PROGRESS * best.gap
+        centres = Centres(best.profile, [each * scale for each in best.conceded])
         try:
-            conceded = [each * self._game.payoff_scale for each in best.conceded]
-            finish = Finish(self._problem, best.profile, conceded, self._backend)
-            for found in finish.rounds(budget, self._pool):
-                for strategy, payoff in found:
-                    best.consider(strategy, payoff / self._game.payoff_scale)
-                yield from self._show()
+            for _ in self._rounds(centres, budget):
+                for strategy, conceded in zip(centres.profile, centres.conceded, strict=True):
+                    best.consider(strategy, conceded / scale)
+                if self._check_is_due():
+                    yield from self._show()
                 if best.gap < to_beat:
                     budget.limit = budget.used + min(patience, self._clock.left)
                     to_beat = _LP_PROGRESS * best.gap
         except (GaveUp, LpError, TooLargeError, ImportError):
             self._next_lp = 2 * self._clock.used
+            yield from self._show()
             return False
         yield from self._show(optimal=True)
         return True
+
+    def _rounds(self, centres: Centres, budget: Clock) -> Iterator[None]:
+        assert self._backend is not None
+        if suits_interior(centres):
+            yield from interior_rounds(self._problem, centres, budget, self._pool)
+        yield from simplex_rounds(self._problem, centres, self._backend, budget, self._pool)

@@ -8,7 +8,7 @@ from nashcheck.games.errors import TooLargeError
 from nashcheck.games.public import subtrees as trees
 from nashcheck.games.public.graph import PublicGraph
 
-from ..kernels.jit import kernel
+from ..kernels.jit import walk
 
 # Each pair of a state's moves is compared, among the first so many.
 _MOST_COMPARED = 64
@@ -85,9 +85,10 @@ def regrown(
     old = first_child.astype(np.int32), move.astype(np.int32), kept.copy()
     old[2][new[:, 0]] = True
     new, room = new[np.lexsort(new.T[::-1])], 2 * len(move) + 16 * len(new)
+    by_move = np.zeros((2, np.diff(edges.first).max()), dtype=np.int32)
     while True:
         columns = np.empty((len(Shape._fields), room + 1), dtype=np.int32)
-        count = _fill(Shape(*columns), edges, *old, new, replying)
+        count = _fill(Shape(*columns), edges, *old, new, replying, *by_move)
         if 0 < count <= most_nodes:
             return Shape(*columns[:, :count].copy())._replace(
                 first_child=columns[1, : count + 1].copy()
@@ -97,7 +98,7 @@ def regrown(
         room *= 2
 
 
-@kernel()
+@walk
 def _fill(
     shape: Shape,
     edges: Edges,
@@ -106,20 +107,19 @@ def _fill(
     kept: np.ndarray,
     new: np.ndarray,
     replying: int,
+    held: np.ndarray,
+    origin: np.ndarray,
 ) -> int:
-    """Returns the number of nodes; 0 if `shape` has no room for them."""
+    """Returns the number of nodes; 0 if `shape` has no room for them.
+
+    The last two arrays are room for one node's moves.
+    """
     for old in range(len(kept) - 1, -1, -1):
         for child in range(first_child[old], first_child[old + 1]):
             kept[old] |= kept[child]
-    widest = np.diff(edges.first).max()
-    held, origin, rows = (
-        np.zeros(widest, np.bool_),
-        np.zeros(widest, np.int32),
-        np.zeros(3, np.int32),
-    )
     shape.parent[0] = shape.mover[0] = shape.move[0] = shape.row[0] = -1
     shape.state[0] = shape.slot[0] = shape.depth[0] = shape.origin[0] = 0
-    node, count, next_new = 0, 1, 0
+    node, count, next_new, first_rows, second_rows = 0, 1, 0, 0, 0
     while node < count:
         state, old = shape.state[node], shape.origin[node]
         kind, default, first = edges.kind[state], edges.default[state], edges.first[state]
@@ -137,8 +137,9 @@ def _fill(
                 held[new[next_new, 1]] |= new[next_new, 0] == old
                 next_new += 1
         if default >= 0:
-            held[default] = False
-            held[default] = edges.default_ending[state] < 0 or held[:moves].any()
+            held[default] = edges.default_ending[state] < 0
+            for move in range(moves):
+                held[default] |= held[move]
         shape.kind[node], shape.first_child[node] = kind, count
         for move in range(moves):
             if held[move]:
@@ -148,9 +149,9 @@ def _fill(
                 shape.parent[count], shape.mover[count], shape.move[count] = node, kind, move
                 shape.state[count], shape.origin[count] = edges.target[first + move], origin[move]
                 shape.depth[count] = shape.depth[node] + 1
-                shape.slot[count] = 1 + shape.depth[node] * widest + sibling
-                shape.row[count] = rows[kind] if default >= 0 else -1
-                rows[kind] += 1
+                shape.slot[count] = 1 + shape.depth[node] * len(held) + sibling
+                shape.row[count] = -1 if default < 0 else second_rows if kind else first_rows
+                first_rows, second_rows = first_rows + (kind == 0), second_rows + (kind == 1)
                 count += 1
         shape.ending[node] = -1 if count > shape.first_child[node] else edges.default_ending[state]
         node += 1

@@ -25,7 +25,7 @@ _CACHE_LINE = 64
 _POSITION, _INDEX = ir.IntType(32), ir.IntType(64)
 
 
-def padded(count: int) -> int:
+def padded(count: Any) -> Any:
     return -(-count // LANES) * LANES
 
 

@@ -1,0 +1,80 @@
+"""The double oracle with an interior-point method, for supports too large for the simplex."""
+
+from collections.abc import Iterator
+from concurrent.futures import Executor
+
+import numpy as np
+
+from ..interface import Problem
+from ..run.clock import Clock
+from .centres import LEAST_REACH, Centres
+from .pricing import BestResponse
+from .support import Support
+
+# Up to so many moves of single hands, the simplex is as fast, and needs no compiling.
+_MOST_SIMPLEX_MOVES = 1500
+# A Newton step takes time in proportion to the cube of the hands.
+_MOST_HANDS = 128
+# Below this gap, as a share of the largest payoff, rounding is all that is left.
+_LEAST_GAP = 1e-11
+
+# The next five are multiples of the gap.
+# The price of a step away from the centre.
+_WEIGHT = 3e-4
+# The barrier at the start of a path, summed over all sequences.
+_FIRST_BARRIER = 500
+# What a move must gain at its own node to enter, and what its line may give up on the way there.
+_LEAST_GAIN, _MARGIN = 3e-4, 1
+# A move that is made less often than this is there only for the barrier's sake.
+_DUST = 1e-2
+
+# A path ends when the barrier is this share of the weight.
+_LAST_BARRIER = 1e-5
+# A weight that holds the players too hard falls by this factor.
+_LIGHTER = 3
+
+
+def suits_interior(centres: Centres) -> bool:
+    if max(centres.game.graph.hand_count) > _MOST_HANDS:
+        return False
+    support = Support.of_profile(centres.profile, LEAST_REACH)
+    return sum(map(np.count_nonzero, support.chosen)) > _MOST_SIMPLEX_MOVES
+
+
+def interior_rounds(
+    problem: Problem, centres: Centres, budget: Clock, pool: Executor
+) -> Iterator[None]:
+    """Improves the centres, and yields after each round, until floats can do no better.
+
+    Raises `GaveUp` when the budget is spent, and `TooLargeError` past the memory limit.
+    """
+    with problem.clock.phase("setup"), budget.phase("setup"):
+        from ..interior.path import Path, compile_kernels
+
+        compile_kernels()
+    game, weight = centres.game, np.inf
+    support = Support.of_profile(centres.profile, min(LEAST_REACH, centres.gap / game.payoff_scale))
+
+    def respond(reaches: list[np.ndarray]) -> list[BestResponse]:
+        return list(pool.map(BestResponse, [support] * 2, (1, 0), reaches))
+
+    def centred() -> list[np.ndarray]:
+        return [support.reach(each.player, support.reach_of(each)) for each in centres.profile]
+
+    responses = respond(centred())
+    while (gap := centres.gap) > _LEAST_GAP * game.payoff_scale:
+        new = (each.gaining_moves(_LEAST_GAIN * gap, _MARGIN * gap) for each in responses)
+        support, weight = support.with_moves(*new), min(weight, _WEIGHT * gap)
+        path = Path(problem, support.tree, [support.allowed(player) for player in (0, 1)])
+        centre, relative = centred(), gap / game.payoff_scale
+        start = [support.reach(p, centre[p] + relative) for p in (0, 1)]
+        barriers = _FIRST_BARRIER * gap / path.choices, _LAST_BARRIER * weight
+        ends = path.follow(centre, start, weight, barriers, budget)
+        found = [support.reach(p, ends[p] * (ends[p] > _DUST * relative)) for p in (0, 1)]
+        responses = respond(found)
+        for player, response in enumerate(responses):
+            if response.payoff < centres.conceded[player]:
+                centres.consider(support.strategy(game, player, found[player]), response.payoff)
+        if centres.hold_too_hard(sum(each.restricted_payoff for each in responses)):
+            weight /= _LIGHTER
+        yield

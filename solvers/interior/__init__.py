@@ -1,0 +1,1 @@
+"""An interior-point method for a restricted public game. See `docs/theory.md`."""

@@ -1,0 +1,115 @@
+"""Follows the central path of a restricted game to an equilibrium near a given centre.
+
+Each player pays `weight * (x - c log x)` for each sequence, where `x` is its chance and `c` its
+chance at the centre. That is least at the centre, and it is a barrier as well: it only changes what
+the product of a chance and its slack is to come to, from 0 to `weight * c`.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nashcheck.games.builtin.kuhn import Kuhn
+from nashcheck.games.public.histories import PublicTree
+
+from ..interface import Problem, check_time
+from ..kernels.jit import walk
+from ..run.clock import Clock
+from .layout import Sequences
+from .newton import factorise, factors_for, reduce_gradient, substitute
+
+# A little more curvature in every direction, so that no pivot is lost to rounding.
+_REGULARISATION = 1e-7
+# A step stops this far along the way to the boundary.
+_STEP_SHARE = 0.98
+# No step aims at less than this share of what is left of the path.
+_LEAST_CENTRING = 0.02
+_MOST_STEPS = 100
+# Beside the factors: the tables of both players' reaches, and of their best responses.
+_BYTES_PER_NODE_AND_HAND = 100
+
+
+class Path:
+    """`allowed[player][node, hand]` lets that hand make the move to that node."""
+
+    def __init__(self, problem: Problem, tree: PublicTree, allowed: Sequence[np.ndarray]) -> None:
+        self._sequences = sequences = Sequences(tree, allowed)
+        tables = _BYTES_PER_NODE_AND_HAND * sum(each.size for each in allowed)
+        problem.require_memory(8 * sequences.factor_size + tables, "the interior-point method")
+        payoffs = tree.graph.payoffs
+        matrices = np.array([payoffs.matrix(ending) for ending in range(len(payoffs))])
+        self._unit = payoffs.largest_entry
+        self._payoffs, self._factors = matrices / self._unit, factors_for(sequences)
+        self.choices = np.count_nonzero(sequences.sign)
+
+    def follow(
+        self,
+        centre: Sequence[np.ndarray],
+        start: Sequence[np.ndarray],
+        weight: float,
+        barriers: tuple[float, float],
+        clock: Clock,
+    ) -> list[np.ndarray]:
+        """Takes and gives both players' reaches. At the `start`, every allowed move is made.
+
+        A further barrier, the same for all sequences, falls from one of `barriers` to the other.
+        The payoffs are shifted to put the start on the path, and the shift falls with it.
+        """
+        sequences, sign, weight = self._sequences, self._sequences.sign, weight / self._unit
+        last = np.abs(sign) * weight * sequences.plan(centre)
+        extra, plan = np.abs(sign) * barriers[0] / self._unit, sequences.plan(start)
+        slack = (last + extra) / plan
+        shift = sequences.payoffs(plan) / self._unit + sign * (slack - weight)
+        left = 1.0
+        for _ in range(_MOST_STEPS):
+            check_time(clock)
+            curvature = -sign * (slack / plan + _REGULARISATION)
+            factorise(sequences.layout, self._payoffs, curvature, self._factors)
+            # Mehrotra's predictor tells how far to aim, and how the path bends.
+            change, slack_change, foreseen = self._step(plan, slack, last, left * shift)
+            centring = max((1 - foreseen) ** 3, _LEAST_CENTRING)
+            products, lifted = last + centring * left * extra, (1 - centring) * left
+            bent = products - (1 - centring) ** 2 * change * slack_change
+            change, slack_change, length = self._step(plan, slack, bent, lifted * shift)
+            if length < foreseen / 2:
+                change, slack_change, length = self._step(plan, slack, products, lifted * shift)
+            if not np.isfinite(change).all():
+                break
+            plan += length * change
+            slack += length * slack_change
+            left -= length * lifted
+            if left * barriers[0] < barriers[1]:
+                break
+        return [sequences.reach(player, plan) for player in (0, 1)]
+
+    def _step(
+        self, plan: np.ndarray, slack: np.ndarray, products: np.ndarray, lifted: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, float]:
+        """Newton's step to these products of chance and slack, and how much of it can be taken."""
+        layout, slack_change = self._sequences.layout, products / plan - slack
+        gradient, change = self._sequences.sign * slack_change + lifted, np.zeros(len(plan))
+        reduce_gradient(layout, self._factors, gradient[None])
+        substitute(layout, self._factors, gradient[None], change[None])
+        return change, slack_change, _longest_step(plan, slack, change, slack_change)
+
+
+@walk
+def _longest_step(
+    plan: np.ndarray, slack: np.ndarray, change: np.ndarray, slack_change: np.ndarray
+) -> float:
+    """Also takes what follows from the plan's change out of `slack_change`."""
+    steepest = _STEP_SHARE
+    for i in range(len(plan)):
+        relative = change[i] / plan[i]
+        slack_change[i] -= slack[i] * relative
+        steepest = max(steepest, -relative)
+        if -slack_change[i] > steepest * slack[i]:
+            steepest = -slack_change[i] / slack[i]
+    return _STEP_SHARE / steepest
+
+
+def compile_kernels() -> None:
+    game = Kuhn()
+    tree = PublicTree.whole(game.graph)
+    ones = [np.ones((len(tree), count)) for count in game.graph.hand_count]
+    Path(Problem(game), tree, [each > 0 for each in ones]).follow(ones, ones, 1, (1, 2), Clock())
