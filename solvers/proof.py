@@ -1,5 +1,6 @@
 """Proofs: two strategies in fractions whose best responses meet, which the referee then checks."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -10,6 +11,8 @@ from nashcheck.games.public.game import PublicGame
 from nashcheck.games.referee import measure
 from nashcheck.games.strategy import Profile
 
+from .double_oracle.centres import Centres
+from .double_oracle.interior_finish import interior_rounds, suits_interior
 from .double_oracle.loop import Pair
 from .double_oracle.proofs import best_in_trust_region, equilibrium, plainest
 from .exact.simplex import Simplex
@@ -42,7 +45,14 @@ def prove(problem: Problem, profile: Profile) -> Profile:
 
 
 def _by_double_oracle(problem: Problem, profile: Any) -> Profile:
-    if measure(profile).gap <= _ROUNDING_GAP * problem.game.payoff_scale:
+    bounds, rounding = measure(profile), _ROUNDING_GAP * problem.game.payoff_scale
+    centres = Centres(profile, (-bounds.lower, bounds.upper))
+    if suits_interior(centres):
+        with suppress(TooLargeError, ImportError), ThreadPoolExecutor(2) as pool:
+            for _ in interior_rounds(problem, centres, Clock(problem.clock.left), pool):
+                pass
+    profile = centres.profile
+    if centres.gap <= rounding:
         with suppress(LpError):
             first, second = (best_in_trust_region(problem, profile, p) for p in (0, 1))
             if (value := measure((first, second), exact=True).exact) is not None:

@@ -32,6 +32,8 @@ _DUST = 1e-2
 _LAST_BARRIER = 1e-5
 # A weight that holds the players too hard falls by this factor.
 _LIGHTER = 3
+# The rounds end when so many of them have not halved the gap.
+_PATIENCE = 20
 
 
 def suits_interior(centres: Centres) -> bool:
@@ -44,7 +46,7 @@ def suits_interior(centres: Centres) -> bool:
 def interior_rounds(
     problem: Problem, centres: Centres, budget: Clock, pool: Executor
 ) -> Iterator[None]:
-    """Improves the centres, and yields after each round, until floats can do no better.
+    """Improves the centres, and yields after each round, while they make progress.
 
     Raises `GaveUp` when the budget is spent, and `TooLargeError` past the memory limit.
     """
@@ -61,8 +63,9 @@ def interior_rounds(
     def centred() -> list[np.ndarray]:
         return [support.reach(each.player, support.reach_of(each)) for each in centres.profile]
 
-    responses = respond(centred())
-    while (gap := centres.gap) > _LEAST_GAP * game.payoff_scale:
+    responses, gaps = respond(centred()), [np.inf] * _PATIENCE
+    while _LEAST_GAP * game.payoff_scale < (gap := centres.gap) < gaps[-_PATIENCE] / 2:
+        gaps.append(gap)
         new = (each.gaining_moves(_LEAST_GAIN * gap, _MARGIN * gap) for each in responses)
         support, weight = support.with_moves(*new), min(weight, _WEIGHT * gap)
         path = Path(problem, support.tree, [support.allowed(player) for player in (0, 1)])

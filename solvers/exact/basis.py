@@ -71,7 +71,7 @@ class Basis:
         core = self._core.T if transposed else self._core
         if self._factors is not None:
             solve_floats = partial(self._factors.solve, trans="T" if transposed else "N")
-            if solution := lift(core, solve_floats, right_side, self._check_time):
+            if (solution := lift(core, solve_floats, right_side, self._check_time)) is not None:
                 return solution
         try:
             return eliminate(core, right_side, self._check_time)

@@ -108,7 +108,7 @@ class Simplex:
             self._cold = False
             try:
                 _, basic = highs.optimal_vertex(self._correction(vertex), self._clock, start)
-            except LpError:
+            except (LpError, ImportError):
                 break
             if np.array_equal(basic, vertex.basis.basic):
                 break
