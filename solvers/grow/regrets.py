@@ -43,7 +43,7 @@ def sweep(
     New regret counts `pace` times. The opponent's reach goes into its average `weight` times.
     """
     values, width = work.values, regret.shape[1]
-    node = depth = np.intp(0)
+    node = depth = int(np.intp(0))  # a literal would have each step compiled twice
     while True:
         if node and descend(shape, view, work, other_regret, node, depth) == 0:
             fill_row(values, shape.slot[node], width, 0)

@@ -72,7 +72,7 @@ def respond(
 ) -> None:
     """Leaves each hand's best value against the opponent's `weights` in row 0 of `values`."""
     values, width = work.values, found.loss.shape[1]
-    node = depth = np.intp(0)
+    node = depth = int(np.intp(0))
     while True:
         chance = descend(shape, view, work, weights, node, depth) if node else 1.0
         reached = chance > 0
@@ -192,7 +192,7 @@ def find_wanted(
     shape: Shape, view: View, work: Workspace, weights: np.ndarray, found: Findings
 ) -> int:
     """After `respond`, lists the moves outside the tree that gain enough, and counts them."""
-    node = depth = count = np.intp(0)
+    node = depth = count = int(np.intp(0))
     while True:
         if node == 0 or (
             _follow(shape, view, found, node, depth)

@@ -27,7 +27,7 @@ class Layout(NamedTuple):
     factor_start: np.ndarray
     # By player and node, the sequences with which hands come there:
     first: np.ndarray
-    count: np.ndarray
+    size: np.ndarray
     # By sequence:
     hand: np.ndarray
     above: np.ndarray  # which of its player's sequences at the parent it extends, from 0
@@ -47,17 +47,17 @@ class Sequences:
         first, count = np.zeros((2, 2, len(tree)), dtype=np.int64)
         # By player, the sequence with which each hand reaches each node; -1 where it cannot.
         self.at: list[np.ndarray] = []
-        nodes, hands, above, extended = [], [], [], []
+        hands: list[np.ndarray] = []
+        above, extended = [], []
         for p in (0, 1):
             present = along_paths(np.logical_and, tree, allowed[p].copy())
             moves = (mover == p) & ~implied
             moves[0] = True
             last = along_paths(np.maximum, tree, np.where(moves, np.arange(len(tree)), 0))
             count[p], rank = present.sum(axis=1), np.cumsum(present, axis=1) - 1
-            first[p] = offsets(count[p] * moves, sum(map(len, nodes)))[last]
+            first[p] = offsets(count[p] * moves, sum(map(len, hands)))[last]
             self.at.append(np.where(present, first[p][:, None] + rank, -1))
             node, hand = np.nonzero(present & moves[:, None])
-            nodes.append(node)
             hands.append(hand)
             above.append(rank[parent[node], hand])
             extended.append(np.where(node > 0, parent[node] * present.shape[1] + hand, -1))

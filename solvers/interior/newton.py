@@ -78,7 +78,7 @@ class _Edge(NamedTuple):
 def _edge(layout: Layout, node: int) -> _Edge:
     parent = layout.parent[node]
     p = layout.side[parent]
-    made, had, met = layout.count[p, node], layout.count[p, parent], layout.count[1 - p, node]
+    made, had, met = layout.size[p, node], layout.size[p, parent], layout.size[1 - p, node]
     had_at = (made + LANES - 1) & -LANES
     met_at = had_at + ((had + LANES - 1) & -LANES)
     width = met_at + ((met + LANES - 1) & -LANES)
@@ -224,7 +224,7 @@ def reduce_gradient(layout: Layout, factors: Factors, gradient: np.ndarray) -> N
         if layout.decides[node]:
             p = layout.side[node]
             first, lead = layout.first[p, node], layout.first[p, layout.lead[node]]
-            for i in range(layout.count[p, node]):
+            for i in range(layout.size[p, node]):
                 gradient[0, _at(first + i)] += gradient[0, _at(lead + i)]
         parent = layout.parent[node]
         if node and layout.decides[parent] and layout.lead[parent] != node:
@@ -271,5 +271,5 @@ def substitute(layout: Layout, factors: Factors, gradient: np.ndarray, change: n
         if layout.decides[node]:
             p = layout.side[node]
             first, lead = layout.first[p, node], layout.first[p, layout.lead[node]]
-            for i in range(layout.count[p, node]):
+            for i in range(layout.size[p, node]):
                 change[0, _at(lead + i)] = change[0, _at(first + i)]
