@@ -5,6 +5,8 @@ from concurrent.futures import Executor
 
 import numpy as np
 
+from nashcheck.games.public.strategy import PublicStrategy
+
 from ..interface import Problem
 from ..run.clock import Clock
 from .centres import LEAST_REACH, Centres
@@ -57,27 +59,33 @@ def interior_rounds(
     game, weight = centres.game, np.inf
     support = Support.of_profile(centres.profile, min(LEAST_REACH, centres.gap / game.payoff_scale))
 
-    def respond(reaches: list[np.ndarray]) -> list[BestResponse]:
-        return list(pool.map(BestResponse, [support] * 2, (1, 0), reaches))
+    def centre_of(player: int) -> np.ndarray:
+        return support.reach(player, support.reach_of(centres.profile[player]))
 
-    def centred() -> list[np.ndarray]:
-        return [support.reach(each.player, support.reach_of(each)) for each in centres.profile]
+    def judge(player: int, reach: np.ndarray) -> tuple[BestResponse, PublicStrategy | None]:
+        """The strategy is built only if it beats the centre."""
+        reach = support.reach(player, reach * (reach > _DUST * centres.gap / game.payoff_scale))
+        response = BestResponse(support, 1 - player, reach)
+        better = response.payoff < centres.conceded[player]
+        return response, support.strategy(game, player, reach) if better else None
 
-    responses, gaps = respond(centred()), [np.inf] * _PATIENCE
+    responses = list(pool.map(lambda p: BestResponse(support, 1 - p, centre_of(p)), (0, 1)))
+    gaps = [np.inf] * _PATIENCE
     while _LEAST_GAP * game.payoff_scale < (gap := centres.gap) < gaps[-_PATIENCE] / 2:
         gaps.append(gap)
         new = (each.gaining_moves(_LEAST_GAIN * gap, _MARGIN * gap) for each in responses)
         support, weight = support.with_moves(*new), min(weight, _WEIGHT * gap)
         path = Path(problem, support.tree, [support.allowed(player) for player in (0, 1)])
-        centre, relative = centred(), gap / game.payoff_scale
-        start = [support.reach(p, centre[p] + relative) for p in (0, 1)]
+        centre = list(pool.map(centre_of, (0, 1)))
+        spread = [each + gap / game.payoff_scale for each in centre]
+        start = list(pool.map(support.reach, (0, 1), spread))
         barriers = _FIRST_BARRIER * gap / path.choices, _LAST_BARRIER * weight
         ends = path.follow(centre, start, weight, barriers, budget)
-        found = [support.reach(p, ends[p] * (ends[p] > _DUST * relative)) for p in (0, 1)]
-        responses = respond(found)
-        for player, response in enumerate(responses):
-            if response.payoff < centres.conceded[player]:
-                centres.consider(support.strategy(game, player, found[player]), response.payoff)
+        responses = []
+        for response, strategy in list(pool.map(judge, (0, 1), ends)):
+            responses.append(response)
+            if strategy is not None:
+                centres.consider(strategy, response.payoff)
         if centres.hold_too_hard(sum(each.restricted_payoff for each in responses)):
             weight /= _LIGHTER
         yield

@@ -6,28 +6,35 @@ from typing import NamedTuple
 import numpy as np
 
 from nashcheck.games.definition import TERMINAL
+from nashcheck.games.errors import TooLargeError
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.subtrees import is_default
 from nashcheck.games.support.arrays import along_paths, offsets
 
 from ..kernels.simd import LANES, padded
 
+# A node as its parent's mover sees it; chance counts as the first player. A node's *lead* is its
+# default child, which every hand may go to, or else its first.
+NODE = np.dtype(
+    [
+        *((name, np.int32) for name in ("mover", "depth", "ending")),
+        # How many of the mover's hands come to the node, and to the parent; and the opponent's.
+        *((name, np.int32) for name in ("made", "had", "met")),
+        # The first sequence of each of those: that of `had` at the parent's lead.
+        *((name, np.int32) for name in ("own", "behind", "other")),
+        # An equation has columns for `made`, `had` and `met`, each padded to whole packs.
+        *((name, np.int32) for name in ("had_at", "met_at", "width", "factors")),
+        # If a player decides at the node: how many sequences come to it, the first, and its lead's.
+        *((name, np.int32) for name in ("deciding", "arriving", "leaving")),
+        # `turns` if the node has another mover, and `splits` if it is a player's move but no lead.
+        *((name, np.bool_) for name in ("is_leaf", "is_lead", "is_move", "turns", "splits")),
+    ],
+    align=True,
+)
+
 
 class Layout(NamedTuple):
-    """A node's *lead* is its default child, which every hand may go to, or chance's first."""
-
-    order: np.ndarray  # the nodes, each straight after its subtree, and leads before their siblings
-    # By node:
-    parent: np.ndarray
-    depth: np.ndarray
-    side: np.ndarray  # who moves there; 0 for chance
-    decides: np.ndarray  # whether a player has more than a last default move there
-    lead: np.ndarray
-    ending: np.ndarray  # of a node without a lead; else -1
-    factor_start: np.ndarray
-    # By player and node, the sequences with which hands come there:
-    first: np.ndarray
-    size: np.ndarray
+    nodes: np.ndarray  # each straight after its subtree, and leads before their siblings
     # By sequence:
     hand: np.ndarray
     above: np.ndarray  # which of its player's sequences at the parent it extends, from 0
@@ -69,36 +76,12 @@ class Sequences:
         self.sign = vector([(1.0 - 2 * p) * _has_twin(extended[p]) for p in (0, 1)])
 
         leads = default | (~np.isin(mover, (0, 1)) & (tree.move == 0))
-        lead = np.full(len(tree), -1)
-        lead[parent[leads & ~implied]] = np.flatnonzero(leads & ~implied)
         order = _children_first(tree, leads)
-        order, side = order[~implied[order]], (tree.kind == 1).astype(np.int64)
-        decides = np.isin(tree.kind, (0, 1)) & (lead >= 0)
-        own, other, before = (
-            count[player, node]
-            for player, node in (
-                (side[parent[order]], order),
-                (1 - side[parent[order]], order),
-                (side[parent[order]], parent[order]),
-            )
-        )
-        merged = decides[parent[order]] & ~leads[order]
-        starts = offsets(merged * own * (padded(own) + padded(before) + padded(other)))
-        factor_start, self.factor_size = np.zeros(len(tree), dtype=np.int64), int(starts[-1])
-        factor_start[order] = starts[:-1]
+        self._order = order[~implied[order]]
+        nodes = _described(tree, self._order, leads & ~implied, first, count)
+        self.factor_size = int(nodes["factors"][-1])
         self.layout = Layout(
-            order,
-            parent.copy(),
-            along_paths(np.add, tree, (parent >= 0).astype(np.int64)),
-            side,
-            decides,
-            lead,
-            np.where(lead < 0, tree.graph.default_ending[tree.state], -1).astype(np.int64),
-            factor_start,
-            first,
-            count,
-            vector(hands).astype(np.uint32),
-            vector(above).astype(np.uint32),
+            nodes, vector(hands).astype(np.uint32), vector(above).astype(np.uint32)
         )
 
     def plan(self, reaches: Sequence[np.ndarray]) -> np.ndarray:
@@ -114,17 +97,46 @@ class Sequences:
 
     def payoffs(self, plan: np.ndarray) -> np.ndarray:
         """The gradient of the first player's payoff."""
-        gradient, graph, order = np.zeros(len(plan)), self.tree.graph, self.layout.order
-        leaves = order[self.layout.ending[order] >= 0]
-        endings = self.layout.ending[leaves]
+        gradient, graph, nodes = np.zeros(len(plan)), self.tree.graph, self.layout.nodes
+        leaves, endings = self._order[nodes["is_leaf"]], nodes["ending"][nodes["is_leaf"]]
         for p in (0, 1):
             reach, at = self.reach(1 - p, plan)[leaves], self.at[p][leaves]
             values = np.empty(at.shape)
             for ending in np.unique(endings):
                 here = np.flatnonzero(endings == ending)
-                values[here] = graph.payoffs.values(p, ending, reach[here])
+                values[here] = graph.payoffs.values(p, int(ending), reach[here])
             gradient += (1 - 2 * p) * np.bincount(at[at >= 0], values[at >= 0], len(plan))
         return gradient
+
+
+def _described(
+    tree: PublicTree, order: np.ndarray, leads: np.ndarray, first: np.ndarray, count: np.ndarray
+) -> np.ndarray:
+    """`first` and `count` give the sequences that come to each node, by player."""
+    lead = np.full(len(tree), -1)
+    lead[tree.parent[leads]] = np.flatnonzero(leads)
+    side, decides = (tree.kind == 1).astype(np.int64), np.isin(tree.kind, (0, 1)) & (lead >= 0)
+    nodes, parent = np.zeros(len(order), NODE), tree.parent[order]
+    p, here = side[parent], side[order]
+    nodes["mover"], nodes["turns"] = p, here != p
+    nodes["depth"] = along_paths(np.add, tree, (tree.parent >= 0).astype(np.int64))[order]
+    nodes["ending"] = np.maximum(tree.graph.default_ending[tree.state[order]], 0)
+    nodes["is_leaf"], nodes["is_lead"] = lead[order] < 0, leads[order]
+    nodes["is_move"] = decides[parent] & (parent >= 0)
+    nodes["splits"] = nodes["is_move"] & ~leads[order]
+    made, had, met = count[p, order], count[p, parent], count[1 - p, order]
+    nodes["made"], nodes["had"], nodes["met"] = made, had, met
+    nodes["own"], nodes["other"] = first[p, order], first[1 - p, order]
+    nodes["behind"] = first[p, lead[parent]]
+    nodes["had_at"], nodes["met_at"], nodes["width"] = np.cumsum(
+        padded(np.array([made, had, met])), axis=0
+    )
+    starts = offsets(nodes["splits"] * made * nodes["width"])
+    if starts[-1] >= 2**31:
+        raise TooLargeError("the interior-point method would need more than 16 GB")
+    nodes["factors"], nodes["deciding"] = starts[:-1], decides[order] * count[here, order]
+    nodes["arriving"], nodes["leaving"] = first[here, order], first[here, lead[order]]
+    return nodes
 
 
 def _has_twin(keys: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ merge eliminates one unknown for each hand that may make the move: how its reach
 No form is wider than the hands at one node, so the work is linear in the nodes.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from ..kernels.jit import step, walk
 from ..kernels.simd import (
     LANES,
     aligned_zeros,
-    fill_row,
     keep_loops_rolled,
     load,
     padded,
@@ -59,33 +58,6 @@ def factors_for(sequences: Sequences) -> Factors:
     )
 
 
-class _Edge(NamedTuple):
-    """A node as its parent's mover sees it."""
-
-    mover: int
-    made: int  # how many of the mover's hands come to the node
-    had: int  # how many come to the parent
-    met: int  # how many of the opponent's do
-    own: int  # the first sequence of the hands `made`
-    other: int  # of the hands `met`
-    # An equation has columns for the hands `made`, `had` and `met`. Where the last two start:
-    had_at: int
-    met_at: int
-    width: int
-
-
-@step
-def _edge(layout: Layout, node: int) -> _Edge:
-    parent = layout.parent[node]
-    p = layout.side[parent]
-    made, had, met = layout.size[p, node], layout.size[p, parent], layout.size[1 - p, node]
-    had_at = (made + LANES - 1) & -LANES
-    met_at = had_at + ((had + LANES - 1) & -LANES)
-    width = met_at + ((met + LANES - 1) & -LANES)
-    own, other = layout.first[p, node], layout.first[1 - p, node]
-    return _Edge(p, made, had, met, own, other, had_at, met_at, width)
-
-
 @step
 def _add(
     target: np.ndarray,
@@ -98,148 +70,171 @@ def _add(
     width: int,
 ) -> None:
     """Adds a multiple of part of a row. The source has zeros up to the end of its last pack."""
+    keep_loops_rolled()
     multiple = spread(target, factor)
     for h in range(0, width, LANES):
         added = multiple * load(source, source_row, source_column + h)
         store(target, row, column + h, load(target, row, column + h) + added)
 
 
+@step
+def _clear(table: np.ndarray, row: int, height: int, width: int) -> None:
+    keep_loops_rolled()
+    for h in range(0, width, LANES):
+        for i in range(row, row + height):
+            store(table, i, h, spread(table, 0))
+
+
+@step
+def _add_block(
+    target: np.ndarray, row: int, source: np.ndarray, source_row: int, height: int, width: int
+) -> None:
+    keep_loops_rolled()
+    for h in range(0, width, LANES):
+        for i in range(height):
+            store(target, row + i, h, load(target, row + i, h) + load(source, source_row + i, h))
+
+
 @walk
 def factorise(layout: Layout, payoffs: np.ndarray, curvature: np.ndarray, out: Factors) -> None:
-    """`payoffs` is by ending and both hands. `curvature` is the barrier's, by sequence."""
+    """`payoffs` is by player, ending, that player's hand and the other's.
+
+    `curvature` is the barrier's, by sequence.
+    """
     keep_loops_rolled()
     forms, hands = out.forms, len(out.cross)
-    for place in range(len(layout.order) - 1):
-        node = layout.order[place]
-        parent, e = layout.parent[node], _edge(layout, node)
-        below = layout.depth[node] * _BLOCKS * hands
-        own, other = below + e.mover * hands, below + (1 - e.mover) * hands
-        # The parent's three blocks.
-        had, met = own - _BLOCKS * hands, other - _BLOCKS * hands
-        cross = below + (_CROSS - _BLOCKS) * hands
-        _take_child(layout, payoffs, out, node, e, own, below + _CROSS * hands)
-        for i in range(e.made * layout.decides[parent]):
-            forms[own + i, i] += curvature[e.own + i]
-        if layout.lead[parent] == node:
-            for i in range(e.had):
-                fill_row(forms, had + i, e.had, 0)
-                fill_row(forms, cross + i, e.met, 0)
-            for j in range(e.met):
-                fill_row(forms, met + j, e.met, 0)
-        if layout.ending[node] < 0:
-            for j in range(e.met):
-                _add(forms, met + j, 0, 1.0, forms, other + j, 0, e.met)
-        if layout.decides[parent] and layout.lead[parent] != node:
-            _split(layout, out, e, own, had, cross)
-            _eliminate(out, e, layout.factor_start[node], had, met, cross)
+    for place in range(len(layout.nodes) - 1):
+        n = layout.nodes[place]
+        # The first rows of the node's blocks, and of its parent's.
+        below, above = n.depth * _BLOCKS * hands, (n.depth - 1) * _BLOCKS * hands
+        mover, opponent = n.mover * hands, (1 - n.mover) * hands
+        own, other = below + mover, below + opponent
+        had, met, cross = above + mover, above + opponent, above + _CROSS * hands
+        _take_child(layout, payoffs, out, n, own, below + _CROSS * hands)
+        for i in range(n.made if n.is_move else 0):
+            forms[own + i, i] += curvature[n.own + i]
+        if n.is_lead:
+            _clear(forms, had, n.had, n.had)
+            _clear(forms, cross, n.had, n.met)
+            _clear(forms, met, n.met, n.met)
+        if not n.is_leaf:
+            _add_block(forms, met, forms, other, n.met, n.met)
+        if n.splits:
+            _split(layout, out, n, own, had, cross)
+            _eliminate(out, n, had, met, cross)
         else:
-            for i in range(e.had):
-                _add(forms, had + i, 0, 1.0, forms, own + i, 0, e.had)
-                _add(forms, cross + i, 0, 1.0, out.cross, i, 0, e.met)
+            _add_block(forms, had, forms, own, n.had, n.had)
+            _add_block(forms, cross, out.cross, 0, n.had, n.met)
 
 
 @step
 def _take_child(
-    layout: Layout, payoffs: np.ndarray, out: Factors, node: int, e: _Edge, own: int, cross: int
+    layout: Layout, payoffs: np.ndarray, out: Factors, n: Any, own: int, cross: int
 ) -> None:
     """Fills `out.cross`. A leaf's form is its payoffs alone."""
-    ending, forms = layout.ending[node], out.forms
-    for i in range(e.made):
-        fill_row(out.cross, i, e.met, 0)
-        if ending >= 0:
-            fill_row(forms, own + i, e.made, 0)
-            hand = layout.hand[e.own + i]
-            for j in range(e.met):
-                opposing = layout.hand[_at(e.other + j)]
-                first, second = (opposing, hand) if e.mover else (hand, opposing)
-                out.cross[_at(i), _at(j)] = payoffs[_at(ending), first, second]
-        elif layout.side[node] == e.mover:
-            _add(out.cross, i, 0, 1.0, forms, cross + i, 0, e.met)
-        else:
-            for j in range(e.met):
-                out.cross[_at(i), _at(j)] = forms[_at(cross + j), _at(i)]
+    keep_loops_rolled()
+    _clear(out.cross, 0, n.made, n.met)
+    if n.is_leaf:
+        _clear(out.forms, own, n.made, n.made)
+        for i in range(n.made):
+            hand = layout.hand[n.own + i]
+            for j in range(n.met):
+                opposing = layout.hand[_at(n.other + j)]
+                out.cross[i, j] = payoffs[_at(n.mover), _at(n.ending), hand, opposing]
+    elif n.turns:
+        for j in range(n.met):
+            for i in range(n.made):
+                out.cross[i, j] = out.forms[_at(cross + j), i]
+    else:
+        _add_block(out.cross, 0, out.forms, cross, n.made, n.met)
 
 
 @step
-def _split(layout: Layout, out: Factors, e: _Edge, own: int, had: int, cross: int) -> None:
+def _split(layout: Layout, out: Factors, n: Any, own: int, had: int, cross: int) -> None:
     """Writes the unknowns' equations. A swapped hand's reach then goes to the child's form."""
+    keep_loops_rolled()
     forms, equations = out.forms, out.equations
-    for i in range(e.made):
-        a = layout.above[e.own + i]
-        out.swapped[e.own + i] = abs(forms[had + a, a]) > abs(forms[own + i, i])
-    for i in range(e.made):
-        a = layout.above[e.own + i]
-        fill_row(equations, i, e.width, 0)
-        _add(equations, i, e.had_at, -1.0, forms, had + a, 0, e.had)
-        _add(equations, i, e.met_at, -1.0, forms, cross + a, 0, e.met)
-        _add(equations, i, e.met_at, 1.0, out.cross, i, 0, e.met)
-        for j in range(e.made):
-            b, entry = layout.above[_at(e.own + j)], forms[_at(own + i), _at(j)]
-            equations[_at(i), _at(j)] = forms[_at(had + a), b] + entry
-            if out.swapped[_at(e.own + j)]:
-                equations[_at(i), _at(e.had_at + b)] = entry
-    for i in range(e.made):
-        if out.swapped[e.own + i]:
-            a = layout.above[e.own + i]
-            fill_row(forms, had + a, e.had, 0)
-            fill_row(forms, cross + a, e.met, 0)
-            _add(forms, cross + a, 0, 1.0, out.cross, i, 0, e.met)
-            for j in range(e.had):
+    _clear(equations, 0, n.made, n.width)
+    for i in range(n.made):
+        a = layout.above[n.own + i]
+        out.swapped[n.own + i] = abs(forms[had + a, a]) > abs(forms[own + i, i])
+    for i in range(n.made):
+        a = layout.above[n.own + i]
+        _add(equations, i, n.had_at, -1.0, forms, had + a, 0, n.had)
+        _add(equations, i, n.met_at, -1.0, forms, cross + a, 0, n.met)
+        _add(equations, i, n.met_at, 1.0, out.cross, i, 0, n.met)
+        for j in range(n.made):
+            b, entry = layout.above[n.own + j], forms[own + i, j]
+            equations[i, j] = forms[had + a, b] + entry
+            if out.swapped[n.own + j]:
+                equations[i, n.had_at + b] = entry
+    for i in range(n.made):
+        if out.swapped[n.own + i]:
+            a = layout.above[n.own + i]
+            _clear(forms, had + a, 1, n.had)
+            _clear(forms, cross + a, 1, n.met)
+            _add(forms, cross + a, 0, 1.0, out.cross, i, 0, n.met)
+            for j in range(n.had):
                 forms[_at(had + j), a] = 0
             for j in range(i + 1):
-                if out.swapped[_at(e.own + j)]:
-                    b = layout.above[_at(e.own + j)]
-                    forms[_at(had + a), b] = forms[_at(had + b), a] = forms[_at(own + i), _at(j)]
+                if out.swapped[n.own + j]:
+                    b = layout.above[n.own + j]
+                    forms[had + a, b] = forms[had + b, a] = forms[own + i, j]
 
 
 @step
-def _eliminate(out: Factors, e: _Edge, start: int, had: int, met: int, cross: int) -> None:
-    forms, equations, rows = out.forms, out.equations, out.rows
-    sign = 1.0 if e.mover else -1.0
-    for i in range(e.made):
+def _eliminate(out: Factors, n: Any, had: int, met: int, cross: int) -> None:
+    keep_loops_rolled()
+    equations, rows = out.equations, out.rows
+    sign = 1.0 if n.mover else -1.0
+    for i in range(n.made):
         least = _LEAST_PIVOT * abs(equations[i, i])
         for j in range(i):
-            _add(equations, i, 0, -rows[0, start + j * e.width + i], equations, j, 0, e.width)
-        inverse = out.inverse[e.own + i] = sign / max(sign * equations[i, i], least)
-        row = start + i * e.width
-        for h in range(0, e.width, LANES):
+            _add(equations, i, 0, -rows[0, n.factors + j * n.width + i], equations, j, 0, n.width)
+        inverse = out.inverse[n.own + i] = sign / max(sign * equations[i, i], least)
+        row = n.factors + i * n.width
+        for h in range(0, n.width, LANES):
             store(rows, 0, row + h, spread(rows, inverse) * load(equations, i, h))
         for j in range(i + 1):
-            rows[0, _at(row + j)] = 0
-        for j in range(e.had):
-            factor = -rows[0, _at(row + e.had_at + j)]
-            if factor != 0:
-                _add(forms, had + j, 0, factor, equations, i, e.had_at, e.had)
-                _add(forms, cross + j, 0, factor, equations, i, e.met_at, e.met)
-        for j in range(e.met):
-            factor = -rows[0, _at(row + e.met_at + j)]
-            _add(forms, met + j, 0, factor, equations, i, e.met_at, e.met)
+            rows[0, row + j] = 0
+        _subtract_product(out, had, n.had, n.had, row + n.had_at, i, n.had_at)
+        _subtract_product(out, cross, n.had, n.met, row + n.had_at, i, n.met_at)
+        _subtract_product(out, met, n.met, n.met, row + n.met_at, i, n.met_at)
+
+
+@step
+def _subtract_product(
+    out: Factors, block: int, height: int, width: int, factors: int, equation: int, column: int
+) -> None:
+    """Takes from a block the outer product of some factors and part of an equation."""
+    keep_loops_rolled()
+    for h in range(0, width, LANES):
+        part = load(out.equations, equation, column + h)
+        for j in range(height):
+            taken = spread(out.forms, out.rows[0, _at(factors + j)]) * part
+            store(out.forms, block + j, h, load(out.forms, block + j, h) - taken)
 
 
 @walk
 def reduce_gradient(layout: Layout, factors: Factors, gradient: np.ndarray) -> None:
     """The first half of a solve, in place. `gradient` is a table of one row."""
     keep_loops_rolled()
-    for node in layout.order:
-        if layout.decides[node]:
-            p = layout.side[node]
-            first, lead = layout.first[p, node], layout.first[p, layout.lead[node]]
-            for i in range(layout.size[p, node]):
-                gradient[0, _at(first + i)] += gradient[0, _at(lead + i)]
-        parent = layout.parent[node]
-        if node and layout.decides[parent] and layout.lead[parent] != node:
-            e = _edge(layout, node)
-            lead = layout.first[e.mover, layout.lead[parent]]
-            for i in range(e.made):
-                own, behind = _at(e.own + i), _at(lead + layout.above[e.own + i])
+    for place in range(len(layout.nodes)):
+        n = layout.nodes[place]
+        for i in range(n.deciding):
+            gradient[0, n.arriving + i] += gradient[0, n.leaving + i]
+        if n.splits:
+            for i in range(n.made):
+                own, behind = n.own + i, n.behind + layout.above[n.own + i]
                 made, stayed = gradient[0, own], gradient[0, behind]
                 gradient[0, own] = made - stayed
                 gradient[0, behind] = made if factors.swapped[own] else stayed
-            for i in range(e.made):
-                row, factor = layout.factor_start[node] + i * e.width, -gradient[0, e.own + i]
-                _add(gradient, 0, e.own, factor, factors.rows, 0, row, e.made)
-                _add(gradient, 0, lead, factor, factors.rows, 0, row + e.had_at, e.had)
-                _add(gradient, 0, e.other, factor, factors.rows, 0, row + e.met_at, e.met)
+            for i in range(n.made):
+                row, factor = n.factors + i * n.width, -gradient[0, n.own + i]
+                for j in range(i + 1, n.made):
+                    gradient[0, n.own + j] += factor * factors.rows[0, row + j]
+                _add(gradient, 0, n.behind, factor, factors.rows, 0, row + n.had_at, n.had)
+                _add(gradient, 0, n.other, factor, factors.rows, 0, row + n.met_at, n.met)
 
 
 @walk
@@ -247,29 +242,25 @@ def substitute(layout: Layout, factors: Factors, gradient: np.ndarray, change: n
     """The second half: fills `change`, which starts as zeros, with the step of each sequence."""
     keep_loops_rolled()
     rows = factors.rows
-    for place in range(len(layout.order) - 1, -1, -1):
-        node = layout.order[place]
-        parent = layout.parent[node]
-        if node and layout.decides[parent] and layout.lead[parent] != node:
-            e = _edge(layout, node)
-            lead = layout.first[e.mover, layout.lead[parent]]
-            for i in range(e.made - 1, -1, -1):
-                row, known = layout.factor_start[node] + i * e.width, spread(rows, 0)
-                for h in range(0, e.met, LANES):
-                    known = known + load(rows, 0, row + e.met_at + h) * load(change, 0, e.other + h)
-                for h in range(0, e.had, LANES):
-                    known = known + load(rows, 0, row + e.had_at + h) * load(change, 0, lead + h)
-                unknown = -gradient[0, e.own + i] * factors.inverse[e.own + i] - total(known)
-                for j in range(e.made - 1, i, -1):
-                    unknown -= rows[0, _at(row + j)] * change[0, _at(e.own + j)]
-                change[0, e.own + i] = unknown
-            for i in range(e.made):
-                own, behind = _at(e.own + i), _at(lead + layout.above[e.own + i])
+    for place in range(len(layout.nodes) - 1, -1, -1):
+        n = layout.nodes[place]
+        if n.splits:
+            for i in range(n.made - 1, -1, -1):
+                row, known = n.factors + i * n.width, spread(rows, 0)
+                for h in range(0, n.met, LANES):
+                    known = known + load(rows, 0, row + n.met_at + h) * load(change, 0, n.other + h)
+                for h in range(0, n.had, LANES):
+                    known = known + load(rows, 0, row + n.had_at + h) * load(
+                        change, 0, n.behind + h
+                    )
+                unknown = -gradient[0, n.own + i] * factors.inverse[n.own + i] - total(known)
+                for j in range(n.made - 1, i, -1):
+                    unknown -= rows[0, row + j] * change[0, n.own + j]
+                change[0, n.own + i] = unknown
+            for i in range(n.made):
+                own, behind = n.own + i, n.behind + layout.above[n.own + i]
                 unknown, whole = change[0, own], change[0, behind]
                 change[0, own] = unknown + whole if factors.swapped[own] else unknown
                 change[0, behind] = -unknown if factors.swapped[own] else whole - unknown
-        if layout.decides[node]:
-            p = layout.side[node]
-            first, lead = layout.first[p, node], layout.first[p, layout.lead[node]]
-            for i in range(layout.size[p, node]):
-                change[0, _at(lead + i)] = change[0, _at(first + i)]
+        for i in range(n.deciding):
+            change[0, n.leaving + i] = change[0, n.arriving + i]

@@ -35,11 +35,14 @@ class Path:
     def __init__(self, problem: Problem, tree: PublicTree, allowed: Sequence[np.ndarray]) -> None:
         self._sequences = sequences = Sequences(tree, allowed)
         tables = _BYTES_PER_NODE_AND_HAND * sum(each.size for each in allowed)
-        problem.require_memory(8 * sequences.factor_size + tables, "the interior-point method")
-        payoffs = tree.graph.payoffs
-        matrices = np.array([payoffs.matrix(ending) for ending in range(len(payoffs))])
-        self._unit = payoffs.largest_entry
-        self._payoffs, self._factors = matrices / self._unit, factors_for(sequences)
+        payoffs, hands = tree.graph.payoffs, tree.graph.hand_count
+        floats = sequences.factor_size + 2 * len(payoffs) * max(hands) ** 2
+        problem.require_memory(8 * floats + tables, "the interior-point method")
+        self._unit, self._factors = payoffs.largest_entry, factors_for(sequences)
+        self._payoffs = np.zeros((2, len(payoffs), max(hands), max(hands)))
+        for ending, table in enumerate(self._payoffs[0]):
+            table[: hands[0], : hands[1]] = payoffs.matrix(ending) / self._unit
+        self._payoffs[1] = self._payoffs[0].swapaxes(1, 2)
         self.choices = np.count_nonzero(sequences.sign)
 
     def follow(
