@@ -39,7 +39,8 @@ _PATIENCE = 20
 
 
 def suits_interior(centres: Centres) -> bool:
-    if max(centres.game.graph.hand_count) > _MOST_HANDS:
+    game = centres.game
+    if max(game.graph.hand_count) > _MOST_HANDS or centres.gap <= _LEAST_GAP * game.payoff_scale:
         return False
     support = Support.of_profile(centres.profile, LEAST_REACH)
     return sum(map(np.count_nonzero, support.chosen)) > _MOST_SIMPLEX_MOVES

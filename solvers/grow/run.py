@@ -1,4 +1,4 @@
-"""One run of `grow`: when to grow, when to try the LP, and when to show the best so far."""
+"""One run of `grow`: when to grow, when to try the finish, and when to show the best so far."""
 
 import math
 import threading
@@ -29,12 +29,12 @@ from .growth import Growth
 # Gaps here are in units of the largest payoff.
 # How far float32 may misjudge a gap. Below such a gap, CFR starts again in float64.
 _FLOAT32_TOLERANCE = 1e-5
-# The LP is tried once the gap is below `_LP_BELOW`, if it is still `_LP_BEYOND` times the target.
-_LP_BELOW, _LP_BEYOND = 3e-3, 2
-# The LP may take `_LP_PATIENCE` times the seconds used so far, and at least `_LEAST_LP_SECONDS`.
-_LP_PATIENCE, _LEAST_LP_SECONDS = 2, 10.0
+# The finish is tried from this gap down, while the gap is over `_FINISH_BEYOND` times the target.
+_FINISH_BELOW, _FINISH_BEYOND = 3e-3, 2
+# It may take `_PATIENCE` times as long as CFR took to come so far, and at least `_LEAST_SECONDS`.
+_PATIENCE, _LEAST_SECONDS = 2, 10.0
 # It gets that time afresh whenever it cuts the gap to this share. Otherwise CFR takes over again.
-_LP_PROGRESS = 0.9
+_PROGRESS = 0.9
 # Between two checks by the referee, solve for this many times as long as a check takes.
 _WORK_PER_CHECK = 8
 # The seconds between them stay within these, so that bounds and checkpoints come every minute.
@@ -54,7 +54,7 @@ class GrowingRun:
         self._ended = threading.Event()
         self._iterations = 0
         self._shown_gap, self._shown_at, self._check_seconds = math.inf, 0.0, 0.0
-        self._next_lp = 0.0
+        self._next_finish = 0.0
 
     def answers(self) -> Iterator[Answer]:
         try:
@@ -83,7 +83,7 @@ class GrowingRun:
                 self._shown_gap = math.inf  # a curve has this point, even with no progress
             if self._iterations == checkpoint or self._check_is_due():
                 yield from self._show()
-            if self._lp_is_due() and (yield from self._finish()):
+            if self._finish_is_due() and (yield from self._finish(growth)):
                 return
             if growth.dtype is np.float32 and self._best.gap < _FLOAT32_TOLERANCE:
                 growth = self._started(np.float64, self._best.profile)
@@ -130,16 +130,18 @@ class GrowingRun:
             self._shown_at = self._clock.used
             self._check_seconds = self._shown_at - started
 
-    def _lp_is_due(self) -> bool:
+    def _finish_is_due(self) -> bool:
         gap = self._best.gap
-        near = (gap < _LP_BELOW and gap > _LP_BEYOND * self._target) or gap < _FLOAT32_TOLERANCE
-        return self._backend is not None and near and self._clock.used >= self._next_lp
+        near = _FINISH_BEYOND * self._target < gap < _FINISH_BELOW or gap < _FLOAT32_TOLERANCE
+        return self._backend is not None and near and self._clock.used >= self._next_finish
 
-    def _finish(self) -> Generator[Answer, None, bool]:
+    def _finish(self, growth: Growth) -> Generator[Answer, None, bool]:
         """True if the double oracle ends in an equilibrium. It goes on while it makes progress."""
         best, scale = self._best, self._game.payoff_scale
-        patience = max(_LP_PATIENCE * self._clock.used, _LEAST_LP_SECONDS)
-        budget, to_beat = Clock(min(patience, self._clock.left)), _LP_PROGRESS * best.gap
+        # A resumed profile counts as iterations that this run did not spend.
+        spent = self._clock.used * max(1, growth.iterations / self._iterations)
+        patience = max(_PATIENCE * spent, _LEAST_SECONDS)
+        budget, to_beat = Clock(min(patience, self._clock.left)), _PROGRESS * best.gap
         centres = Centres(best.profile, [each * scale for each in best.conceded])
         try:
             for _ in self._rounds(centres, budget):
@@ -149,9 +151,9 @@ class GrowingRun:
                     yield from self._show()
                 if best.gap < to_beat:
                     budget.limit = budget.used + min(patience, self._clock.left)
-                    to_beat = _LP_PROGRESS * best.gap
+                    to_beat = _PROGRESS * best.gap
         except (GaveUp, LpError, TooLargeError, ImportError):
-            self._next_lp = 2 * self._clock.used
+            self._next_finish = 2 * self._clock.used
             yield from self._show()
             return False
         yield from self._show(optimal=True)

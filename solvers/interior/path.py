@@ -33,11 +33,12 @@ class Path:
     """`allowed[player][node, hand]` lets that hand make the move to that node."""
 
     def __init__(self, problem: Problem, tree: PublicTree, allowed: Sequence[np.ndarray]) -> None:
-        self._sequences = sequences = Sequences(tree, allowed)
-        tables = _BYTES_PER_NODE_AND_HAND * sum(each.size for each in allowed)
         payoffs, hands = tree.graph.payoffs, tree.graph.hand_count
-        floats = sequences.factor_size + 2 * len(payoffs) * max(hands) ** 2
-        problem.require_memory(8 * floats + tables, "the interior-point method")
+        tables = _BYTES_PER_NODE_AND_HAND * len(tree) * sum(hands)
+        tables += 16 * len(payoffs) * max(hands) ** 2
+        problem.require_memory(tables, "the interior-point method")
+        self._sequences = sequences = Sequences(tree, allowed)
+        problem.require_memory(tables + 8 * sequences.factor_size, "the interior-point method")
         self._unit, self._factors = payoffs.largest_entry, factors_for(sequences)
         self._payoffs = np.zeros((2, len(payoffs), max(hands), max(hands)))
         for ending, table in enumerate(self._payoffs[0]):

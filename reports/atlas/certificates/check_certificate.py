@@ -172,10 +172,9 @@ def payoff(node: dict, first: int, second: int) -> Fraction:
     return Fraction(node["fold"] if "fold" in node else node["payoffs"][first][second])
 
 
-def check(text: str) -> None:
-    stated = json.loads(text, parse_float=Fraction)
-    require((stated["format"], stated["version"]) == ("nashcheck-certificate", 1), "unknown format")
-    rules = stated["rules"]
+def check(stated: dict) -> None:
+    stamp, rules = (stated["format"], stated["version"]), stated.get("rules", {})
+    require(stamp == ("nashcheck-certificate", 1), f"unknown format {stamp}; this reads version 1")
     digest = hashlib.sha256(json.dumps(rules, sort_keys=True).encode()).hexdigest()
     require(digest == stated["rules_sha256"], f"the rules have changed: their hash is {digest}")
     game = PublicGame(rules) if "hands" in rules else None
@@ -191,10 +190,11 @@ def check(text: str) -> None:
 
 if __name__ == "__main__":
     sys.set_int_max_str_digits(0)
-    sys.setrecursionlimit(1_000_000)
     try:
         require(len(sys.argv) == 2, "give the name of one certificate")
         with open(sys.argv[1], encoding="utf-8-sig") as file:
-            check(file.read())
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as fault:
+            certificate = json.load(file, parse_float=Fraction)
+        sys.setrecursionlimit(1_000_000)  # only now, or deep JSON would crash the parser
+        check(certificate)
+    except Exception as fault:
         sys.exit(f"rejected: {fault if isinstance(fault, OSError | ValueError) else repr(fault)}")
