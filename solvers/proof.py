@@ -26,8 +26,8 @@ from .run.clock import Clock
 _ROUNDING_GAP = 1e-9
 # Making a proved strategy plain may take as long as the run so far, and at least so many seconds.
 _LEAST_PLAIN_SECONDS = 20
-# Nobody reads a proof with more histories than this, and its LPs would outlast the proof itself.
-_MOST_PLAIN_HISTORIES = 5000
+# With more histories than this, the LPs that make a proof plain would outlast the proof itself.
+_MOST_PLAIN_HISTORIES = 50_000
 
 
 def prove(problem: Problem, profile: Profile) -> Profile:

@@ -25,6 +25,8 @@ def main(seconds: str = "600", part: str = "") -> None:
         if solution.exact is None:
             print(f"{game.name}: no proof ({solution.reason})")
             continue
+        if solution.exact != game.judgement.exact:
+            raise SystemExit(f"{game.name}: proved {solution.exact}, which the atlas does not have")
         write_certificate(path, solution.strategies)
         if path.stat().st_size >= MOST_BYTES:
             print(f"{game.name}: left out, at {path.stat().st_size:,} bytes")
