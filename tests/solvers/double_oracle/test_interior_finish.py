@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 
 import pytest
 from awkward_games import AwkwardPublicGame
@@ -66,3 +67,15 @@ def test_perudo_is_finished_where_cfr_would_take_minutes():
     found = solve("liars-dice:2v1,rule=perudo", "grow", gap=1e-9)
     assert (found.status, found.run.failed_claims) == ("solved", ())
     assert found.run.iterations < 1000
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("rule", "value"),
+    [
+        ("joker", Fraction(40799673137, 3637674366480)),
+        ("perudo", Fraction(14372774503, 421825542912)),
+    ],
+)
+def test_two_wild_dice_each_are_proved(rule, value):
+    assert solve(f"liars-dice:2v2,rule={rule}", exact=True).exact == value
