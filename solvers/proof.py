@@ -24,7 +24,7 @@ from .run.clock import Clock
 
 # Strategies with a smaller gap, as a share of the largest payoff, are optimal but for rounding.
 _ROUNDING_GAP = 1e-9
-# Making a proved strategy plain may take as long as the run so far, and at least so many seconds.
+# Making a strategy plain may take half as long as the proof did, and at least so many seconds.
 _LEAST_PLAIN_SECONDS = 20
 # With more histories than this, the LPs that make a proof plain would outlast the proof itself.
 _MOST_PLAIN_HISTORIES = 50_000
@@ -65,8 +65,9 @@ def _plainer(problem: Problem, proof: Pair, value: Fraction) -> Profile:
     if sum(len(strategy.tree) for strategy in proof) > _MOST_PLAIN_HISTORIES:
         return proof
     clock, found = problem.clock, list(proof)
+    seconds = max(clock.used / 2, _LEAST_PLAIN_SECONDS)
     for player in (0, 1):
-        budget = Clock(min(max(clock.used, _LEAST_PLAIN_SECONDS), clock.left / 3))
+        budget = Clock(min(seconds, clock.left / 3))
         with suppress(GaveUp, LpError, TooLargeError):
             found[player] = plainest(replace(problem, clock=budget), proof, value, player)
     return found[0], found[1]
