@@ -20,8 +20,7 @@ _MOST_HANDS = 128
 # Below this gap, as a share of the largest payoff, rounding is all that is left.
 _LEAST_GAP = 1e-11
 
-# The next five are multiples of the gap.
-# The price of a step away from the centre.
+# These are multiples of the gap. The price of a step away from the centre.
 _WEIGHT = 3e-4
 # The barrier at the start of a path, summed over all sequences.
 _FIRST_BARRIER = 500

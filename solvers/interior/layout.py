@@ -89,7 +89,7 @@ class Sequences:
         plan = np.ones(len(self.sign))
         for at, reach in zip(self.at, reaches, strict=True):
             plan[at] = reach
-        plan[-1] = 1
+        plan[-1] = 1  # a spare entry, which took the hands that cannot be there
         return plan
 
     def reach(self, player: int, plan: np.ndarray) -> np.ndarray:
@@ -140,6 +140,7 @@ def _described(
 
 
 def _has_twin(keys: np.ndarray) -> np.ndarray:
+    """Which keys occur more than once. The key -1 never counts."""
     return (keys >= 0) & (np.bincount(keys + 1)[keys + 1] > 1)
 
 
