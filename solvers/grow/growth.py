@@ -2,10 +2,10 @@
 
 Low bids leave far more play than high ones, and seldom matter. So in a large game each player has
 a tree, on its own thread, in which that player is restricted to moves within a *horizon*. It widens
-while the two trees' values lie apart. Once it leaves no move out, one tree serves both players.
+when it is what holds the gap up.
 
-A game of middle size is too large for one tree, and a horizon would bar too little of it. There the
-two trees *trade*: a restricted player gets only the moves that it makes in the other tree.
+Where a horizon would bar too little, the two trees *trade*: a restricted player gets only the moves
+that it makes in the other tree. In a small game one tree serves both players.
 """
 
 import math
@@ -28,10 +28,14 @@ from .tree import GrownTree
 _LEAST_ITERATIONS, _ROUND_SHARE = 8, 0.02
 # In log2 of the histories that follow a move. So far, trees stay small with no restriction.
 _FIRST_HORIZON = 17.5
-# The horizon widens when the trees' values lie apart by this share of the gap.
+# The restricted players get more moves when the trees' values lie apart by this share of the gap.
 _MOST_APART = 0.4
-# The trees trade if the largest move's size is past the first horizon, and no more than this.
-_MOST_TRADED = 25
+# New moves alone keep the values that far apart, and each widening brings more of them. So a horizon
+# also waits until the trees' ceilings add up to less than this share. Under 0 they prove it narrow.
+_LEAST_CEILINGS = 0.75
+# The trees trade from the start up to this size of the largest move, or else once the horizon
+# comes within so much of that size.
+_MOST_TRADED, _LEAST_BARRED = 25, 4
 # They have no horizon to widen. The thresholds fall by a factor, to a share of their usual level.
 _FALL, _LEAST_UNIT = 0.8, 0.04
 # A given profile counts as so many iterations over the square root of its gap, up to a limit.
@@ -45,13 +49,11 @@ class Growth:
         first, second = (view_of(game.graph, p, game.payoff_scale, dtype) for p in (0, 1))
         self._graph, self._edges = game.graph, edges_of(game.graph)
         self._sizes = np.unique(self._edges.size[~subtrees.required_edges(game.graph)])
-        self._trades = bool(_FIRST_HORIZON < self._sizes.max(initial=0) <= _MOST_TRADED)
-        views = first, second
-        self.trees = [GrownTree(self._edges, views, most_nodes, self._trades) for _ in (0, 1)]
+        self.trees = [GrownTree(self._edges, (first, second), most_nodes) for _ in (0, 1)]
         self.dtype, self.iterations, self._most_nodes = dtype, 0, most_nodes
         self._conceded = [math.inf, math.inf]
         self._apart, self._unit = 0.0, self.gap
-        self._set_horizon(math.inf if self._trades else _FIRST_HORIZON)
+        self._set_horizon(_FIRST_HORIZON)
 
     @property
     def nodes(self) -> int:
@@ -102,7 +104,8 @@ class Growth:
         self._unit = min(self.gap, self._unit * self.iterations / (self.iterations + count))
         apart = (values[-1] - values[0]) / max(self.gap, sum(each.conceded for each in snapshots))
         self._apart = (self._apart + apart) / 2
-        if self._apart > _MOST_APART:
+        narrow = sum(tree.ceiling for tree in self.trees) < _LEAST_CEILINGS * self.gap
+        if self._apart > _MOST_APART and (self._trades or narrow):
             self._loosen()
         return snapshots
 
@@ -135,8 +138,12 @@ class Growth:
         return sizes
 
     def _set_horizon(self, horizon: float) -> None:
-        self.horizon, restricts = horizon, self._trades or horizon < self._sizes.max(initial=0)
+        largest = self._sizes.max(initial=0)
+        restricts = largest > _FIRST_HORIZON
+        self._trades = restricts and (largest <= _MOST_TRADED or horizon > largest - _LEAST_BARRED)
+        self.horizon = math.inf if self._trades else horizon
         self.trees = self.trees if restricts else self.trees[-1:]
         for player, tree in enumerate(self.trees):
-            tree.restricted, tree.horizon = (player if restricts else None), horizon
+            tree.restricted = player if restricts else None
+            tree.horizon, tree.trades = self.horizon, self._trades
             tree.most_nodes = self._most_nodes / len(self.trees)

@@ -49,12 +49,12 @@ class GrownTree:
     In a tree that `trades`, that player gets only the moves that another tree offers.
     """
 
-    def __init__(
-        self, edges: Edges, views: tuple[View, View], most_nodes: float, trades: bool
-    ) -> None:
+    def __init__(self, edges: Edges, views: tuple[View, View], most_nodes: float) -> None:
         self.restricted: int | None = None
-        self.iterations, self.horizon, self.most_nodes = 0, math.inf, most_nodes
-        self._trades = trades
+        self.iterations, self.horizon, self.trades = 0, math.inf, False
+        self.most_nodes = most_nodes
+        # What the restricted player's best response won in the last survey, within the horizon.
+        self.ceiling = math.inf
         self._edges, self._views = edges, views
         self._idle: np.ndarray  # for how many rounds each node's move has been out of use
         root = np.ones(2), np.zeros(1), np.ones(1, dtype=bool)
@@ -127,10 +127,12 @@ class GrownTree:
             )
             walk = self.shape, view, work, self._averages[1 - p], found
             respond(*walk)
-            if not restricted:
-                conceded = float(work.values[0, : len(weights)] @ weights.astype(np.float64))
-                snapshots.append(Snapshot(1 - p, self.shape, self._averages[1 - p], conceded))
-            if not (restricted and self._trades):
+            won = float(work.values[0, : len(weights)] @ weights.astype(np.float64))
+            if restricted:
+                self.ceiling = won
+            else:
+                snapshots.append(Snapshot(1 - p, self.shape, self._averages[1 - p], won))
+            if not (restricted and self.trades):
                 wanted.append(found.wanted[: find_wanted(*walk)])
         self._wanted = np.concatenate(wanted)
         return snapshots
@@ -163,7 +165,7 @@ class GrownTree:
             self._averages[p] = self._rows(p, self._averages[p], rows, self._fading[1])
 
     def _in_use(self, unit: float) -> np.ndarray:
-        if not self._trades:
+        if not self.trades:
             return self._chance > _LEAST_CHANCE * unit**1.5
         least = np.where(self.shape.mover == self.restricted, _TRADED_CHANCE, _REPLY_CHANCE)
         return (self._chance > least * unit) | (self._worth > _LEAST_GAIN * unit)
@@ -171,7 +173,7 @@ class GrownTree:
     def _regrown(self, kept: np.ndarray) -> Shape:
         """Where room runs out, the least wanted of the new moves go, and the rarest of the old."""
         old, wanted = (self.shape.first_child, self.shape.move), self._wanted
-        replying = -1 if self.restricted is None or self._trades else 1 - self.restricted
+        replying = -1 if self.restricted is None or self.trades else 1 - self.restricted
         while True:
             try:
                 new = wanted[:, :2].astype(np.int64)
