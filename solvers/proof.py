@@ -1,6 +1,5 @@
 """Proofs: two strategies in fractions whose best responses meet, which the referee then checks."""
 
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -11,7 +10,7 @@ from nashcheck.games.public.game import PublicGame
 from nashcheck.games.referee import measure
 from nashcheck.games.strategy import Profile
 
-from .double_oracle.centres import Centres
+from .double_oracle.centres import Centres, thread_for_each_player
 from .double_oracle.interior_finish import interior_rounds, suits_interior
 from .double_oracle.loop import Pair
 from .double_oracle.proofs import best_in_trust_region, equilibrium, plainest
@@ -46,9 +45,9 @@ def prove(problem: Problem, profile: Profile) -> Profile:
 
 def _by_double_oracle(problem: Problem, profile: Any) -> Profile:
     bounds, rounding = measure(profile), _ROUNDING_GAP * problem.game.payoff_scale
-    centres = Centres(profile, (-bounds.lower, bounds.upper))
+    centres = Centres.of(profile, (-bounds.lower, bounds.upper))
     if suits_interior(centres):
-        with suppress(TooLargeError, ImportError), ThreadPoolExecutor(2) as pool:
+        with suppress(TooLargeError, ImportError), thread_for_each_player() as pool:
             for _ in interior_rounds(problem, centres, Clock(problem.clock.left), pool):
                 pass
     profile = centres.profile

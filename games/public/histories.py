@@ -123,6 +123,11 @@ class PublicTree:
         """The nodes at which the tree holds moves of `player`."""
         return np.flatnonzero((self.kind == player) & (self.child_count > 0))
 
+    def sibling_sums(self, player: int, rows: np.ndarray) -> np.ndarray:
+        """Given a row for each of the player's moves, the sum of those from the same node."""
+        widths = self.child_count[self.decisions_of(player)]
+        return np.repeat(np.add.reduceat(rows, offsets(widths)[:-1]), widths, axis=0)
+
     @cached_property
     def is_whole(self) -> bool:
         return np.array_equal(self.child_count, self.graph.move_count[self.state])

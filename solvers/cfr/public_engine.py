@@ -71,10 +71,8 @@ class PublicEngine(Engine):
     def _strategy(self, player: int, weights: np.ndarray) -> PublicStrategy:
         tree = self._tree
         table = weights[:, : tree.graph.hand_count[player]].astype(np.float64)
-        if (widths := tree.child_count[tree.kind == player]).size:
-            starts = np.cumsum(widths) - widths
-            table += np.repeat(np.add.reduceat(table, starts) == 0, widths, axis=0)
-            table /= np.repeat(np.add.reduceat(table, starts), widths, axis=0)
+        table += tree.sibling_sums(player, table) == 0
+        table /= tree.sibling_sums(player, table)
         return PublicStrategy(self._game, player, tree, table)
 
     def _sweep(self, player: int, policy: np.ndarray, discounts: np.ndarray, best: bool) -> float:

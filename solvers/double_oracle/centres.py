@@ -4,9 +4,13 @@ A plain LP is free to forget the answers to moves that it does not hold, and eac
 rounds to learn again. So each player pays a little for every step away from a centre.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
+from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.strategy import PublicStrategy
+from nashcheck.games.support.machine import usable_cores
 
 from .loop import Pair
 
@@ -15,23 +19,47 @@ LEAST_REACH = 1e-4
 # The price of a step is too high while the gap inside the support is this share of the whole.
 _MOST_INSIDE = 1 / 4
 
+# A strategy, or a function that builds it. Most are beaten before anyone asks for them.
+Candidate = PublicStrategy | Callable[[], PublicStrategy]
+
 
 class Centres:
-    """`conceded` is what a best response wins against each strategy."""
+    """The two strategies need not come from the same round."""
 
-    def __init__(self, profile: Pair, conceded: Sequence[float]) -> None:
-        self.game, self.profile, self.conceded = profile[0].game, profile, list(conceded)
+    def __init__(self, game: PublicGame) -> None:
+        self.game = game
+        self._held: dict[int, Candidate] = {}
+        # What a best response wins against each. A solver's figures are for the referee to check.
+        self.conceded = [math.inf, math.inf]
+
+    @classmethod
+    def of(cls, profile: Sequence[PublicStrategy], conceded: Sequence[float]) -> "Centres":
+        centres = cls(profile[0].game)
+        centres._held, centres.conceded = dict(enumerate(profile)), list(conceded)
+        return centres
 
     @property
     def gap(self) -> float:
-        return sum(self.conceded)
+        return max(0.0, sum(self.conceded))
 
-    def consider(self, strategy: PublicStrategy, conceded: float) -> None:
-        player = strategy.player
+    @property
+    def profile(self) -> Pair:
+        return self.strategy(0), self.strategy(1)
+
+    def strategy(self, player: int) -> PublicStrategy:
+        held = self._held[player]
+        if not isinstance(held, PublicStrategy):
+            held = self._held[player] = held()
+        return held
+
+    def consider(self, player: int, candidate: Candidate, conceded: float) -> None:
         if conceded < self.conceded[player]:
-            self.profile = (self.profile[0], strategy) if player else (strategy, self.profile[1])
-            self.conceded[player] = conceded
+            self._held[player], self.conceded[player] = candidate, conceded
 
     def hold_too_hard(self, inside: float) -> bool:
         """`inside` is a round's gap against the moves of the support alone."""
         return inside > _MOST_INSIDE * self.gap
+
+
+def thread_for_each_player() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(min(2, usable_cores()))

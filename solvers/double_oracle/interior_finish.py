@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Executor
+from functools import partial
 
 import numpy as np
-
-from nashcheck.games.public.strategy import PublicStrategy
 
 from ..interface import Problem
 from ..run.clock import Clock
@@ -60,14 +59,13 @@ def interior_rounds(
     support = Support.of_profile(centres.profile, min(LEAST_REACH, centres.gap / game.payoff_scale))
 
     def centre_of(player: int) -> np.ndarray:
-        return support.reach(player, support.reach_of(centres.profile[player]))
+        return support.reach(player, support.reach_of(centres.strategy(player)))
 
-    def judge(player: int, reach: np.ndarray) -> tuple[BestResponse, PublicStrategy | None]:
-        """The strategy is built only if it beats the centre."""
-        reach = support.reach(player, reach * (reach > _DUST * centres.gap / game.payoff_scale))
+    def judge(player: int, reach: np.ndarray) -> BestResponse:
+        reach = support.reach(player, reach * (reach > dust))
         response = BestResponse(support, 1 - player, reach)
-        better = response.payoff < centres.conceded[player]
-        return response, support.strategy(game, player, reach) if better else None
+        centres.consider(player, partial(support.strategy, game, player, reach), response.payoff)
+        return response
 
     responses = list(pool.map(lambda p: BestResponse(support, 1 - p, centre_of(p)), (0, 1)))
     gaps = [np.inf] * _PATIENCE
@@ -81,11 +79,8 @@ def interior_rounds(
         start = list(pool.map(support.reach, (0, 1), spread))
         barriers = _FIRST_BARRIER * gap / path.choices, _LAST_BARRIER * weight
         ends = path.follow(centre, start, weight, barriers, budget)
-        responses = []
-        for response, strategy in list(pool.map(judge, (0, 1), ends)):
-            responses.append(response)
-            if strategy is not None:
-                centres.consider(strategy, response.payoff)
+        dust = _DUST * gap / game.payoff_scale
+        responses = list(pool.map(judge, (0, 1), ends))
         if centres.hold_too_hard(sum(each.restricted_payoff for each in responses)):
             weight /= _LIGHTER
         yield

@@ -43,7 +43,7 @@ def simplex_rounds(
         for _ in oracle.rounds(step, _TOLERANCE):
             responses = [oracle.best_response(1 - player) for player in (0, 1)]
             for player, response in enumerate(responses):
-                centres.consider(oracle.strategy(player), response.payoff)
+                centres.consider(player, oracle.strategy(player), response.payoff)
             yield
             if weight and centres.hold_too_hard(sum(r.restricted_payoff for r in responses)):
                 oracle.widen()

@@ -68,13 +68,9 @@ class Support:
         Only allowed moves count. A hand with no weight on them makes the default move.
         """
         moves, reach = self.tree.moves_of(player), np.ones(weights.shape)
-        if len(moves):
-            weights = weights[moves] * self.allowed(player)[moves]
-            starts = np.flatnonzero(np.diff(self.tree.parent[moves], prepend=-1))
-            sums = np.add.reduceat(weights, starts)
-            weights[self.default[moves]] += sums == 0
-            sums[sums == 0] = 1
-            reach[moves] = weights / np.repeat(sums, np.diff(starts, append=len(moves)), axis=0)
+        weights = weights[moves] * self.allowed(player)[moves]
+        weights += self.default[moves, None] & (self.tree.sibling_sums(player, weights) == 0)
+        reach[moves] = weights / self.tree.sibling_sums(player, weights)
         return along_paths(np.multiply, self.tree, reach)
 
     def strategy(self, game: PublicGame, player: int, reach: np.ndarray) -> PublicStrategy:

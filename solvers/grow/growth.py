@@ -30,8 +30,8 @@ _LEAST_ITERATIONS, _ROUND_SHARE = 8, 0.02
 _FIRST_HORIZON = 17.5
 # The restricted players get more moves when the trees' values lie apart by this share of the gap.
 _MOST_APART = 0.4
-# New moves alone keep the values that far apart, and each widening brings more of them. So a horizon
-# also waits until the trees' ceilings add up to less than this share. Under 0 they prove it narrow.
+# Moves that are still being learnt keep them about that far apart, and a widening brings more. So a
+# horizon also waits for the sum of the trees' ceilings to fall to this share. At 0 it surely binds.
 _LEAST_CEILINGS = 0.75
 # The trees trade from the start up to this size of the largest move, or else once the horizon
 # comes within so much of that size.

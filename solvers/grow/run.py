@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,8 @@ import psutil
 from nashcheck.games.builtin.kuhn import Kuhn
 from nashcheck.games.errors import TooLargeError
 from nashcheck.games.public.game import PublicGame
-from nashcheck.games.support.machine import usable_cores
 
-from ..double_oracle.centres import Centres
+from ..double_oracle.centres import Centres, thread_for_each_player
 from ..double_oracle.interior_finish import interior_rounds, suits_interior
 from ..double_oracle.simplex_finish import simplex_rounds
 from ..interface import Answer, GaveUp, Problem
@@ -23,7 +22,6 @@ from ..kernels.terminals import precision_for
 from ..lp.program import LpError
 from ..run.clock import Clock
 from ..run.record import TIME_LIMIT
-from .best import Best
 from .growth import Growth
 
 # Gaps here are in units of the largest payoff.
@@ -48,9 +46,10 @@ class GrowingRun:
     def __init__(self, problem: Problem, game: PublicGame, gap: float, backend: str | None) -> None:
         self._problem, self._game = problem, game
         self._backend = None if problem.iterations else backend  # a budget counts CFR alone
-        self._clock, self._target = problem.clock, gap / game.payoff_scale
-        self._best = Best(game)
-        self._pool = ThreadPoolExecutor(min(2, usable_cores()))
+        self._clock, self._scale = problem.clock, game.payoff_scale
+        self._target = gap / self._scale
+        self._best = Centres(game)
+        self._pool = thread_for_each_player()
         self._ended = threading.Event()
         self._iterations = 0
         self._shown_gap, self._shown_at, self._check_seconds = math.inf, 0.0, 0.0
@@ -69,12 +68,13 @@ class GrowingRun:
 
     def _solve(self) -> Iterator[Answer]:
         growth = self._started(precision_for(self._game.graph, np.float32), self._problem.resume)
-        self._shown_gap = self._best.gap
+        self._shown_gap = self._gap
         while True:
             before, checkpoint = growth.iterations, self._problem.next_checkpoint(self._iterations)
             most = checkpoint - self._iterations
             for snapshot in growth.round(self._pool, self._must_stop, most):
-                self._best.consider(snapshot, snapshot.conceded)
+                build = partial(snapshot.strategy, self._game)
+                self._best.consider(snapshot.player, build, snapshot.conceded * self._scale)
             self._iterations += growth.iterations - before
             if self._must_stop():
                 yield from self._show()
@@ -85,8 +85,12 @@ class GrowingRun:
                 yield from self._show()
             if self._finish_is_due() and (yield from self._finish(growth)):
                 return
-            if growth.dtype is np.float32 and self._best.gap < _FLOAT32_TOLERANCE:
+            if growth.dtype is np.float32 and self._gap < _FLOAT32_TOLERANCE:
                 growth = self._started(np.float64, self._best.profile)
+
+    @property
+    def _gap(self) -> float:
+        return self._best.gap / self._scale
 
     def _must_stop(self) -> bool:
         """Leaves the time that the last answer's check will take."""
@@ -96,7 +100,7 @@ class GrowingRun:
         cost = self._check_seconds
         pause = min(_WORK_PER_CHECK * cost, max(_MOST_PAUSE - cost, cost))
         waited = self._clock.used - self._shown_at
-        return waited > max(_LEAST_PAUSE, pause) or self._best.gap <= self._target
+        return waited > max(_LEAST_PAUSE, pause) or self._gap <= self._target
 
     def _started(self, dtype: type, profile: Any) -> Growth:
         with self._clock.phase("setup"):
@@ -111,19 +115,18 @@ class GrowingRun:
         with self._clock.phase("build"):
             growth = Growth(self._game, dtype, most_nodes)
             if profile:
-                self._best = Best(self._game)
-                for each in zip(profile, growth.start_from(self._pool, profile), strict=True):
-                    self._best.consider(*each)
+                conceded = growth.start_from(self._pool, profile)
+                self._best = Centres.of(profile, np.multiply(conceded, self._scale).tolist())
         return growth
 
     def _show(self, optimal: bool = False) -> Iterator[Answer]:
-        gap, started = self._best.gap, self._clock.used
+        gap, started = self._gap, self._clock.used
         if gap < self._shown_gap or optimal:
             self._shown_gap = gap
             yield Answer(
                 self._best.profile,
                 optimal=optimal,
-                exploitability=gap * self._game.payoff_scale / 2,
+                exploitability=self._best.gap / 2,
                 iterations=self._iterations,
                 tolerance=None if optimal else _FLOAT32_TOLERANCE,
             )
@@ -131,27 +134,23 @@ class GrowingRun:
             self._check_seconds = self._shown_at - started
 
     def _finish_is_due(self) -> bool:
-        gap = self._best.gap
+        gap = self._gap
         near = _FINISH_BEYOND * self._target < gap < _FINISH_BELOW or gap < _FLOAT32_TOLERANCE
         return self._backend is not None and near and self._clock.used >= self._next_finish
 
     def _finish(self, growth: Growth) -> Generator[Answer, None, bool]:
         """True if the double oracle ends in an equilibrium. It goes on while it makes progress."""
-        best, scale = self._best, self._game.payoff_scale
         # A resumed profile counts as iterations that this run did not spend.
         spent = self._clock.used * max(1, growth.iterations / self._iterations)
         patience = max(_PATIENCE * spent, _LEAST_SECONDS)
-        budget, to_beat = Clock(min(patience, self._clock.left)), _PROGRESS * best.gap
-        centres = Centres(best.profile, [each * scale for each in best.conceded])
+        budget, to_beat = Clock(min(patience, self._clock.left)), _PROGRESS * self._gap
         try:
-            for _ in self._rounds(centres, budget):
-                for strategy, conceded in zip(centres.profile, centres.conceded, strict=True):
-                    best.consider(strategy, conceded / scale)
+            for _ in self._rounds(budget):
                 if self._check_is_due():
                     yield from self._show()
-                if best.gap < to_beat:
+                if self._gap < to_beat:
                     budget.limit = budget.used + min(patience, self._clock.left)
-                    to_beat = _PROGRESS * best.gap
+                    to_beat = _PROGRESS * self._gap
         except (GaveUp, LpError, TooLargeError, ImportError):
             self._next_finish = 2 * self._clock.used
             yield from self._show()
@@ -159,8 +158,8 @@ class GrowingRun:
         yield from self._show(optimal=True)
         return True
 
-    def _rounds(self, centres: Centres, budget: Clock) -> Iterator[None]:
+    def _rounds(self, budget: Clock) -> Iterator[None]:
         assert self._backend is not None
-        if suits_interior(centres):
-            yield from interior_rounds(self._problem, centres, budget, self._pool)
-        yield from simplex_rounds(self._problem, centres, self._backend, budget, self._pool)
+        if suits_interior(self._best):
+            yield from interior_rounds(self._problem, self._best, budget, self._pool)
+        yield from simplex_rounds(self._problem, self._best, self._backend, budget, self._pool)

@@ -33,14 +33,10 @@ class Snapshot:
         deciding[whole.parent[kept & own]] = True
         kept |= default & deciding[whole.parent]
         tree = trees.cut(whole, kept)
-        moves = tree.moves_of(self.player)
-        rows = self.shape.row[kept][moves]
+        rows = self.shape.row[kept][tree.moves_of(self.player)]
         mixes = self.weights[rows, : game.graph.hand_count[self.player]].astype(np.float64)
-        if len(moves):
-            starts = np.flatnonzero(np.diff(tree.parent[moves], prepend=-1))
-            widths = np.diff(starts, append=len(moves))
-            sums = np.add.reduceat(mixes, starts)
-            # The least weight of a default move is there only for hands that make no other.
-            mixes[(mixes < 2 * LEAST_WEIGHT) & np.repeat(sums > 1e9 * LEAST_WEIGHT, widths, 0)] = 0
-            mixes /= np.repeat(np.add.reduceat(mixes, starts), widths, axis=0)
+        # The least weight of a default move is there only for hands that make no other.
+        others = tree.sibling_sums(self.player, mixes) > 1e9 * LEAST_WEIGHT
+        mixes[(mixes < 2 * LEAST_WEIGHT) & others] = 0
+        mixes /= tree.sibling_sums(self.player, mixes)
         return PublicStrategy(game, self.player, tree, mixes)

@@ -9,7 +9,7 @@ from nashcheck.games.definition import TERMINAL
 from nashcheck.games.errors import TooLargeError
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.subtrees import is_default
-from nashcheck.games.support.arrays import along_paths, offsets
+from nashcheck.games.support.arrays import along_paths, depths, offsets
 
 from ..kernels.simd import LANES, padded
 
@@ -119,7 +119,7 @@ def _described(
     nodes, parent = np.zeros(len(order), NODE), tree.parent[order]
     p, here = side[parent], side[order]
     nodes["mover"], nodes["turns"] = p, here != p
-    nodes["depth"] = along_paths(np.add, tree, (tree.parent >= 0).astype(np.int64))[order]
+    nodes["depth"] = depths(tree.parent)[order]
     nodes["ending"] = np.maximum(tree.graph.default_ending[tree.state[order]], 0)
     nodes["is_leaf"], nodes["is_lead"] = lead[order] < 0, leads[order]
     nodes["is_move"] = decides[parent] & (parent >= 0)

@@ -16,7 +16,7 @@ from nashcheck.solvers.run.clock import Clock
 
 def rough(game, iterations=8):
     found = solve(game, "grow", iterations=iterations)
-    return Centres(found.strategies, (-found.lower, found.upper))
+    return Centres.of(found.strategies, (-found.lower, found.upper))
 
 
 def finish(centres, seconds=60, **limits):

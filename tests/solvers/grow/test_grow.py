@@ -107,6 +107,30 @@ def test_trees_that_trade_stay_small():
     assert growth.nodes < 40_000
 
 
+def test_the_horizon_waits_while_the_gap_falls():
+    # If it widened whenever the values lay apart, it would be past 32 here, with twice the nodes.
+    *_, (growth, _) = grown(load_game("liars-dice:4v4,rule=joker"), 41)
+    assert growth.gap < 0.07
+    assert growth.horizon < 31
+
+
+def test_a_horizon_that_would_bar_little_gives_way_to_trading_and_so_does_a_resumed_run():
+    game = load_game("liars-dice:3v2")
+    states = [(growth.horizon, growth.gap, found) for growth, found in grown(game, 60)]
+    assert states[0][0] < math.inf == states[-1][0]
+    assert states[-1][1] < 2e-2
+    resumed = Growth(game, np.float32, math.inf)
+    with ThreadPoolExecutor(2) as pool:
+        resumed.start_from(pool, [each.strategy(game) for each in states[-1][2]])
+    assert [tree.trades for tree in resumed.trees] == [True, True]
+
+
+@pytest.mark.slow
+def test_five_wild_dice_each_do_not_stall():
+    found = solve("liars-dice:5v5,rule=joker", "grow", gap=2.5e-2, iterations=1000)
+    assert found.gap <= 2.5e-2
+
+
 def test_a_budget_is_spent_exactly():
     assert solve("leduc", "grow", iterations=45).run.iterations == 45
 
