@@ -54,7 +54,7 @@ def interior_rounds(
     with problem.clock.phase("setup"), budget.phase("setup"):
         from ..interior.path import Path, compile_kernels
 
-        compile_kernels()
+        compile_kernels(pool)
     game, weight = centres.game, np.inf
     support = Support.of_profile(centres.profile, min(LEAST_REACH, centres.gap / game.payoff_scale))
 
@@ -73,7 +73,7 @@ def interior_rounds(
         gaps.append(gap)
         new = (each.gaining_moves(_LEAST_GAIN * gap, _MARGIN * gap) for each in responses)
         support, weight = support.with_moves(*new), min(weight, _WEIGHT * gap)
-        path = Path(problem, support.tree, [support.allowed(player) for player in (0, 1)])
+        path = Path(problem, support.tree, [support.allowed(player) for player in (0, 1)], pool)
         centre = list(pool.map(centre_of, (0, 1)))
         spread = [each + gap / game.payoff_scale for each in centre]
         start = list(pool.map(support.reach, (0, 1), spread))

@@ -34,7 +34,7 @@ _PATIENCE, _LEAST_SECONDS = 2, 10.0
 # It gets that time afresh whenever it cuts the gap to this share. Otherwise CFR takes over again.
 _PROGRESS = 0.9
 # Between two checks by the referee, solve for this many times as long as a check takes.
-_WORK_PER_CHECK = 8
+_WORK_PER_CHECK = 16
 # The seconds between them stay within these, so that bounds and checkpoints come every minute.
 _LEAST_PAUSE, _MOST_PAUSE = 0.2, 40
 

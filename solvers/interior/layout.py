@@ -17,7 +17,9 @@ from ..kernels.simd import LANES, padded
 # default child, which every hand may go to, or else its first.
 NODE = np.dtype(
     [
-        *((name, np.int32) for name in ("mover", "depth", "ending")),
+        *((name, np.int32) for name in ("mover", "ending")),
+        # Which of the quadratic forms is the node's, and which its parent's.
+        *((name, np.int32) for name in ("form", "parent_form")),
         # How many of the mover's hands come to the node, and to the parent; and the opponent's.
         *((name, np.int32) for name in ("made", "had", "met")),
         # The first sequence of each of those: that of `had` at the parent's lead.
@@ -33,8 +35,14 @@ NODE = np.dtype(
 )
 
 
+# Two threads share out the largest subtrees that have between these shares of all the work.
+_LEAST_SHARE, _MOST_SHARE = 1 / 512, 1 / 16
+# The part of the nodes that is neither thread's own.
+_TRUNK = 2
+
+
 class Layout(NamedTuple):
-    nodes: np.ndarray  # each straight after its subtree, and leads before their siblings
+    nodes: np.ndarray  # each after its subtree, and leads before their siblings
     # By sequence:
     hand: np.ndarray
     above: np.ndarray  # which of its player's sequences at the parent it extends, from 0
@@ -76,9 +84,16 @@ class Sequences:
         self.sign = vector([(1.0 - 2 * p) * _has_twin(extended[p]) for p in (0, 1)])
 
         leads = default | (~np.isin(mover, (0, 1)) & (tree.move == 0))
+        work = np.where(mover == 1, count[1], count[0]) * ~leads * count.sum(axis=0) ** 2
+        part, form = _shared_out(tree, work)
         order = _children_first(tree, leads)
-        self._order = order[~implied[order]]
-        nodes = _described(tree, self._order, leads & ~implied, first, count)
+        order = order[np.argsort(part[order], kind="stable")]
+        self._order = order = order[~implied[order]]
+        nodes = _described(tree, order, leads & ~implied, first, count)
+        nodes["form"], nodes["parent_form"] = form[order], form[parent[order]]
+        # Each thread's nodes, which need none of the other's, and then the rest.
+        *self.branches, self.trunk = np.split(nodes, np.searchsorted(part[order], (1, _TRUNK)))
+        self.form_count = int(form.max()) + 1
         self.factor_size = int(nodes["factors"][-1])
         self.layout = Layout(
             nodes, vector(hands).astype(np.uint32), vector(above).astype(np.uint32)
@@ -119,7 +134,6 @@ def _described(
     nodes, parent = np.zeros(len(order), NODE), tree.parent[order]
     p, here = side[parent], side[order]
     nodes["mover"], nodes["turns"] = p, here != p
-    nodes["depth"] = depths(tree.parent)[order]
     nodes["ending"] = np.maximum(tree.graph.default_ending[tree.state[order]], 0)
     nodes["is_leaf"], nodes["is_lead"] = lead[order] < 0, leads[order]
     nodes["is_move"] = decides[parent] & (parent >= 0)
@@ -144,11 +158,34 @@ def _has_twin(keys: np.ndarray) -> np.ndarray:
     return (keys >= 0) & (np.bincount(keys + 1)[keys + 1] > 1)
 
 
+def _shared_out(tree: PublicTree, work: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each node's part, and its form. A part needs one form for each depth.
+
+    The root of a shared subtree lies in the trunk, and has a form of its own to wait in.
+    """
+    work = _subtree_sums(tree, work)
+    shares = work / max(work[0], 1)
+    large = shares > _MOST_SHARE
+    is_root = large[tree.parent] & ~large & (shares > _LEAST_SHARE)
+    roots, below = np.flatnonzero(is_root), np.full(len(tree), _TRUNK)
+    below[roots] = 2 * np.cumsum(shares[roots]) - shares[roots] > shares[roots].sum()
+    part = np.append(_TRUNK, along_paths(np.minimum, tree, below)[tree.parent[1:]])
+    height = len(tree.levels) + 1
+    form = part * height + depths(tree.parent)
+    form[roots] = (_TRUNK + 1) * height + np.arange(len(roots))
+    return part, form
+
+
+def _subtree_sums(tree: PublicTree, values: np.ndarray) -> np.ndarray:
+    """In place, each node's value with those of all the nodes below it."""
+    for level in reversed(tree.levels):
+        np.add.at(values, tree.parent[level], values[level])
+    return values
+
+
 def _children_first(tree: PublicTree, leads: np.ndarray) -> np.ndarray:
     """The reverse of a depth-first order that takes the leads last."""
-    size = np.ones(len(tree), dtype=np.int64)
-    for level in reversed(tree.levels):
-        np.add.at(size, tree.parent[level], size[level])
+    size = _subtree_sums(tree, np.ones(len(tree), dtype=np.int64))
     siblings = np.lexsort((leads, tree.parent))
     before, place = offsets(size[siblings]), np.zeros_like(size)
     place[siblings[1:]] = 1 + before[1:-1] - before[tree.first_child[tree.parent[1:]]]

@@ -40,22 +40,22 @@ class Factors(NamedTuple):
     # By sequence: whether the unknown is the reach that stays behind, and not the sequence's own.
     # Taking the one with the stiffer barrier keeps huge numbers from cancelling.
     swapped: np.ndarray
-    # Room for the work:
-    forms: np.ndarray  # by depth, block and hand
+    forms: np.ndarray  # by form, block and hand
+    # One thread's room:
     cross: np.ndarray  # a child's third block, with its parent's mover along the rows
     equations: np.ndarray
 
 
-def factors_for(sequences: Sequences) -> Factors:
+def factors_for(sequences: Sequences) -> list[Factors]:
+    """The same factors, with room for each of two threads."""
     hands, count = max(sequences.tree.graph.hand_count), len(sequences.sign)
-    return Factors(
-        aligned_zeros(1, sequences.factor_size, np.float64),
-        np.zeros(count),
-        np.zeros(count, dtype=bool),
-        aligned_zeros((len(sequences.tree.levels) + 1) * _BLOCKS * hands, hands, np.float64),
-        aligned_zeros(hands, hands, np.float64),
-        aligned_zeros(hands, 3 * padded(hands), np.float64),
-    )
+    rows = aligned_zeros(1, sequences.factor_size, np.float64)
+    forms = aligned_zeros(sequences.form_count * _BLOCKS * hands, hands, np.float64)
+    shared = rows, np.zeros(count), np.zeros(count, dtype=bool), forms
+    widths = hands, 3 * padded(hands)
+    return [
+        Factors(*shared, *(aligned_zeros(hands, w, np.float64) for w in widths)) for _ in (0, 1)
+    ]
 
 
 @step
@@ -103,10 +103,10 @@ def factorise(layout: Layout, payoffs: np.ndarray, curvature: np.ndarray, out: F
     """
     keep_loops_rolled()
     forms, hands = out.forms, len(out.cross)
-    for place in range(len(layout.nodes) - 1):
+    for place in range(len(layout.nodes)):
         n = layout.nodes[place]
         # The first rows of the node's blocks, and of its parent's.
-        below, above = n.depth * _BLOCKS * hands, (n.depth - 1) * _BLOCKS * hands
+        below, above = n.form * _BLOCKS * hands, n.parent_form * _BLOCKS * hands
         mover, opponent = n.mover * hands, (1 - n.mover) * hands
         own, other = below + mover, below + opponent
         had, met, cross = above + mover, above + opponent, above + _CROSS * hands

@@ -6,6 +6,7 @@ the product of a chance and its slack is to come to, from 0 to `weight * c`.
 """
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 
 import numpy as np
 
@@ -15,8 +16,8 @@ from nashcheck.games.public.histories import PublicTree
 from ..interface import Problem, check_time
 from ..kernels.jit import walk
 from ..run.clock import Clock
-from .layout import Sequences
-from .newton import factorise, factors_for, reduce_gradient, substitute
+from .layout import Layout, Sequences
+from .newton import Factors, factorise, factors_for, reduce_gradient, substitute
 
 # A little more curvature in every direction, so that no pivot is lost to rounding.
 _REGULARISATION = 1e-7
@@ -32,13 +33,18 @@ _BYTES_PER_NODE_AND_HAND = 100
 class Path:
     """`allowed[player][node, hand]` lets that hand make the move to that node."""
 
-    def __init__(self, problem: Problem, tree: PublicTree, allowed: Sequence[np.ndarray]) -> None:
+    def __init__(
+        self, problem: Problem, tree: PublicTree, allowed: Sequence[np.ndarray], pool: Executor
+    ) -> None:
         payoffs, hands = tree.graph.payoffs, tree.graph.hand_count
         tables = _BYTES_PER_NODE_AND_HAND * len(tree) * sum(hands)
         tables += 16 * len(payoffs) * max(hands) ** 2
         problem.require_memory(tables, "the interior-point method")
         self._sequences = sequences = Sequences(tree, allowed)
-        problem.require_memory(tables + 8 * sequences.factor_size, "the interior-point method")
+        factors = 8 * (sequences.factor_size + 3 * sequences.form_count * max(hands) ** 2)
+        problem.require_memory(tables + factors, "the interior-point method")
+        self._branches = [sequences.layout._replace(nodes=each) for each in sequences.branches]
+        self._pool = pool
         self._unit, self._factors = payoffs.largest_entry, factors_for(sequences)
         self._payoffs = np.zeros((2, len(payoffs), max(hands), max(hands)))
         for ending, table in enumerate(self._payoffs[0]):
@@ -67,8 +73,7 @@ class Path:
         left = 1.0
         for _ in range(_MOST_STEPS):
             check_time(clock)
-            curvature = -sign * (slack / plan + _REGULARISATION)
-            factorise(sequences.layout, self._payoffs, curvature, self._factors)
+            self._factorise(-sign * (slack / plan + _REGULARISATION))
             # Mehrotra's predictor tells how far to aim, and how the path bends.
             change, slack_change, foreseen = self._step(plan, slack, last, left * shift)
             centring = max((1 - foreseen) ** 3, _LEAST_CENTRING)
@@ -86,14 +91,24 @@ class Path:
                 break
         return [sequences.reach(player, plan) for player in (0, 1)]
 
+    def _factorise(self, curvature: np.ndarray) -> None:
+        def work_on(layout: Layout, factors: Factors) -> None:
+            factorise(layout, self._payoffs, curvature, factors)
+
+        list(self._pool.map(work_on, self._branches, self._factors))
+        # The root, which comes last, has no parent to be merged into.
+        work_on(self._sequences.layout._replace(nodes=self._sequences.trunk[:-1]), self._factors[0])
+
     def _step(
         self, plan: np.ndarray, slack: np.ndarray, products: np.ndarray, lifted: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, float]:
         """Newton's step to these products of chance and slack, and how much of it can be taken."""
         layout, slack_change = self._sequences.layout, products / plan - slack
         gradient, change = self._sequences.sign * slack_change + lifted, np.zeros(len(plan))
-        reduce_gradient(layout, self._factors, gradient[None])
-        substitute(layout, self._factors, gradient[None], change[None])
+        tables = self._factors[0], gradient[None], change[None]
+        reduce_gradient(layout, *tables[:2])
+        substitute(layout._replace(nodes=self._sequences.trunk), *tables)
+        list(self._pool.map(lambda branch: substitute(branch, *tables), self._branches))
         return change, slack_change, _longest_step(plan, slack, change, slack_change)
 
 
@@ -112,8 +127,9 @@ def _longest_step(
     return _STEP_SHARE / steepest
 
 
-def compile_kernels() -> None:
+def compile_kernels(pool: Executor) -> None:
     game = Kuhn()
     tree = PublicTree.whole(game.graph)
     ones = [np.ones((len(tree), count)) for count in game.graph.hand_count]
-    Path(Problem(game), tree, [each > 0 for each in ones]).follow(ones, ones, 1, (1, 2), Clock())
+    path = Path(Problem(game), tree, [each > 0 for each in ones], pool)
+    path.follow(ones, ones, 1, (1, 2), Clock())
