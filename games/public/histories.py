@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from ..definition import TERMINAL
 from ..errors import PolicyError
 from ..support.arrays import breadth_first_levels, depths, groups, offsets, runs
 from .graph import PublicGraph
@@ -117,7 +118,7 @@ class PublicTree:
 
     def moves_of(self, player: int) -> np.ndarray:
         """The nodes that a move of `player` leads to."""
-        return 1 + np.flatnonzero(self.kind[self.parent[1:]] == player)
+        return np.flatnonzero(self.mover == player)
 
     def decisions_of(self, player: int) -> np.ndarray:
         """The nodes at which the tree holds moves of `player`."""
@@ -127,6 +128,11 @@ class PublicTree:
         """Given a row for each of the player's moves, the sum of those from the same node."""
         widths = self.child_count[self.decisions_of(player)]
         return np.repeat(np.add.reduceat(rows, offsets(widths)[:-1]), widths, axis=0)
+
+    @cached_property
+    def mover(self) -> np.ndarray:
+        """Whose move leads to each node. The root has `TERMINAL`, which never moves."""
+        return np.insert(self.kind[self.parent[1:]], 0, TERMINAL)
 
     @cached_property
     def is_whole(self) -> bool:

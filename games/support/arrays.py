@@ -54,6 +54,24 @@ def along_paths(combine: np.ufunc, tree: Any, values: np.ndarray) -> np.ndarray:
     return values
 
 
+def last_marked(tree: Any, marked: np.ndarray) -> np.ndarray:
+    """The last marked node on the way to each node, itself included; else the root."""
+    return along_paths(np.maximum, tree, np.arange(len(marked)) * marked)
+
+
+def subtree_sums(tree: Any, values: np.ndarray) -> np.ndarray:
+    """Adds to each node's value, in place, those of all the nodes below it."""
+    for level in reversed(tree.levels):
+        np.add.at(values, tree.parent[level], values[level])
+    return values
+
+
+def even_shares(loads: np.ndarray, count: int) -> np.ndarray:
+    """Which of `count` runs each load falls in, if the runs are to weigh about the same."""
+    shares = (np.cumsum(loads) - loads / 2) * count // (loads.sum() or 1)
+    return np.minimum(shares, count - 1).astype(np.int64)
+
+
 def are_columns(*arrays: np.ndarray) -> bool:
     """Whether all are lists of integers, of one length."""
     return all(array.shape == (arrays[0].size,) and array.dtype.kind == "i" for array in arrays)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nashcheck.games.sequence_form import Treeplex
-from nashcheck.games.support.arrays import offsets
+from nashcheck.games.support.arrays import even_shares, offsets
 
 from ..kernels.simd import LANES
 
@@ -71,8 +71,7 @@ def _parts(treeplex: Treeplex, threads: int, work: np.ndarray) -> np.ndarray:
             root[infosets] = root[above[infosets]]
         below = treeplex.depth >= cut
         loads = np.bincount(root[below], own_work[below], count)
-        share = np.minimum((np.cumsum(loads) - loads / 2) * threads // loads.sum(), threads - 1)
-        part = np.where(below, share[root], threads).astype(np.int64)
+        part = np.where(below, even_shares(loads, threads)[root], threads)
         *shared, top = np.bincount(part, own_work, threads + 1)
         if max(shared) + top < least_time:
             best, least_time = part, max(shared) + top

@@ -10,6 +10,7 @@ from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.strategy import Profile
+from nashcheck.games.support.arrays import along_paths, even_shares, subtree_sums
 
 from ..kernels.simd import LANES, aligned_zeros, as_rows, padded
 from ..kernels.terminals import precision_for, scratch_for, terminals_of
@@ -46,8 +47,7 @@ class PublicEngine(Engine):
             kernel.normalise_all(view, tables.regret, tables.policy)
         tree, reach = self._tree, np.ones(len(self._tree))
         reach[self._moves[0]] /= tree.child_count[tree.parent[self._moves[0]]]
-        for level in tree.levels:
-            reach[level] *= reach[tree.parent[level]]
+        along_paths(np.multiply, tree, reach)
         self.tables[0].average[:] = reach[self._moves[0], None] * self._views[1].root_reach
 
     def iterate(self, schedule: np.ndarray) -> None:
@@ -129,9 +129,5 @@ class PublicEngine(Engine):
 
     def _share_out_the_root(self) -> list[int]:
         """Where each thread's run of the root's children starts, and where the last ends."""
-        tree, below = self._tree, np.ones(len(self._tree))
-        for level in reversed(tree.levels[1:] if self.threads > 1 else ()):
-            np.add.at(below, tree.parent[level], below[level])
-        sizes = below[1 : tree.first_child[1]]
-        share = (np.cumsum(sizes) - sizes / 2) * self.threads // sizes.sum()
-        return np.searchsorted(share, np.arange(self.threads + 1)).tolist()
+        sizes = subtree_sums(self._tree, np.ones(len(self._tree)))[1 : self._tree.first_child[1]]
+        return even_shares(sizes, self.threads).searchsorted(range(self.threads + 1)).tolist()

@@ -13,7 +13,7 @@ from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.payoffs import RankedEndings
 from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.strategy import Profile
-from nashcheck.games.support.arrays import offsets
+from nashcheck.games.support.arrays import last_marked, offsets
 
 from ..kernels.boards import Boards
 from ..kernels.jit import typed_once
@@ -106,7 +106,7 @@ class RankedEngine(Engine):
         probabilities = np.empty(shape, weights.dtype if large else np.float64)
         for model in boards.kept:
             nodes = boards.nodes[model]
-            made = (tree.kind[tree.parent[nodes]] == player) & (nodes > 0)
+            made = tree.mover[nodes] == player
             parents = tree.parent[nodes[made]]
             table = weights[self._row[parents] + tree.move[nodes[made]]]
             mixes = _mixes(table, tree.move[nodes[made]], probabilities.dtype)
@@ -118,10 +118,8 @@ class RankedEngine(Engine):
     def _cut_into_units(self) -> None:
         """Lists the kept nodes unit by unit, and numbers their rows in units and in tables."""
         tree, board = self._tree, self._boards.of_node
-        self._is_root = np.append(True, tree.kind[tree.parent[1:]] == CHANCE)
-        root = np.arange(len(tree))
-        for level in tree.levels:
-            root[level] = np.where(self._is_root[level], root[level], root[tree.parent[level]])
+        root = last_marked(tree, tree.mover == CHANCE)
+        self._is_root = root == np.arange(len(tree))
         kept = np.flatnonzero(np.isin(board, self._boards.kept))
         sizes = np.bincount(root[kept], minlength=len(tree)) * self._merged.width
         is_leaf = np.bincount(root, tree.kind == CHANCE, len(tree)) == 0
@@ -146,11 +144,8 @@ class RankedEngine(Engine):
 
     def _player_views(self, ranked: RankedEndings, dtype: Any) -> tuple[Any, Any]:
         tree, boards, slot, nodes = self._tree, self._boards, self._slot, self._nodes
-        reach = np.tile(slot, (2, 1))
-        for level in tree.levels:
-            parents = tree.parent[level]
-            for player, rows in enumerate(reach):
-                rows[level] = np.where(tree.kind[parents] == player, rows[parents], rows[level])
+        # A node shares its parent's row of opposing reach unless the opponent or chance moved.
+        reach = np.array([slot[last_marked(tree, tree.mover != player)] for player in (0, 1)])
         entry = np.where(self._is_root, np.append(0, self._row[tree.parent[1:]]), -1)
         first_child = np.append(slot, 0)[tree.first_child[:-1]]
         columns: list[Any] = [tree.kind, tree.child_count, first_child, self._row, entry, *reach]

@@ -51,7 +51,7 @@ class BestResponse:
 
     def _on_lines(self, tolerance: float, spare: float, only_gaining: bool) -> Moves:
         tree, free = self._support.tree, self._unrestricted
-        own, leads = self._support.mover == self._player, self._lead > tolerance
+        own, leads = tree.mover == self._player, self._lead > tolerance
         # By how much the best line through each node beats that response.
         margin = np.empty_like(free)
         margin[0] = free[0] - self._restricted[0]

@@ -11,7 +11,7 @@ from nashcheck.games.definition import TERMINAL
 from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.sequence_form import Treeplex
 from nashcheck.games.sequence_form.form import Entries
-from nashcheck.games.support.arrays import offsets, runs
+from nashcheck.games.support.arrays import along_paths, offsets, runs
 from nashcheck.games.support.numbers import filled, is_exact, sum_by_index
 
 from ..exact_lp import GameProgram
@@ -25,11 +25,9 @@ class _Sequences:
     """One player's sequences: by the node where they are chosen, then hand, then move."""
 
     def __init__(self, support: Support, player: int, stopping: np.ndarray) -> None:
-        tree, own = support.tree, support.mover == player
+        tree, own = support.tree, support.tree.mover == player
         self.moves, self.stops = np.flatnonzero(own & ~stopping), np.flatnonzero(own & stopping)
-        present = support.allowed(player)
-        for level in tree.levels:
-            present[level] &= present[tree.parent[level]]
+        present = along_paths(np.logical_and, tree, support.allowed(player))
         rows, hands = np.nonzero(present[self.moves])
         nodes = self.moves[rows]
         infosets = tree.parent[nodes] * present.shape[1] + hands
@@ -38,10 +36,7 @@ class _Sequences:
         # The sequence with which each hand reaches each node; -1 where it cannot.
         self.sequence = np.zeros(present.shape, dtype=np.int64)
         self.sequence[nodes, hands] = np.arange(1, len(nodes) + 1)
-        for level in tree.levels:
-            self.sequence[level] = np.maximum(
-                self.sequence[level], self.sequence[tree.parent[level]]
-            )
+        along_paths(np.maximum, tree, self.sequence)
         self.sequence[~present] = -1
         first = np.flatnonzero(np.diff(infosets[order], prepend=-1))
         # The node and hand of each sequence but the empty one, and of each infoset.

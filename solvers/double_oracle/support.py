@@ -44,17 +44,12 @@ class Support:
         return cls(tree, none)._with_strategy(profile[0], least)._with_strategy(profile[1], least)
 
     @cached_property
-    def mover(self) -> np.ndarray:
-        """Whose move leads to each node."""
-        return np.append(-1, self.tree.kind[self.tree.parent[1:]])
-
-    @cached_property
     def default(self) -> np.ndarray:
         return trees.is_default(self.tree)
 
     def allowed(self, player: int) -> np.ndarray:
         """For each node and hand, whether the player lets the last move be made."""
-        return self.chosen[player] | (self.default | (self.mover != player))[:, None]
+        return self.chosen[player] | (self.default | (self.tree.mover != player))[:, None]
 
     def reach_of(self, strategy: PublicStrategy) -> np.ndarray:
         """By node and hand. The chance of moves that the tree lacks is lost."""
@@ -76,10 +71,10 @@ class Support:
     def strategy(self, game: PublicGame, player: int, reach: np.ndarray) -> PublicStrategy:
         """The strategy with this reach, on the least tree that it needs."""
         tree, default = self.tree, self.default
-        made = (self.mover == player) & ~default & (reach != 0).any(axis=1)
+        made = (tree.mover == player) & ~default & (reach != 0).any(axis=1)
         kept = trees.with_ancestors(tree, made)
-        kept[1:] |= (default & (self.mover == player))[1:] & kept[tree.parent[1:]]
-        moves = np.flatnonzero(kept & (self.mover == player))
+        kept[1:] |= (default & (tree.mover == player))[1:] & kept[tree.parent[1:]]
+        moves = np.flatnonzero(kept & (tree.mover == player))
         # The sum over siblings is the parent's reach, but for the rounding of floats.
         before = filled(reach.shape, 0, is_exact(reach))
         np.add.at(before, tree.parent[moves], reach[moves])

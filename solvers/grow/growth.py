@@ -132,7 +132,7 @@ class Growth:
 
     def _move_sizes(self, tree: PublicTree, player: int | None) -> np.ndarray:
         """By node, the size of the player's move to it; 0 for all that a horizon cannot bar."""
-        sizes, nodes = np.zeros(len(tree)), 1 + np.flatnonzero(tree.kind[tree.parent[1:]] == player)
+        sizes, nodes = np.zeros(len(tree)), np.flatnonzero(tree.mover == player)
         edges = self._graph.first_edge[tree.state[tree.parent[nodes]]] + tree.move[nodes]
         sizes[nodes] = (self._edges.size * ~subtrees.required_edges(self._graph))[edges]
         return sizes

@@ -9,7 +9,14 @@ from nashcheck.games.definition import TERMINAL
 from nashcheck.games.errors import TooLargeError
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.subtrees import is_default
-from nashcheck.games.support.arrays import along_paths, depths, offsets
+from nashcheck.games.support.arrays import (
+    along_paths,
+    depths,
+    even_shares,
+    last_marked,
+    offsets,
+    subtree_sums,
+)
 
 from ..kernels.simd import LANES, padded
 
@@ -55,8 +62,7 @@ class Sequences:
     """
 
     def __init__(self, tree: PublicTree, allowed: Sequence[np.ndarray]) -> None:
-        self.tree, parent, default = tree, tree.parent, is_default(tree)
-        mover = np.append(-1, tree.kind[parent[1:]])
+        self.tree, parent, mover, default = tree, tree.parent, tree.mover, is_default(tree)
         # A default move that ends the game needs no node where it is the only one.
         implied = default & (tree.kind == TERMINAL) & (tree.child_count[parent] == 1)
         first, count = np.zeros((2, 2, len(tree)), dtype=np.int64)
@@ -68,7 +74,7 @@ class Sequences:
             present = along_paths(np.logical_and, tree, allowed[p].copy())
             moves = (mover == p) & ~implied
             moves[0] = True
-            last = along_paths(np.maximum, tree, np.where(moves, np.arange(len(tree)), 0))
+            last = last_marked(tree, moves)
             count[p], rank = present.sum(axis=1), np.cumsum(present, axis=1) - 1
             first[p] = offsets(count[p] * moves, sum(map(len, hands)))[last]
             self.at.append(np.where(present, first[p][:, None] + rank, -1))
@@ -163,12 +169,12 @@ def _shared_out(tree: PublicTree, work: np.ndarray) -> tuple[np.ndarray, np.ndar
 
     The root of a shared subtree lies in the trunk, and has a form of its own to wait in.
     """
-    work = _subtree_sums(tree, work)
+    work = subtree_sums(tree, work)
     shares = work / max(work[0], 1)
     large = shares > _MOST_SHARE
     is_root = large[tree.parent] & ~large & (shares > _LEAST_SHARE)
     roots, below = np.flatnonzero(is_root), np.full(len(tree), _TRUNK)
-    below[roots] = 2 * np.cumsum(shares[roots]) - shares[roots] > shares[roots].sum()
+    below[roots] = even_shares(shares[roots], 2)
     part = np.append(_TRUNK, along_paths(np.minimum, tree, below)[tree.parent[1:]])
     height = len(tree.levels) + 1
     form = part * height + depths(tree.parent)
@@ -176,16 +182,9 @@ def _shared_out(tree: PublicTree, work: np.ndarray) -> tuple[np.ndarray, np.ndar
     return part, form
 
 
-def _subtree_sums(tree: PublicTree, values: np.ndarray) -> np.ndarray:
-    """In place, each node's value with those of all the nodes below it."""
-    for level in reversed(tree.levels):
-        np.add.at(values, tree.parent[level], values[level])
-    return values
-
-
 def _children_first(tree: PublicTree, leads: np.ndarray) -> np.ndarray:
     """The reverse of a depth-first order that takes the leads last."""
-    size = _subtree_sums(tree, np.ones(len(tree), dtype=np.int64))
+    size = subtree_sums(tree, np.ones(len(tree), dtype=np.int64))
     siblings = np.lexsort((leads, tree.parent))
     before, place = offsets(size[siblings]), np.zeros_like(size)
     place[siblings[1:]] = 1 + before[1:-1] - before[tree.first_child[tree.parent[1:]]]

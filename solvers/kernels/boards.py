@@ -103,7 +103,7 @@ def _cut(tree: PublicTree) -> tuple[np.ndarray, np.ndarray]:
     numbers = {(-1, 0): 0}
     for level in tree.levels:
         board[level] = board[tree.parent[level]]
-        shown = level.start + np.flatnonzero(tree.kind[tree.parent[level]] == CHANCE)
+        shown = level.start + np.flatnonzero(tree.mover[level] == CHANCE)
         keys = zip(board[shown].tolist(), exclusion[shown].tolist(), strict=True)
         board[shown] = [numbers.setdefault(key, len(numbers)) for key in keys]
     return board, np.array([parent for parent, _ in numbers])

@@ -14,7 +14,7 @@ from nashcheck.games.definition import CHANCE
 from nashcheck.games.public.subtrees import one_sided_tree, with_descendants
 from nashcheck.games.sequence_form import PublicSequenceForm, Treeplex
 from nashcheck.games.strategy import Strategy
-from nashcheck.games.support.arrays import along_paths
+from nashcheck.games.support.arrays import along_paths, last_marked
 
 from ..interface import check_time
 from ..run.clock import Clock
@@ -76,9 +76,7 @@ def refined_plan(
     tree, node_of = view.public.tree, nodes_of_sequences(view)
     free = _after_mistake(view, opponent)[node_of]
     candidate, weights = _cfr(view, view.own.behaviour(plan), free, opponent, clock)
-    levels = [
-        each for each in tree.levels if (tree.kind[tree.parent[each]] == 1 - view.player).any()
-    ]
+    levels = [each for each in tree.levels if (tree.mover[each] == 1 - view.player).any()]
     for level in levels[:_MOST_LEVELS]:
         check_time(clock)
         behaviour = np.where(node_of >= level.stop, candidate, view.own.behaviour(plan))
@@ -103,10 +101,7 @@ def _mass(view: RestrictedGame, player: int, plan: np.ndarray) -> np.ndarray:
     moves, mass = tree.moves_of(player), np.ones(len(tree))
     held = plan[view.public.sequences_after(player, moves)]
     mass[moves] = held * tree.graph.possible(player, tree.state[moves]) @ tree.graph.weights[player]
-    for level in tree.levels:
-        above = tree.parent[level]
-        mass[level] = np.where(tree.kind[above] == player, mass[level], mass[above])
-    return mass
+    return mass[last_marked(tree, tree.mover == player)]
 
 
 def _chance(view: RestrictedGame) -> np.ndarray:
@@ -165,7 +160,7 @@ def _safe_blends(
 ) -> np.ndarray:
     """For each node under the opponent's moves of a level, how much of `changed` to take."""
     tree, other, opponent = view.public.tree, view.other, 1 - view.player
-    roots = level.start + np.flatnonzero(tree.kind[tree.parent[level]] == opponent)
+    roots = level.start + np.flatnonzero(tree.mover[level] == opponent)
     sequences = view.public.sequences_after(opponent, roots)
     held = sequences > 0
     old_gains, new_gains = view.gains(opponent, plan), view.gains(opponent, changed)
@@ -184,10 +179,7 @@ def _safe_blends(
         # The opponent's weights are rough, so a blend must also not lose against random play.
         better = safe.all(axis=1) & (earnings > most) & (earned(gains, 1, 1) >= from_random)
         blend[roots[better]], most[better] = share, earnings[better]
-    for below in tree.levels:
-        if below.start >= level.stop:
-            blend[below] = blend[tree.parent[below]]
-    return blend
+    return blend[last_marked(tree, np.arange(len(tree)) < level.stop)]
 
 
 def _spare(view: RestrictedGame, plan: np.ndarray, values: np.ndarray, slack: float) -> np.ndarray:
