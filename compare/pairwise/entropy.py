@@ -6,7 +6,7 @@ margins of the other entries against N. For any y >= 0, and any w with N'w = -A'
 
     entropy(p) <= log sum exp(w) - w'p = log sum exp(w) + y'Az <= log sum exp(w),
 
-the first by Gibbs' inequality. So the solver only proposes z and y. Whatever status it reports,
+the first by Gibbs' inequality. So the solver only proposes z, w and y. Whatever status it reports,
 the lottery is made maximal in fractions, and its entropy is held against that bound.
 """
 
@@ -43,10 +43,10 @@ def greatest_entropy(even: fmpq_mat, threats: fmpq_mat, inside: list[Fraction]) 
     """The support's margins against itself, the other entries' against it, and a widest lottery."""
     face = _Face(even, threats, inside)
     best, bound = face.inside, np.log(len(inside))
-    for point, prices in face.proposals():
+    for point, logs, prices in face.proposals():
         lottery = face.maximal_near(point)
         best = lottery if _entropy(lottery) > _entropy(best) + _NOISE else best
-        bound = min(bound, face.bound(point, prices))
+        bound = min(bound, face.bound(logs, prices))
         if bound - _entropy(best) < 1000 * _NOISE:
             break
     weights = [Fraction(int(p.p), int(p.q)) for p in best.entries()]
@@ -78,8 +78,8 @@ class _Face:
         margins = (self.threats * lottery).entries()
         return not any((self.even * lottery).entries()) and all(m <= 0 for m in margins)
 
-    def proposals(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Values of z with their y. Each round measures the weights in units of the last one's,
+    def proposals(self) -> Iterator[tuple[np.ndarray, ...]]:
+        """Values of z, w and y. Each round measures the weights in units of the last one's,
         since a chain of near-even records can leave an entry a weight of 1e-12."""
         units, widest = np.ones(len(self.basis)), np.array(self.inside.entries(), dtype=float)
         for _ in range(_ROUNDS):
@@ -87,18 +87,18 @@ class _Face:
             basis, limits = self.basis * own, self.limits * own
             sizes = np.abs(limits).max(axis=1)
             limits /= sizes[:, None]
-            point, prices = _conic_solution(basis, limits, units)
-            if not (np.isfinite(point).all() and np.isfinite(prices).all()):
+            point, logs, prices = _conic_solution(basis, limits, units)
+            if not np.isfinite([*point, *logs, *prices]).all():
                 return
             for finer, finer_prices in _polished(basis, limits, point, prices > -limits @ point):
-                yield own * finer, finer_prices / sizes
-            yield own * point, prices / sizes
+                # At the optimum w is log p + entropy(p).
+                lottery = np.maximum(basis @ finer, _TINY)
+                yield own * finer, np.log(lottery) + entr(lottery).sum(), finer_prices / sizes
+            yield own * point, logs, prices / sizes
             units = np.clip(basis @ point, np.maximum(widest / 10, _TINY), 1)
 
-    def bound(self, point: np.ndarray, prices: np.ndarray) -> float:
-        """At the optimum w is log p + entropy(p). Its free entries are set by N'w = -A'y."""
-        logs = np.log(np.maximum(self.basis @ point, _TINY))
-        logs += entr(np.exp(logs)).sum()
+    def bound(self, logs: np.ndarray, prices: np.ndarray) -> float:
+        """The free entries of w are first set by N'w = -A'y."""
         logs[self.free] -= self.limits.T @ prices + self.basis.T @ logs
         return float(logsumexp(logs))
 
@@ -114,8 +114,11 @@ class _Face:
 
 def _conic_solution(
     basis: np.ndarray, limits: np.ndarray, units: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """z and y. With p = units * q, each (t, q, 1) is in the exponential cone: t <= -q log q."""
+) -> tuple[np.ndarray, ...]:
+    """z, w and y. With p = units * q, each (t, q, 1) is in the exponential cone: t <= -q log q.
+
+    w comes from the duals, which still tell the logarithm of a weight that rounding has lost.
+    """
     (size, free), cone = basis.shape, 1 + len(limits)
     rows = np.zeros((cone + 3 * size, free + size))
     rows[0, :free], rows[1:cone, :free] = basis.sum(axis=0), limits
@@ -129,7 +132,8 @@ def _conic_solution(
     settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-11
     square, matrix = sparse.csc_matrix((len(cost), len(cost))), sparse.csc_matrix(rows)
     found = clarabel.DefaultSolver(square, cost, matrix, right, cones, settings).solve()
-    return np.array(found.x[:free]), np.maximum(found.z[1:cone], 0)
+    logs = np.log(units) + found.z[0] - np.array(found.z[cone + 1 :: 3]) / units
+    return np.array(found.x[:free]), logs, np.maximum(found.z[1:cone], 0)
 
 
 def _polished(

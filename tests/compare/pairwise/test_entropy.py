@@ -56,10 +56,16 @@ def test_sparse_tables(count):
             assert -best.fun < slope @ weights + 1e-4
 
 
+def test_the_bound_holds_tight_where_a_weight_is_lost_to_rounding():
+    found = lotteries(sparse_table(498).tolist(), most_tiers=1)
+    assert min(found.tiers[0].values()) < 1e-13
+    assert found.entropy_gap < 1e-9
+
+
 @pytest.mark.parametrize("junk", [0.3, float("nan")])
 def test_a_solver_that_fails_is_not_believed(monkeypatch, junk):
     def failed(basis, limits, units):
-        return np.full(basis.shape[1], junk), np.full(len(limits), junk)
+        return [np.full(count, junk) for count in (basis.shape[1], len(basis), len(limits))]
 
     monkeypatch.setattr(entropy, "_conic_solution", failed)
     monkeypatch.setattr(entropy, "_polished", lambda *_: [])
