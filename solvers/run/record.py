@@ -97,7 +97,7 @@ class Run:
     curve_iterations: tuple[int | None, ...] = ()
     last_gap: Finite | None = None  # of the last answer, where `gap` is that of the best
     budget: int | None = None  # the iterations to spend, where the run had no target
-    seed: int | None = None
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**31)] | None = None
     source: str | None = None  # the solver as it was written, where `solver` is a label
     backend: str | None = None  # the one that gave the answer, where `auto` chose it
 
