@@ -39,7 +39,8 @@ _WORK_PER_CHECK = 16
 _LEAST_PAUSE, _MOST_PAUSE = 0.2, 40
 
 # Memory at the peak: both trees twice, the best pair of strategies, and the referee's tables.
-_NODE_BYTES, _NODE_ROWS = 500, 7
+# These leave a quarter to spare, as freed memory is not always given back.
+_NODE_BYTES, _NODE_ROWS = 700, 9
 
 
 class GrowingRun:
