@@ -10,7 +10,7 @@ import numpy as np
 
 from ..kernels.jit import step, walk
 from ..kernels.simd import LANES, fill_row, if_above, load, spread, store, total
-from ..kernels.terminals import HUGE, best_offer, forget_offers, offer
+from ..kernels.terminals import best_offer, forget_offers, offer
 from .arrays import View, Workspace
 from .shape import Edges, Shape
 from .steps import add_children, descend, enter, is_last_child, value_leaf
@@ -132,7 +132,7 @@ def _rate_hands(
     for h in range(0, loss.shape[1], LANES):
         best = best_offer(view.terminals, work.scratch, h)[0]
         margin, weight = load(found.margin, depth, h), load(view.own_weights, 0, h)
-        lead = second = best - load(values, 0, h) if leaf else spread(values, HUGE)
+        lead = second = best - load(values, 0, h) if leaf else spread(values, np.inf)
         for child in children:
             lost = load(loss, shape.row[child], h)
             lead, second = min(lead, lost), min(second, max(lead, lost))

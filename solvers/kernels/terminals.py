@@ -27,7 +27,6 @@ from .simd import (
 
 # Up to this many hands, a row for each opposing hand is faster than summing them by class.
 _FEW_HANDS = 2 * LANES
-HUGE = 1e30
 # Like `LEAST_MASS`, for float32.
 _FLOAT32_MASS = 1 / 8
 
@@ -155,7 +154,7 @@ def offer(
     if not scratch.offered[class_map]:
         scratch.offered[class_map] = True
         _weigh_classes(terminals, scratch, class_map, reach, row)
-        fill_row(by_class, class_map, by_class.shape[1], -HUGE)
+        fill_row(by_class, class_map, by_class.shape[1], -np.inf)
     _value_classes(terminals, ending, scratch.masses, class_map, by_class, spare)
     for c in range(0, terminals.payoffs.shape[1], LANES):
         value, best = load(by_class, spare, c), load(by_class, class_map, c)
@@ -166,8 +165,8 @@ def offer(
 
 @step
 def best_offer(terminals: Terminals, scratch: Scratch, h: int) -> tuple[Any, Any]:
-    """For a pack of hands, the best value offered and its move. With no offer, `-HUGE`."""
-    best, move = spread(scratch.by_class, -HUGE), spread(scratch.by_class, 0)
+    """For a pack of hands, the best value offered and its move. With no offer, `-np.inf`."""
+    best, move = spread(scratch.by_class, -np.inf), spread(scratch.by_class, 0)
     for class_map in range(len(scratch.offered)):
         if scratch.offered[class_map]:
             value = _by_hand(terminals, scratch, scratch.by_class, class_map, class_map, h)

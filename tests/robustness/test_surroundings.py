@@ -170,7 +170,7 @@ def test_backends_without_their_libraries_are_skipped(run, tmp_path):
         ("highspy", "solve kuhn -s highs", [3]),
         ("highspy", "solve kuhn --exact", [0, 3]),
         ("highspy", "solve kuhn -s grow", [0]),
-        ("highspy", "show kuhn --ranges", [2, 3]),
+        ("highspy", "show kuhn --ranges", [0]),
         ("highspy", "rank rps", [0, 2, 3]),
         ("ortools", "solve liars-dice:1v1,sides=6", [0]),
         ("ortools", "rank rps", [0, 3]),

@@ -82,6 +82,11 @@ def test_small_games(seeds):
     assert [fault for seed in seeds for fault in faults_of(seed)] == []
 
 
+def test_a_hand_that_meets_only_rare_hands_is_valued_rightly():
+    # One deal in 1e40 is possible, so grow's values for the other hands pass 1e39.
+    assert faults_of(6531, turn=("grow", 1e-2)) == []
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("turn", dict.fromkeys(TURNS), ids=str)
 @pytest.mark.parametrize("kind", [WrittenTree, WrittenPublicGame])
