@@ -61,11 +61,9 @@ def interior_rounds(
     def centre_of(player: int) -> np.ndarray:
         return support.reach(player, support.reach_of(centres.strategy(player)))
 
-    def judge(player: int, reach: np.ndarray) -> BestResponse:
-        reach = support.reach(player, reach * (reach > dust))
-        response = BestResponse(support, 1 - player, reach)
-        centres.consider(player, partial(support.strategy, game, player, reach), response.payoff)
-        return response
+    def judge(player: int, reach: np.ndarray) -> tuple[BestResponse, np.ndarray]:
+        reach = support.reach(player, reach * (reach > _DUST * centres.gap / game.payoff_scale))
+        return BestResponse(support, 1 - player, reach), reach
 
     responses = list(pool.map(lambda p: BestResponse(support, 1 - p, centre_of(p)), (0, 1)))
     gaps = [np.inf] * _PATIENCE
@@ -79,8 +77,12 @@ def interior_rounds(
         start = list(pool.map(support.reach, (0, 1), spread))
         barriers = _FIRST_BARRIER * gap / path.choices, _LAST_BARRIER * weight
         ends = path.follow(centre, start, weight, barriers, budget)
-        dust = _DUST * gap / game.payoff_scale
-        responses = list(pool.map(judge, (0, 1), ends))
+        responses = []
+        # The centres change on this thread alone, as Ctrl-C may ask for them at any moment.
+        for player, (response, reach) in enumerate(list(pool.map(judge, (0, 1), ends))):
+            responses.append(response)
+            build = partial(support.strategy, game, player, reach)
+            centres.consider(player, build, response.payoff)
         if centres.hold_too_hard(sum(each.restricted_payoff for each in responses)):
             weight /= _LIGHTER
         yield

@@ -2,7 +2,7 @@
 
 Low bids leave far more play than high ones, and seldom matter. So in a large game each player has
 a tree, on its own thread, in which that player is restricted to moves within a *horizon*. It widens
-when it is what holds the gap up.
+only when it holds the gap up.
 
 Where a horizon would bar too little, the two trees *trade*: a restricted player gets only the moves
 that it makes in the other tree. In a small game one tree serves both players.

@@ -41,7 +41,6 @@ NODE = np.dtype(
     align=True,
 )
 
-
 # Two threads share out the largest subtrees that have between these shares of all the work.
 _LEAST_SHARE, _MOST_SHARE = 1 / 512, 1 / 16
 # The part of the nodes that is neither thread's own.
