@@ -130,7 +130,7 @@ class Game(Displayed, ABC):
 
     @property
     def openspiel_twin(self) -> str | None:
-        """For a built-in game, OpenSpiel's game of the same rules, as it follows `openspiel:`."""
+        """OpenSpiel's game of the same rules, locks aside, as it follows `openspiel:`."""
         return None
 
     def own_policy(self, source: Any) -> OwnPolicy | None:

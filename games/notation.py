@@ -32,12 +32,16 @@ class Notation(ABC):
 
     def read_move(self, text: str, moves: Sequence[str]) -> str:
         """The one of `moves` that a player means by `text`."""
+        if text in moves:
+            return text
         word = text.lower()
+        # A number is never cut short, or `bet10` would stand for `bet100`.
+        may_be_start = not word[-1:].isdigit()
         for fitting in (
             [move for move in moves if move.lower().replace(" ", "") == word.replace(" ", "")],
             [move for place, move in enumerate(moves, 1) if word == f"#{place}"],
             [move for move in moves if move == self.spelled_out(word)],
-            [move for move in moves if move.lower().startswith(word) and not word.isdigit()],
+            [move for move in moves if may_be_start and move.lower().startswith(word)],
         ):
             if len(fitting) == 1:
                 return fitting[0]

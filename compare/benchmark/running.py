@@ -155,7 +155,7 @@ class Benchmark:
         return on_threads(with_best_rule(job, self.workers), counts)
 
     def _twin(self, game: Game, settings: Settings) -> Game | None:
-        if game.openspiel_twin is None or game.size.nodes > settings.max_nodes:
+        if game.openspiel_twin is None or game.locks or game.size.nodes > settings.max_nodes:
             return None
         name = f"openspiel:{game.openspiel_twin}"
         self.workers.show(f"loading {name}")

@@ -11,11 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from nashcheck.games.forms import form_of
 from nashcheck.games.game import Game
 from nashcheck.games.policy.asking.form import MOST_INFOSETS_KEPT
 from nashcheck.games.policy.batch import Rows
-from nashcheck.games.policy.openspiel import infoset_states, mix_at
+from nashcheck.games.policy.openspiel import infoset_states, mix_at, tree_of
 from nashcheck.games.strategy import Strategy
 from nashcheck.support.errors import PolicyError
 
@@ -56,7 +55,7 @@ def _readers(game: Game, source: Any) -> list[_Reader]:
         return [partial(_from_array, source)] * 2
     is_sequential = game.openspiel and "turn_based" not in game.openspiel
     is_native = type(source).__module__ == "pyspiel" and hasattr(source, "action_probabilities")
-    if is_sequential and is_native and not form_of(game).flattened().by_tensor:
+    if is_sequential and is_native and not tree_of(game).by_tensor:
         return [partial(_from_states, source, own) for own in infoset_states(game)]
     return []
 

@@ -22,12 +22,13 @@ _MOST_NODES_SHOWN = 80
 def game_document(game: Game) -> Document:
     size = game.size
     least, greatest = game.payoff_range
+    bound = "" if game.counts_infosets else "at most "
     facts = [
         ("game", game.name),
         ("rules", game.rules),
         ("nodes", f"{count_text(size.nodes)}, of which {count_text(size.terminals)} end the game"),
-        ("infosets", " and ".join(map(count_text, size.infosets))),
-        ("sequences", " and ".join(map(count_text, size.sequences))),
+        ("infosets", bound + " and ".join(map(count_text, size.infosets))),
+        ("sequences", bound + " and ".join(map(count_text, size.sequences))),
         ("player 1 gets", f"from {least:g} to {greatest:g}"),
         *(("note", note) for note in game.notes),
     ]

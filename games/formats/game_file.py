@@ -7,6 +7,7 @@ import numpy as np
 
 from nashcheck.support.errors import FormatError, InputError
 from nashcheck.support.file_kinds import head_of, holds_match
+from nashcheck.support.files import note_input
 from nashcheck.support.options import options_of, split_options, typed_options
 from nashcheck.support.text import MAX_FILE_BYTES, read_text
 
@@ -52,6 +53,7 @@ def read_game_file(path: str, options: str, name: str, max_nodes: int) -> Tree:
 
 
 def _array(path: str) -> np.ndarray:
+    note_input(path)
     try:
         # Mapped, so that its size is checked before its memory is taken.
         return np.lib.format.open_memmap(path, mode="r")

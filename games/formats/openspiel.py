@@ -127,6 +127,8 @@ def _guarded(read: Callable[[], Tree], name: str) -> Tree:
 @PerObject
 def native_game(game: Game) -> Any:
     """The turn-based OpenSpiel game that `game` was read from, or None if it cannot be had."""
+    if game.unlocked:
+        return native_game(game.unlocked)
     if not game.openspiel:
         return None
     import pyspiel

@@ -31,7 +31,9 @@ def respell(game: Game, listing: Listing) -> None:
 
 def is_kuhn(game: Game) -> bool:
     native = native_game(game)
-    return game.name == "kuhn" if native is None else str(native) == "kuhn_poker()"
+    if native is None:
+        return (game.unlocked or game).name == "kuhn"
+    return str(native) == "kuhn_poker()"
 
 
 def _name_rows(game: Game, native: Any, listing: Listing) -> None:

@@ -54,6 +54,8 @@ class _LockReader:
         """Those of these players. A solution has `strategies`, and a best response a `strategy`."""
         policy = getattr(policy, "strategies", getattr(policy, "strategy", policy))
         if own := self._game.own_policy(policy):
+            if own.game is not self._game:
+                raise PolicyError(f"the lock has another betting tree than {self._game.name}")
             policy = own.profile
         if isinstance(policy, Mapping) and policy and policy.keys() <= {0, 1}:
             policy = [policy.get(0), policy.get(1)]

@@ -164,7 +164,7 @@ def _in_openspiel(game: Game) -> tuple[Any, list[dict[str, Any]], list[dict[str,
             f"OpenSpiel's policies go with its own games, such as openspiel:kuhn_poker, "
             f"and {game.name} is not one"
         )
-    if not (tree := form_of(game).flattened()).by_tensor:
+    if not (tree := tree_of(game)).by_tensor:
         states = infoset_states(game)
         return native, states, [{name: name for name in own} for own in states]
     state_at, states = _state_finder(native, tree), [{}, {}]
@@ -184,7 +184,12 @@ def _in_openspiel(game: Game) -> tuple[Any, list[dict[str, Any]], list[dict[str,
 @PerObject
 def infoset_states(game: Game) -> list[dict[str, Any]]:
     """`states_of_infosets` of one of OpenSpiel's games."""
-    return states_of_infosets(native_game(game), form_of(game).flattened())
+    return states_of_infosets(native_game(game), tree_of(game))
+
+
+def tree_of(game: Game) -> Tree:
+    """That of one of OpenSpiel's games. Its policies have the locked infosets too."""
+    return form_of(game.unlocked or game).flattened()
 
 
 def _simultaneous_game(native: Any) -> Any:

@@ -20,6 +20,7 @@ _Lines = Callable[[Any], Iterator[list[int]]]
 
 def function_of(game: Game, policy: Any) -> Callable[[Batch], np.ndarray] | None:
     """None if OpenSpiel does not have the game."""
+    game = game.unlocked or game
     if (native := native_twin(game)) is None:
         return None
     theirs = getattr(policy, "game", native)

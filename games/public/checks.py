@@ -10,6 +10,7 @@ from nashcheck.support.numbers import exact_array, number_text
 from nashcheck.support.python_source import describe_exception
 from nashcheck.support.text import state_text
 
+from ..tree.class_watch import ClassWatch
 from ..tree.endless import WATCHED_DEPTH, LineWatch
 from .game import PublicGame
 from .graph import MAX_EDGES, PublicGraph
@@ -23,7 +24,8 @@ def check_public_game(game: PublicGame) -> None:
     try:
         rules = game.frozen
         seen, edges, watch = set(), 0, LineWatch()
-        pending = [(game.root, 0)]
+        pending, classes = [(game.root, 0)], ClassWatch("public states")
+        classes.see((game.root,))
         while pending:
             state, depth = pending.pop()
             if state in seen:
@@ -33,6 +35,7 @@ def check_public_game(game: PublicGame) -> None:
             if depth >= WATCHED_DEPTH:
                 watch.visit(state, depth)
             following = _following(rules.node(state))
+            classes.see(following)
             edges += len(following)
             if edges > MAX_EDGES:
                 raise TooLargeError(f"the public states have more than {MAX_EDGES:,} moves")

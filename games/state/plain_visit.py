@@ -10,6 +10,7 @@ from nashcheck.support.python_source import describe_exception
 from nashcheck.support.text import state_text
 
 from ..definition import CHANCE, TERMINAL, Chance, Decision, Terminal
+from ..tree.class_watch import ClassWatch
 from ..tree.infoset_names import InfosetNames, frozen_key
 from ..tree.state_watch import StateWatch
 from ..tree.walk import checked_decision, checked_outcomes, not_a_node
@@ -30,7 +31,7 @@ class PlainVisit:
         self._names = (InfosetNames("a view"), InfosetNames("a view"))
         # For each player and view: its number, and the keys of its moves as they were given.
         self._views: tuple[dict[Hashable, tuple[int, tuple[Any, ...]]], ...] = ({}, {})
-        self._next_check = 0
+        self._classes, self._next_check = ClassWatch("states"), 0
         builder.state_of = lambda number: next(islice(self._numbers, number, None))
 
     def run(self, start: Any) -> None:
@@ -38,6 +39,7 @@ class PlainVisit:
         if not _is_hashable(start):
             raise InputError(f"{builder.name}: {_unhashable(start)}")
         numbers[start]
+        self._classes.see((start,))
         for _ in range(MAX_DEPTH + 1):
             layer = list(islice(reversed(numbers), len(numbers) - len(builder.kind)))
             self._visit(reversed(layer))
@@ -52,6 +54,7 @@ class PlainVisit:
         try:
             for state in states:
                 kind, entry, following = self._read(self._node_of(state))
+                self._classes.see(following)
                 try:
                     child.extend(map(number_of, following))
                 except TypeError:
@@ -74,6 +77,7 @@ class PlainVisit:
         """The node's kind, its entry, and the states that follow."""
         if isinstance(node, Decision):
             player, moves = checked_decision(node)
+            self._names[player].classes.see((node.infoset,))
             try:
                 view, keys = self._views[player][node.infoset]
             except (KeyError, TypeError):

@@ -10,6 +10,8 @@ import numpy as np
 from nashcheck.support.errors import InputError
 from nashcheck.support.text import quoted, state_text
 
+from .class_watch import ClassWatch
+
 _ADVICE = "must be a string, a number or a tuple of what the player knows"
 
 
@@ -20,8 +22,10 @@ class InfosetNames:
         self._noun, self._advice = one.split()[-1], f"{one} {_ADVICE}"
         self._names: dict[Hashable, str] = {}
         self._taken: set[str] = set()
+        self.classes = ClassWatch(f"{self._noun}s")
 
     def name(self, infoset: Any) -> str:
+        self.classes.see((infoset,))
         key = infoset if type(infoset) is str else frozen_key(infoset)
         if (name := self._names.get(key)) is None:
             name = self._names[key] = str(infoset)

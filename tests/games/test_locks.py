@@ -8,6 +8,7 @@ import pytest
 from card_games import KINDS, RandomCards
 from random_games import RandomGame, infosets_of, random_policies
 
+from nashcheck.compare import evaluate
 from nashcheck.games import (
     Chance,
     Decision,
@@ -17,6 +18,7 @@ from nashcheck.games import (
     load_game,
 )
 from nashcheck.games.forms import form_of
+from nashcheck.games.policy.asking import strategy_of_function
 from nashcheck.games.state.definition import StateGame
 from nashcheck.referee import expected_payoff, guarantee, measure
 from nashcheck.referee.analysis.action_values import ActionValues
@@ -187,10 +189,14 @@ def test_a_locked_game_is_a_game_of_its_own_and_is_saved_whole(source, infoset, 
         assert opened.policy(0, infoset) == locked.locks[0].mixes[infoset]
 
 
+def uniform(batch):
+    return batch.legal / batch.legal.sum(axis=1, keepdims=True)
+
+
 def test_a_whole_strategy_locks_every_infoset():
-    uniform = form_of(load_game("kuhn")).strategy_from_mixes(1, {})
-    locked = load_game("kuhn", lock=uniform)
-    assert solve(locked, exact=True).exact == guarantee(uniform, exact=True) == Fraction(1, 2)
+    strategy = form_of(load_game("kuhn")).strategy_from_mixes(1, {})
+    locked = load_game("kuhn", lock=strategy)
+    assert solve(locked, exact=True).exact == guarantee(strategy, exact=True) == Fraction(1, 2)
 
 
 def test_a_second_lock_adds_to_the_first():
@@ -242,8 +248,35 @@ def test_a_state_game_is_locked_by_infoset_or_by_view(infoset, value):
     ("source", "value"), [("kuhn", "1/2"), ([[3, -1], [-2, 1]], "1"), (Guess, "1")]
 )
 def test_a_function_locks_its_seat(source, value):
-    def uniform(batch):
-        return batch.legal / batch.legal.sum(axis=1, keepdims=True)
-
     locked = load_game(source, lock=(None, uniform))
     assert (list(locked.locks), solve(locked, exact=True).exact) == ([1], Fraction(value))
+
+
+@pytest.mark.parametrize(("source", "infoset"), [("kuhn", "Q|bet"), ("rps", "")])
+def test_a_function_does_not_write_over_a_lock(source, infoset):
+    first = next(iter(form_of(load_game(source)).strategy_from_mixes(1, {}).mix(infoset)))
+    locked = load_game(source, lock=[None, {infoset: first}])
+    assert strategy_of_function(locked, 1, uniform).mix(infoset)[first] == 1
+
+
+def test_a_locked_game_of_openspiel_keeps_every_infoset_for_its_policies():
+    pyspiel = pytest.importorskip("pyspiel")
+    locked = load_game("openspiel:kuhn_poker", lock=[None, {"1b": "Pass"}])
+    theirs = solve(locked, "highs").to_openspiel()
+    assert theirs.policy_for_key("1b").tolist() == [1, 0]
+    assert evaluate(locked, theirs).gap < 1e-9
+    ours = evaluate(load_game("kuhn", lock=[None, {"Q|bet": "fold"}]), uniform)
+    for policy in (uniform, pyspiel.UniformRandomPolicy(theirs.game)):
+        assert evaluate(locked, policy).gap == pytest.approx(ours.gap)
+
+
+def test_a_locked_game_takes_the_policies_of_the_game_without_locks():
+    def network(batch):
+        assert len(batch.tensors) == len(batch)
+        return uniform(batch)
+
+    dice = load_game("liars-dice:1v1,sides=2,rule=openspiel", lock={"1|": "1x1"})
+    assert evaluate(dice, network).gap == evaluate(dice, uniform).gap
+    kuhn = load_game("kuhn", lock={"Q|bet": "fold"})
+    tutorial, plain = {"1": [1, 0], "3b": [0, 1]}, {"J|": [1, 0], "K|bet": [0, 1]}
+    assert evaluate(kuhn, tutorial).gap == evaluate(kuhn, plain).gap

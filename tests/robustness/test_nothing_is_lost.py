@@ -4,6 +4,7 @@ import ast
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import nashcheck.cli
@@ -105,6 +106,11 @@ def test_no_output_replaces_an_input_even_by_force(cli, command, endings, inputs
             message = refused(cli, f"{command} {link} --force")
             assert "an input of this command" in message or "twice" in message
             link.unlink()
+
+
+def test_an_array_that_is_only_mapped_is_an_input_too(cli):
+    np.save("m.npy", np.eye(2))
+    assert "an input of this command" in refused(cli, "solve m.npy --save m.npy --force")
 
 
 @pytest.mark.parametrize(("command", "endings", "inputs"), WRITES, ids=lambda each: str(each)[:40])

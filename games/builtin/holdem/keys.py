@@ -42,12 +42,12 @@ def size_keys(player: int, street: str, kind: str) -> tuple[str, ...]:
     return f"{who}_{street}_{kind}", f"{who}_{kind}", f"{street}_{kind}", kind
 
 
-_KEYS = (
-    *NEEDED,
-    *PLAYERS,
-    *("blind", "chip", "max_raises", "allin_threshold", "conventions", "lines", "accuracy"),
+# A tree that is given by its `lines` reads none of these.
+_SIZING_KEYS = (
+    *("max_raises", "allin_threshold"),
     *dict.fromkeys(key for case in SIZE_CASES for key in size_keys(*case)[::-1]),
 )
+_KEYS = (*NEEDED, *PLAYERS, "blind", "chip", "conventions", "lines", "accuracy", *_SIZING_KEYS)
 _OTHER_KEYS = {
     "oop_range": "oop",
     "ip_range": "ip",
@@ -94,6 +94,11 @@ def entries_of(
 
 def overridden(entries: Entries, options: Entries) -> Entries:
     """An option counts wherever it applies, even if the file has a narrower key there."""
+    if "lines" in entries and (unread := [key for key in options if key in _SIZING_KEYS]):
+        raise InputError(
+            f"{entries['lines'].place} gives the tree line by line, so the option {unread[0]} "
+            "would change nothing; leave it out, or give other `lines`"
+        )
     merged = {**entries, **options}
     for case in SIZE_CASES:
         keys = size_keys(*case)

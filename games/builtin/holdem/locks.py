@@ -70,7 +70,7 @@ def _named_by(
         raise InputError(
             f"nobody moves after {quoted(lock.line)}. Where a card is due, name it, or write *"
         )
-    mix, combos = _mix(lock.mix, graph.labels_after(histories[0]), notation), read_range(lock.range)
+    mix, combos = _mix(lock.mix, histories[0], notation), read_range(lock.range)
     if any(weight != 1 for weight in combos.values()):
         raise InputError("its range has no weights: say how often a move is made in its mix")
     held = combos.keys() & graph.hands[player].names
@@ -102,11 +102,12 @@ def _histories(line: str, notation: HoldemNotation) -> list[list[str]]:
 
 
 def _mix(
-    written: Mapping[str, str], moves: Sequence[str], notation: HoldemNotation
+    written: Mapping[str, str], history: Sequence[str], notation: HoldemNotation
 ) -> dict[str, Fraction]:
-    shares: dict[str, Fraction] = {}
+    moves, shares = notation.graph.labels_after(history), dict[str, Fraction]()
     for word, text in written.items():
-        if (move := notation.read_move(word, moves)) in shares:
+        move = notation.read_move(notation.sized_move(word, history), moves)
+        if move in shares:
             raise InputError(f"its mix has {move} twice")
         shares[move] = read_share(re.sub(r"\s", "", text), f"{word} = {text}")
     total = sum(shares.values(), Fraction(0))

@@ -142,7 +142,8 @@ class LiarsDice(PublicGame):
     def openspiel_twin(self) -> str | None:
         first, second = self.dice
         order = {"openspiel": "", "openspiel-quantity": ",bidding_rule=reset-quantity"}
-        if self.builtin and self.rule in order and first == second and self.sides > 1:
+        is_builtin = (self.unlocked or self).builtin
+        if is_builtin and self.rule in order and first == second and self.sides > 1:
             return f"liars_dice,numdice={first},dice_sides={self.sides}{order[self.rule]}"
         return None
 

@@ -27,12 +27,12 @@ class AllInfosets(ABC):
         self, game: Game, player: int, answer: Callable[[Rows], np.ndarray], timed: bool = False
     ) -> Strategy:
         """The strategy that mixes in proportion to each batch's `answer`."""
-        strategy = self._blank(game, player)
+        probabilities = self._blank(game, player)
         for rows, targets in self._batches(game, player, timed):
             given = answer(rows).astype(np.float64, copy=False)
             sums = np.add.reduceat(given, rows.starts)
-            strategy.probabilities.ravel()[targets] = given / sums.repeat(rows.widths)
-        return strategy
+            probabilities.ravel()[targets] = given / sums.repeat(rows.widths)
+        return self._strategy_of(game, player, probabilities)
 
     def _batches(self, game: Any, player: int, timed: bool) -> Iterable[PlacedRows]:
         if game.size.infosets[player] > MOST_INFOSETS_KEPT:
@@ -46,5 +46,8 @@ class AllInfosets(ABC):
         """Every infoset of the player, once."""
 
     @abstractmethod
-    def _blank(self, game: Any, player: int) -> Strategy:
-        """A new strategy, whose probabilities the batches will fill in."""
+    def _blank(self, game: Any, player: int) -> np.ndarray:
+        """A strategy's probabilities, for the batches to fill in."""
+
+    @abstractmethod
+    def _strategy_of(self, game: Any, player: int, probabilities: np.ndarray) -> Strategy: ...

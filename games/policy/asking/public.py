@@ -46,10 +46,12 @@ class PublicInfosets(AllInfosets):
                 rows = PublicRows(graph, columns, lines, tree.state[nodes[line]], line, hand)
                 yield rows, self._targets(player, nodes[line], hand)
 
-    def _blank(self, game: Any, player: int) -> PublicStrategy:
+    def _blank(self, game: Any, player: int) -> np.ndarray:
         """Makes the default move, as hands that cannot be held go on doing."""
-        defaults = self._defaults[player][:, None].repeat(game.graph.hand_count[player], axis=1)
-        return PublicStrategy(game, player, self._tree, defaults)
+        return self._defaults[player][:, None].repeat(game.graph.hand_count[player], axis=1)
+
+    def _strategy_of(self, game: Any, player: int, probabilities: np.ndarray) -> PublicStrategy:
+        return PublicStrategy(game, player, self._tree, probabilities)
 
     @cached_property
     def _defaults(self) -> list[np.ndarray]:

@@ -29,7 +29,9 @@ class StateInfosets(AllInfosets):
             rows = StateRows(columns, player, listed, listed.rows.only(chosen))
             yield rows, slice(edges[0], edges[-1])
 
-    def _blank(self, game: Any, player: int) -> StateStrategy:
-        listed = self._lists[player]
-        parent, view, _ = listed.rows
-        return StateStrategy(game, player, parent, view, np.empty(listed.first[-1]))
+    def _blank(self, game: Any, player: int) -> np.ndarray:
+        return np.empty(self._lists[player].first[-1])
+
+    def _strategy_of(self, game: Any, player: int, probabilities: np.ndarray) -> StateStrategy:
+        parent, view, _ = self._lists[player].rows
+        return StateStrategy(game, player, parent, view, probabilities)

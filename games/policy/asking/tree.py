@@ -8,7 +8,6 @@ import numpy as np
 
 from ...formats.openspiel import native_game
 from ...formats.openspiel_tensors import Tensors, has_tensors
-from ...strategy import Strategy
 from ...tree.strategy import TreeStrategy
 from ..batch import Rows, columns_of
 from ..openspiel import infoset_states
@@ -50,8 +49,11 @@ class TreeInfosets(AllInfosets):
             rows.has_ids, rows.made_in_turns = bool(states), game.made_in_turns
             yield rows, targets
 
-    def _blank(self, game: Any, player: int) -> Strategy:
-        return TreeStrategy(game, player, np.empty(game.size.sequences[player] - 1))
+    def _blank(self, game: Any, player: int) -> np.ndarray:
+        return np.empty(game.size.sequences[player] - 1)
+
+    def _strategy_of(self, game: Any, player: int, probabilities: np.ndarray) -> TreeStrategy:
+        return TreeStrategy(game, player, probabilities)
 
 
 def _flat(menus: Iterable[Sequence[str]]) -> list[Any]:

@@ -34,3 +34,11 @@ def test_a_hand_in_many_spellings(text):
 def test_a_stair_keeps_its_order():
     game = load_game("liars-dice:2v1,sides=3,rule=stairs")
     assert game.notation.find_hand(0, "1 2") != game.notation.find_hand(0, "2 1")
+
+
+def test_a_typed_move_is_never_taken_for_another():
+    read_move = load_game("rps").notation.read_move
+    assert [read_move(text, ["r", "R"]) for text in "rR"] == ["r", "R"]
+    assert read_move("be", ["check", "bet100"]) == "bet100"
+    with pytest.raises(InputError, match="unknown move 'bet10'"):
+        read_move("bet10", ["check", "bet100"])

@@ -100,6 +100,22 @@ def test_a_star_locks_every_card_that_a_hand_allows(tmp_path):
     assert game.locks[1].mixes["QsQh|check check 7d allin"] == {"fold": 0.25, "call": 0.75}
 
 
+def test_a_locked_bet_is_sized_as_in_a_line(tmp_path):
+    sized = LOCKED.replace('"allin"', '"25%, 50%"').replace("= 100", "= 200")
+    for word, move in {"b50%": "bet100", "bet50": "bet50", "b100": "bet100"}.items():
+        assert spot(tmp_path, f'{sized}mix = "{word}"').locks[0].mixes["AsAh|"][move] == 1
+    for word, message in {"b50": "50 chips or 50%", "bet10": "unknown move"}.items():
+        with pytest.raises(InputError, match=message):
+            spot(tmp_path, f'{sized}mix = "{word}"')
+
+
+@pytest.mark.parametrize("option", ["bets=75%", "ip_river_raises=3x", "max_raises=0"])
+def test_an_option_that_a_listed_tree_would_ignore_is_refused(option, tmp_path):
+    spot(tmp_path, LOCKED.replace("[[locks]]", 'lines = "bet25"'))
+    with pytest.raises(InputError, match="line 9 gives the tree line by line"):
+        load_game(f"holdem:{tmp_path / 'spot.toml'},{option}")
+
+
 @pytest.mark.parametrize(
     ("lock", "message"),
     [
