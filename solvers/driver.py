@@ -212,7 +212,7 @@ class Driver:
         self._only_late = bool(chosen and chosen.only_late)
 
     def _refine_and_prove(self) -> None:
-        """Where asked. Both give new strategies, which the referee measures."""
+        """Where asked. Their strategies are taken only if the referee finds them good."""
         settings, problem, target = self._settings, self._problem, self._settings.gap
         if settings.budget_only:
             widened = _REFINING_FACTOR * (self._best.gap or 0)
@@ -225,16 +225,17 @@ class Driver:
         if refinement:
             with self._clock.phase("setup"):
                 from .refine import refine
-            self._replace(refine(problem, self._best.strategies, refinement, target))
-            if (self._best.gap or 0) > target:
+            refined = self._with_profile(refine(problem, self._best.strategies, refinement, target))
+            if (refined.gap or 0) > target:
                 raise GaveUp("the refined strategies miss the target")
-            self._best = replace(self._best, run=replace(self._best.run, refine=refinement))
+            self._best = replace(refined, run=replace(refined.run, refine=refinement))
         if settings.exact and self._best.exact is None:
             with self._clock.phase("setup"):
                 from .proof import prove
-            self._replace(prove(problem, self._best.strategies))
-            if self._best.exact is None:
+            proved = self._with_profile(prove(problem, self._best.strategies))
+            if proved.exact is None:
                 raise GaveUp("no proof: the exact bounds do not meet")
+            self._best = proved
             if refinement:
                 raise GaveUp(
                     f"the value is proved, but the strategies are not refined: {refinement} spends "
@@ -313,12 +314,13 @@ class Driver:
             if (state := self.state()) or has_new_answer:
                 self._on_checkpoint(self._so_far(), state)
 
-    def _replace(self, profile: Profile) -> None:
+    def _with_profile(self, profile: Profile) -> Solution:
+        """The run so far, with these strategies and the referee's figures for them."""
         with self._clock.phase("check"):
             exact = all(strategy.exact for strategy in profile)
             bounds = measure(profile, exact) if exact else self._measure(profile)
         run = replace(self._best.run.with_bounds(bounds), refine=None)
-        self._best = Solution(self._best.game, run, profile)
+        return Solution(self._best.game, run, profile)
 
     def _so_far(self) -> Solution:
         return self._ended("stopped", STILL_RUNNING)

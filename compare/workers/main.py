@@ -11,7 +11,7 @@ import queue
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
@@ -81,7 +81,7 @@ class _Service:
             Resumed.from_file(job.resume, job.game) if job.resume else None,
             on_progress=lambda run: self._send("progress", run),
             on_phase=lambda phase, used: self._send("phase", (phase, used)),
-            on_checkpoint=partial(self._save, saver.save) if saver else None,
+            on_checkpoint=partial(self._save, saver) if saver else None,
             on_headway=partial(self._send, "headway"),
         )
         self._send("phase", ("solve", 0.0))
@@ -95,13 +95,13 @@ class _Service:
         self._send("phase", ("finish", 0.0))
         solution = replace(solution, run=replace(solution.run, peak_memory_mb=memory.peak_mb()))
         if saver and solution.profile:
-            self._save(saver.save_at_end, solution, driver.state())
+            self._save(saver, solution, driver.state())
         kept = solution.profile if job.keep_profile else None
         self._send("done", (solution.run, kept and [pack_strategy(each) for each in kept]))
 
-    def _save(self, save: Callable[..., None], solution: Solution, state: State | None) -> None:
+    def _save(self, saver: Saver, solution: Solution, state: State | None) -> None:
         try:
-            save(solution.run, solution.strategies, state)
+            saver.save_resumable(solution.run, solution.strategies, state)
         except InputError as error:
             self._send("saved", error)
         else:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from importlib.resources import files
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -86,9 +87,10 @@ def _free_departures(strategy: Strategy) -> Iterator[tuple[str, Mix]]:
 def _in_fractions(mix: Mix, parts: int) -> dict[str, Number]:
     """The moves that are made, with floats rounded to whole `parts` that add to 1."""
     if any(isinstance(p, float) for p in mix.values()):
-        total, likeliest = sum(mix.values()), max(mix, key=mix.__getitem__)
-        mix = {move: Fraction(round(p / total * parts), parts) for move, p in mix.items()}
-        mix[likeliest] += 1 - sum(mix.values())
+        # The running sums are rounded, so that the errors of many moves do not add up.
+        sums = list(accumulate(mix.values(), initial=0.0))
+        cuts = [Fraction(round(each / sums[-1] * parts), parts) for each in sums]
+        mix = {move: high - low for move, (low, high) in zip(mix, pairwise(cuts), strict=True)}
     return {move: p for move, p in mix.items() if p}
 
 

@@ -49,7 +49,7 @@ class Egt(SequenceStepper):
         self.safe_mu = max((most - least) / 2, self.coupling)
         self.least_mu = _LEAST_MU * problem.game.payoff_scale
         self.centres = [own.soft_response(np.zeros(own.sequence_count)) for own in self.players]
-        self.tau = np.array([0.5])
+        self.tau = 0.5
         mu = self.coupling / step
         self.now = self._start(mu)
         while mu < self.safe_mu and self.excess(self.now) > 0:
@@ -60,13 +60,13 @@ class Egt(SequenceStepper):
     def iterate(self, steps: range) -> None:
         for _ in steps:
             mu = self.now.mu
-            p, tau = int(mu.argmax()), self.tau[0]
+            p, tau = int(mu.argmax()), self.tau
             safe = np.prod(mu / self.safe_mu)
             following = self._shrunk(p, tau)
             while tau**2 / (1 - tau) > safe and self.excess(following) > 0:
                 tau /= 2
                 following = self._shrunk(p, tau)
-            self.now, self.tau[0] = following, tau
+            self.now, self.tau = following, tau
 
     def excess(self, at: Iterate) -> float:
         """The sum of the smoothed values, with the entropy counted from its greatest."""

@@ -43,48 +43,46 @@ def check_options(options: dict[str, Any]) -> None:
 
 
 class Mmd(SequenceStepper):
-    kept = ("x", "schedule")
+    kept = ("x", "alpha", "eta", "next_review", "reviewed_gap")
 
     def __init__(
         self, problem: Problem, alpha: float | None, eta: float | None, step: float
     ) -> None:
         super().__init__(problem)
-        first_review = 1 if alpha is None else math.inf
         coupling = self.coupling
         if alpha is None:
-            eta = step * (eta or 1 / coupling)
-            alpha = 1 / eta
+            self.eta = step * (eta or 1 / coupling)
+            self.alpha = 1 / self.eta
         else:
-            eta = step * (eta or alpha / coupling / coupling)
-        # Beside those two: the iteration of the next review, and the regularised gap at the last.
-        self.schedule = np.array([alpha, eta, first_review, math.inf])
+            self.alpha, self.eta = alpha, step * (eta or alpha / coupling / coupling)
+        self.next_review = 1.0 if alpha is None else math.inf  # an iteration
+        self.reviewed_gap = math.inf  # the regularised one, at the last review
         self.x = [own.uniform() for own in self.players]
 
     def iterate(self, steps: range) -> None:
         x = self.x
         for t in steps:
-            alpha, eta, next_review, _ = self.schedule
+            alpha, eta = self.alpha, self.eta
             g = [self.gains(p, x[1 - p].plan) for p in (0, 1)]
-            if t >= next_review:
+            if t >= self.next_review:
                 self._anneal(t, g)
             for p, own in enumerate(self.players):
                 # On the treeplex, the gradient of `psi` is the logarithm of the behaviour.
                 x[p] = own.soft_response((np.log(x[p].behaviour) + eta * g[p]) / (1 + eta * alpha))
-        self.note = "alpha = {:.4g} and eta = {:.4g}".format(*self.schedule)
+        self.note = f"alpha = {self.alpha:.4g} and eta = {self.eta:.4g}"
 
     def _anneal(self, t: int, g: list[np.ndarray]) -> None:
         """Halves `alpha` once the regularised game is nearly solved, and `eta` if play circles."""
-        alpha, eta, _, before = self.schedule
         gap = regularised = 0.0
         for own, point, gains in zip(self.players, self.x, g, strict=True):
             psi = point.plan @ np.log(point.behaviour)
             gap += own.best_response(gains).value
-            regularised += alpha * (own.soft_response(gains / alpha).value + psi)
+            regularised += self.alpha * (own.soft_response(gains / self.alpha).value + psi)
         if regularised <= _SOLVED * gap:
-            alpha, regularised = alpha / 2, math.inf
-        elif regularised > _PROGRESS * before:
-            eta /= 2
-        self.schedule[:] = alpha, eta, t + _PATIENCE / (eta * alpha), regularised
+            self.alpha, regularised = self.alpha / 2, math.inf
+        elif regularised > _PROGRESS * self.reviewed_gap:
+            self.eta /= 2
+        self.next_review, self.reviewed_gap = t + _PATIENCE / (self.eta * self.alpha), regularised
 
     def plans(self) -> list[np.ndarray]:
         return [point.plan for point in self.x]

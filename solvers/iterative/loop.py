@@ -7,14 +7,14 @@ an unbroken one does. The clock decides only which checks on the way become answ
 
 import math
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 
 from nashcheck.support.ctrl_c import ctrl_c_deferred
 
 from ..interface import Answer, GaveUp
 from ..run.budget import Work
 from ..run.record import TIME_LIMIT
-from ..run.state import Headway, State
+from ..run.state import LAST_CHECK, Headway, State
 from .stepper import Stepper
 
 _FIRST_CHECK = 4
@@ -22,8 +22,6 @@ _FIRST_CHECK = 4
 _BLIND_GROWTH = 1.2
 # An answer on the way is due when the run has grown by this factor, or by so many seconds.
 _ANSWER_GROWTH, _ANSWER_SECONDS = 1.4, 40.0
-# Where answers are dear, solving gets at least so many times as long as the last one took.
-_PATIENCE_IF_DEAR = 10
 # After Ctrl-C a worker has little time left, and a slower answer would cost it its state.
 _QUICK_ANSWER_SECONDS = 1.0
 _OTHER_STATE = "the saved state was not used: it is of another method, options or budget"
@@ -39,10 +37,14 @@ def answers(
     and then raises `GaveUp`.
     """
     stepper.target = target
-    return _Loop(stepper, enough, until).answers()
+    loop = _LoopOfDearAnswers if stepper.checks.answer_iterations else _Loop
+    return loop(stepper, enough, until).answers()
 
 
 class _Loop:
+    # Before an answer is due by the clock, solving gets so many times as long as the last took.
+    _patience = 1
+
     def __init__(self, stepper: Stepper, enough: float, until: float) -> None:
         self._stepper, self._problem = stepper, stepper.problem
         self._clock, self._handover = self._problem.clock, self._problem.handover
@@ -59,18 +61,8 @@ class _Loop:
         self._answered_seconds = self._clock.seconds("solve")
         self._check_cost = self._last_answer_cost = self._cost_of_answers = 0.0
         self._unmeasured_gap: float | None = None
-        self._answers_are_dear = stepper.checks.answer_iterations > 0
 
     def answers(self) -> Iterator[Answer]:
-        try:
-            yield from self._answers()
-        except KeyboardInterrupt:
-            is_new = self._stepper.iterations > self._answered_iterations
-            if self._answers_are_dear and is_new and self._handover.current:
-                yield from self._answer(self._check())
-            raise
-
-    def _answers(self) -> Iterator[Answer]:
         stepper, clock = self._stepper, self._clock
         while True:
             due = self._due()
@@ -124,8 +116,8 @@ class _Loop:
         return Work(self._stepper.iterations, self._stepper.nodes_touched)
 
     def _state(self) -> State:
-        stepper = self._stepper
-        return State(stepper.signature, stepper.iterations, self._next_check, stepper.state())
+        stepper, next_check = self._stepper, min(self._next_check, LAST_CHECK)
+        return State(stepper.signature, stepper.iterations, next_check, stepper.state())
 
     def _checkpoint(self) -> int | None:
         """Under a budget, the next iteration at which an answer may be due."""
@@ -149,12 +141,7 @@ class _Loop:
                 self._handover.on_pause()
                 self._handover.current = None
                 with nullcontext() if stepper.interruptible else ctrl_c_deferred():
-                    done, started = stepper.iterations, self._clock.seconds("solve")
-                    stepper.advance(due - done)
-                    self._handover.current = self._state
-                    if self._answers_are_dear:
-                        spent = self._clock.seconds("solve") - started
-                        self._tell_of_headway(spent / max(1, stepper.iterations - done))
+                    self._advance(due - stepper.iterations)
                 if stepper.checks.free or stepper.has_ended or self._clock.is_running_out:
                     return
         except (KeyboardInterrupt, MemoryError):
@@ -163,19 +150,13 @@ class _Loop:
                 yield from self._answer(self._check())
             raise
 
-    def _tell_of_headway(self, iteration_cost: float) -> None:
-        expected = self._last_answer_cost or iteration_cost * self._stepper.checks.answer_iterations
-        self._clock.reserved = self._check_cost + expected
-        to_stop = iteration_cost + self._clock.reserved
-        self._handover.on_headway(Headway(self._stepper.iterations, self._unmeasured_gap, to_stop))
-
-    def _whole(self) -> AbstractContextManager[None]:
-        """For work that Ctrl-C must not cut in two, as a last answer is still to follow."""
-        return ctrl_c_deferred() if self._answers_are_dear else nullcontext()
+    def _advance(self, most: float) -> None:
+        self._stepper.advance(most)
+        self._handover.current = self._state
 
     def _check(self) -> float | None:
         started = self._clock.used
-        with self._whole(), self._clock.phase("check"):
+        with self._clock.phase("check"):
             gap = self._unmeasured_gap = self._stepper.gap()
         self._check_cost = self._clock.used - started
         self._clock.reserved = self._check_cost + self._last_answer_cost
@@ -207,8 +188,7 @@ class _Loop:
         if late:
             return True
         waited = solving - self._answered_seconds
-        patience = _PATIENCE_IF_DEAR if self._answers_are_dear else 1
-        if waited > max(_ANSWER_SECONDS, patience * self._last_answer_cost):
+        if waited > max(_ANSWER_SECONDS, self._patience * self._last_answer_cost):
             return True
         has_grown = (
             stepper.iterations >= _ANSWER_GROWTH * self._answered_iterations
@@ -229,3 +209,31 @@ class _Loop:
         least_work = stepper.checks.least_passes * 2 * self._problem.game.size.nodes
         least = least_work * done // max(1, stepper.nodes_touched)
         return done + max(1, least, int(done * (growth - 1)))
+
+
+class _LoopOfDearAnswers(_Loop):
+    """It answers seldom. So it tells of its headway, and Ctrl-C waits for a last answer."""
+
+    _patience = 10
+
+    def answers(self) -> Iterator[Answer]:
+        try:
+            yield from super().answers()
+        except KeyboardInterrupt:
+            if self._stepper.iterations > self._answered_iterations and self._handover.current:
+                yield from self._answer(self._check())
+            raise
+
+    def _advance(self, most: float) -> None:
+        stepper, clock = self._stepper, self._clock
+        done, started = stepper.iterations, clock.seconds("solve")
+        super()._advance(most)
+        iteration_cost = (clock.seconds("solve") - started) / max(1, stepper.iterations - done)
+        answer_cost = self._last_answer_cost or iteration_cost * stepper.checks.answer_iterations
+        clock.reserved = self._check_cost + answer_cost
+        to_stop = iteration_cost + clock.reserved
+        self._handover.on_headway(Headway(stepper.iterations, self._unmeasured_gap, to_stop))
+
+    def _check(self) -> float | None:
+        with ctrl_c_deferred():  # or the last answer would find the check's tables half filled
+            return super()._check()

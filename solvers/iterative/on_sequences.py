@@ -3,12 +3,13 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import scipy  # which loads `sparse` only when it is used
 
-from nashcheck.games.sequence_form.treeplex import Treeplex
+from nashcheck.games.sequence_form.treeplex import Point, Treeplex
 from nashcheck.games.strategy import Profile
 
 from ..interface import Answer, Problem
@@ -45,8 +46,8 @@ class Payoffs:
 class SequenceStepper(Stepper):
     """A method needs `iterate` and `plans`. Each call of `gains` counts as a pass over the game."""
 
-    # The attributes that the iterations change: arrays, or lists of arrays or of `Point`s. No two
-    # may share an array, as a saved state is filled into them in place.
+    # The attributes that the iterations change: numbers, arrays, `Point`s, or lists of the last
+    # two. No two may share an array, as a saved state is filled into them in place.
     kept: tuple[str, ...] = ()
     note: str | None = None
 
@@ -98,17 +99,27 @@ class SequenceStepper(Stepper):
     def state(self) -> Arrays:
         if not self.kept:
             return {}
-        named = (each for name in self.kept for each in _arrays(name, getattr(self, name)))
-        return {"nodes_touched": self._touched, **dict(named)}
+        arrays = {"nodes_touched": self._touched}
+        for name in self.kept:
+            held = getattr(self, name)
+            arrays.update(_arrays(name, np.array([held]) if isinstance(held, Real) else held))
+        return arrays
+
+    def restore(self, saved: Arrays) -> None:
+        for name in self.kept:
+            if isinstance(getattr(self, name), Real) and np.size(saved.get(name, ())) == 1:
+                setattr(self, name, saved[name].item())
+        super().restore(saved)
 
 
 def _arrays(name: str, held: Any) -> Iterator[tuple[str, np.ndarray]]:
+    if isinstance(held, Point):  # whose value is no part of its strategy
+        held = held.behaviour, held.plan
     if isinstance(held, np.ndarray):
         yield name, held
     elif isinstance(held, list | tuple):
         for position, part in enumerate(held):
-            if not isinstance(part, float):  # a `Point`'s value is no part of its strategy
-                yield from _arrays(f"{name}_{position}", part)
+            yield from _arrays(f"{name}_{position}", part)
     else:
         raise TypeError(f"{name} cannot be saved: keep it in an array")
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from nashcheck.games.sequence_form import SequenceForm, Treeplex
 from nashcheck.games.strategy import Profile
-from nashcheck.support.arrays import offsets
 
 from ..interface import Answer
 from ..run.clock import Clock
@@ -59,15 +58,9 @@ class SupportLp:
         matters[0] = True
         kept = (matters, support) if player else (support, matters)
         rows, columns = map(np.flatnonzero, kept)
-        players = list(map(_cut_down, form.players, kept))
+        players = list(map(Treeplex.restricted, form.players, kept))
         program = sequence_form_program(form.A[rows][:, columns], players, self._unit)
         optimum = self._solve_program(program, self._clock)
         x, y = np.zeros(form.shape[0]), np.zeros(form.shape[1])
         x[rows], y[columns] = optimum.primal[: len(rows)], optimum.dual[: len(columns)]
         return optimum.objective * self._unit, x, y
-
-
-def _cut_down(treeplex: Treeplex, kept: np.ndarray) -> Treeplex:
-    widths = np.bincount(treeplex.infoset_of[1:][kept[1:]], minlength=len(treeplex.parent))
-    number = np.cumsum(kept) - 1
-    return Treeplex(offsets(widths[widths > 0], first=1), number[treeplex.parent[widths > 0]])

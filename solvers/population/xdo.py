@@ -33,7 +33,7 @@ class Xdo(SequenceStepper):
         super().__init__(problem)
         self.nodes = nodes_of(self.form, problem)
         least, most = problem.game.payoff_range
-        self.threshold = np.array([(most - least) or problem.game.payoff_scale])
+        self.threshold = (most - least) or problem.game.payoff_scale
         self.solution = [own.uniform().plan for own in self.players]
         self.allowed = [np.zeros(count) for count in self.form.shape]  # 1 for an allowed move
         self._add_responses()
@@ -42,11 +42,11 @@ class Xdo(SequenceStepper):
     def iterate(self, steps: range) -> None:
         for _ in steps:
             self._cfr_plus()
-            if self.age[0] % _CHECK_EVERY != 1:
+            if self.age % _CHECK_EVERY != 1:
                 continue
             averages = [total / total[0] for total in self.sums]
             self.touch(2 * self.inner_nodes)
-            if self.inner_payoffs.gap(self.inner_players, averages) > self.threshold[0]:
+            if self.inner_payoffs.gap(self.inner_players, averages) > self.threshold:
                 continue
             for plan, reached, average in zip(self.solution, self.reached, averages, strict=True):
                 plan[reached], plan[~reached] = average, 0
@@ -59,7 +59,7 @@ class Xdo(SequenceStepper):
         self.age += 1
         self.touch(2 * self.inner_nodes)
         for p, own in enumerate(self.inner_players):
-            self.sums[p] += self.age[0] * x[p].plan
+            self.sums[p] += self.age * x[p].plan
             gains = self.inner_payoffs.gains(p, x[1 - p].plan)
             x[p] = own.match_regrets(self.regrets[p], x[p].behaviour, gains)
 
@@ -69,7 +69,7 @@ class Xdo(SequenceStepper):
             response = own.best_response(self.gains(p, self.solution[1 - p]))
             gap += response.value
             np.maximum(self.allowed[p], response.behaviour, out=self.allowed[p])
-        if gap <= self.threshold[0]:
+        if gap <= self.threshold:
             self.threshold /= 2
 
     def _reached(self) -> list[np.ndarray]:
@@ -82,7 +82,7 @@ class Xdo(SequenceStepper):
         self.inner_payoffs = Payoffs(self.form.A[self.reached[0]][:, self.reached[1]])
         with self.problem.clock.phase("check"):
             self.inner_nodes = self.nodes.count_within(self.reached)
-        self.age = np.zeros(1, np.int64)
+        self.age = 0  # the iterations on this restricted game
         self.x = [own.uniform() for own in self.inner_players]
         self.regrets = [np.zeros(own.sequence_count) for own in self.inner_players]
         self.sums = [np.zeros(own.sequence_count) for own in self.inner_players]

@@ -10,6 +10,8 @@ from numpy.typing import DTypeLike
 from .record import Run
 
 Arrays = Mapping[str, np.ndarray]
+# A later check is stored as this one, which no run gets to.
+LAST_CHECK = 2**62
 
 
 @dataclass(frozen=True)

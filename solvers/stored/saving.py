@@ -31,8 +31,8 @@ class Saver:
         self._own: Run | None = None
         self._rival: Run | None = None
 
-    def save_at_end(self, run: Run, profile: Profile, state: State | None) -> None:
-        """A run that ends with no whole state, as when memory runs out, keeps that of the file."""
+    def save_resumable(self, run: Run, profile: Profile, state: State | None) -> None:
+        """A run that has no whole state, as when memory runs out, keeps that of the file."""
         try:
             state = state or read_state(self._output.path, self._game)
             self.save(run, profile, state if state and _is_worth_keeping(state, run) else None)
@@ -63,7 +63,7 @@ class Saver:
 
 
 def _is_worth_keeping(state: State, run: Run) -> bool:
-    if run.optimal or run.exact is not None:
+    if run.exact is not None or (run.optimal and run.finished):
         return False
     if not run.finished:
         return True

@@ -19,7 +19,7 @@ from nashcheck.support.records import StoredRecord, as_json, typed
 
 from ..run.record import Run
 from ..run.settings import Settings
-from ..run.state import State, UnfitStateError
+from ..run.state import LAST_CHECK, State, UnfitStateError
 from .archive import HEADER, UNREADABLE, read_array, write_array
 
 _FOLDER = "state/"
@@ -32,7 +32,7 @@ _SAMPLES, _SAMPLE_SIZE, _WORTH_COMPRESSING = 32, 512, 0.25
 class _Header(StoredRecord):
     signature: str
     iterations: Annotated[int, Meta(ge=1, le=2**53)]
-    next_check: Annotated[int, Meta(ge=1, le=2**62)]
+    next_check: Annotated[int, Meta(ge=1, le=LAST_CHECK)]
     run: Run
 
     def check(self) -> None:

@@ -5,13 +5,15 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 from card_games import KINDS, RandomCards
 from certificates import Unfolded, rehashed
 from known import exact_values
 from random_games import RandomGame
 
-from nashcheck.games import TooLargeError
+from nashcheck.games import TooLargeError, load_game
+from nashcheck.games.tree.strategy import TreeStrategy
 from nashcheck.referee.certificate import check_certificate, writer
 from nashcheck.solvers import load_solution, solve
 
@@ -300,3 +302,12 @@ def test_a_state_may_lie_on_several_boards_but_not_on_too_many(monkeypatch):
     monkeypatch.setattr(check_certificate, "MOST_BOARDS", 100)
     with pytest.raises(ValueError, match="more than 100 boards"):
         confirmed(chain_of_chance(80, hint))
+
+
+def test_a_rough_mix_of_many_moves_is_rounded_to_a_distribution(tmp_path):
+    """Each 1/600 rounds up, and together they pass 1 by more than any one of them has."""
+    game = load_game(np.eye(2)[np.arange(600) % 2])
+    profile = TreeStrategy(game, 0, np.full(600, 1 / 600)), TreeStrategy(game, 1, np.eye(2)[0])
+    writer.write_certificate(tmp_path / "a.certificate", profile)
+    certificate = json.loads((tmp_path / "a.certificate").read_text())
+    assert confirmed(certificate) == (pytest.approx(0.5, abs=1e-3), 1)

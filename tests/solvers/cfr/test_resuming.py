@@ -56,7 +56,7 @@ def run(name, solver, path, resume=False, killed_at=math.inf, **settings):
     start = Resumed.from_file(path, game) if resume else None
     driver = Driver(game, load_solver(solver), settings, start, on_checkpoint=checkpoint)
     found = driver.run()
-    saver.save_at_end(found.run, found.profile, driver.state())
+    saver.save_resumable(found.run, found.profile, driver.state())
     return found
 
 
@@ -145,6 +145,23 @@ def test_a_target_that_is_already_met_keeps_the_state(tmp_path):
     run("leduc", "cfr", path, gap=1e-2)
     assert run("leduc", "cfr", path, resume=True, gap=0.1).run.note == "as resumed"
     assert_went_on(run("leduc", "cfr", path, resume=True, gap=1e-3))
+
+
+@pytest.mark.parametrize("optimal", [False, True])
+def test_a_proof_that_is_cut_short_keeps_the_state(tmp_path, optimal):
+    path, game = tmp_path / "run.solution", load_game("leduc")
+    done = run("leduc", "cfr", path, gap=1e-2).run.iterations
+    saver = Saver(Output(path, SOLUTION, continued=True), game)
+
+    def checkpoint(solution, state):
+        saver.save_resumable(replace(solution.run, optimal=optimal), solution.profile, state)
+        raise Killed
+
+    start, settings = Resumed.from_file(path, game), Settings(0.1, exact=True)
+    with pytest.raises(Killed):
+        Driver(game, load_solver("cfr"), settings, start, on_checkpoint=checkpoint).run()
+    assert load_solution(path).stated_run.reason == "still running"
+    assert read_state(path, game).iterations == done
 
 
 def test_a_gap_that_is_wider_only_by_rounding_does_not_bar_a_checkpoint(tmp_path):

@@ -2,6 +2,7 @@
 
 import os
 import signal
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,12 @@ from nashcheck.games import load_game
 from nashcheck.solvers import load_solution, solve
 from nashcheck.solvers.backends import BACKENDS, Backend
 from nashcheck.solvers.interface import Problem
-from nashcheck.solvers.iterative import Stepper, answers
+from nashcheck.solvers.iterative import Checks, SequenceStepper, Stepper, answers
 from nashcheck.solvers.run.budget import checkpoints
+from nashcheck.solvers.stored.saving import Saver
+from nashcheck.solvers.stored.state_file import read_state
+from nashcheck.support.file_kinds import SOLUTION
+from nashcheck.support.files import Output
 
 HEDGE = Path(__file__).with_name("hedge.py")
 # With this at its end, the same solver is slow enough to be killed half way.
@@ -116,3 +121,38 @@ def test_ctrl_c_waits_for_a_whole_iteration_and_gets_a_last_answer():
     assert (run.status, run.reason) == ("stopped", "interrupted")
     assert run.curve_iterations[-1] >= 1000
     assert steppers[0].counts.tolist() == [run.curve_iterations[-1]] * 2
+
+
+def test_the_state_of_little_work_in_a_vast_game_is_read_again(tmp_path):
+    """By its work, the next check lies further off than a file can say."""
+    stepper = Counting(problem := Problem(load_game("liars-dice:1v1,sides=40")))
+    stepper.checks, stepper.state = Checks(free=True), lambda: {"counts": stepper.counts}
+    list(answers(stepper, 1e-3, until=10))
+    found, path = solve("kuhn", "highs"), tmp_path / "run.solution"
+    state = replace(problem.handover.current(), run=found.run)
+    Saver(Output(path, SOLUTION), found.game).save(found.run, found.profile, state)
+    assert read_state(path, found.game).iterations == 10
+
+
+class Halving(SequenceStepper):
+    kept = ("eta", "count")
+
+    def __init__(self, problem):
+        super().__init__(problem)
+        self.eta, self.count = 1, 0
+
+    def iterate(self, steps):
+        self.eta, self.count = self.eta / 2 ** len(steps), self.count + len(steps)
+
+    def plans(self):
+        return [own.uniform().plan for own in self.players]
+
+
+def test_numbers_are_kept_or_refused_but_never_left_out():
+    first, second = (Halving(Problem(load_game("kuhn"))) for _ in range(2))
+    first.iterate(range(1, 3))
+    second.restore(first.state())
+    assert (second.eta, second.count, type(second.count)) == (0.25, 2, int)
+    first.eta = [0.5, 0.25]
+    with pytest.raises(TypeError, match="eta_0 cannot be saved"):
+        first.state()

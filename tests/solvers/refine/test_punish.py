@@ -6,6 +6,7 @@ from scipy.optimize import linprog
 from sparse_strategies import sparse_strategy
 
 from nashcheck.games import load_game
+from nashcheck.games.forms import form_of
 from nashcheck.referee import guarantee, measure
 from nashcheck.referee.analysis.mistakes import measure_mistakes
 from nashcheck.solvers import solve
@@ -104,3 +105,16 @@ def test_it_gives_up_with_a_reason(by_subgames):
         punish(Problem(game, clock=Clock(0)), plain, 1e-6)
     with pytest.raises(GaveUp, match="memory-limit"):
         punish(Problem(game, memory_limit=10), plain, 1e-6)
+
+
+@pytest.mark.parametrize(
+    ("step", "asked"),
+    [("refine.punish.punish", {"refine": "punish"}), ("proof.prove", {"exact": True})],
+)
+def test_a_step_that_falls_short_leaves_the_strategies_that_were_found(monkeypatch, step, asked):
+    game = load_game("kuhn")
+    folding = tuple(form_of(game).strategy_from_mixes(p, {}, sparse=True) for p in (0, 1))
+    monkeypatch.setattr(f"nashcheck.solvers.{step}", lambda *arguments: folding)
+    found = solve(game, "highs", **asked)
+    assert (found.status, found.run.refine, found.exact) == ("stopped", None, None)
+    assert found.gap == measure(found.profile).gap < 1e-6

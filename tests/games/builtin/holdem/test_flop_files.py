@@ -100,7 +100,8 @@ def test_ctrl_c_keeps_an_answer_and_the_run_resumes_to_the_same_end(tmp_path, mo
     driver = Driver(game, solver, settings, on_checkpoint=lambda solution, state: None)
     stopped, path = driver.run(), tmp_path / "x.solution"
     assert (stopped.status, stopped.run.failed_claims) == ("stopped", ())
-    Saver(Output(path, SOLUTION), game).save_at_end(stopped.run, stopped.strategies, driver.state())
+    saver = Saver(Output(path, SOLUTION), game)
+    saver.save_resumable(stopped.run, stopped.strategies, driver.state())
 
     resumed = Driver(game, solver, settings, Resumed.from_file(path, game)).run()
     assert (resumed.lower, resumed.upper) == (unbroken.lower, unbroken.upper)
