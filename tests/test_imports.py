@@ -14,7 +14,7 @@ TABLES = {
     "cli/app.py",
     "compare/__init__.py",
     "games/builtin/__init__.py",
-    "games/formats/openspiel.py",  # of another library's modules
+    "games/formats/openspiel/names.py",  # of another library's modules
     "solvers/backends.py",
 }
 

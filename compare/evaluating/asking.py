@@ -8,7 +8,7 @@ import numpy as np
 
 from nashcheck.games.game import Game
 from nashcheck.games.policy.asking.batch_sizes import MOST_TIMED_ROWS, SECONDS_PER_BATCH
-from nashcheck.games.policy.batch import Rows
+from nashcheck.games.policy.batches.batch import BatchRows
 from nashcheck.games.strategy import Strategy
 
 from .budget import Budget
@@ -59,7 +59,7 @@ class _Pace:
         # A call is taken to cost as much as the quickest so far, and some more for each row.
         self._per_call = self._per_row = 0.0
 
-    def ask(self, function: Any, rows: Rows) -> np.ndarray:
+    def ask(self, function: Any, rows: BatchRows) -> np.ndarray:
         budget, count = self._budget, rows.shape[0]
         spare = budget.limit - budget.seconds
         too_late = spare < 0 or self._cost(count) > spare + SECONDS_PER_BATCH

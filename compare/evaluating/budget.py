@@ -13,8 +13,8 @@ import numpy as np
 
 from nashcheck.games import InputError
 from nashcheck.games.game import Game
-from nashcheck.games.policy.batch import Rows
-from nashcheck.games.policy.steadiness import check_apart, check_same, repeats
+from nashcheck.games.policy.batches.batch import BatchRows
+from nashcheck.games.policy.batches.steadiness import check_apart, check_same, repeats
 from nashcheck.referee.searching import Search
 from nashcheck.solvers.run.record import INTERRUPTED, MEMORY_LIMIT, TIME_LIMIT
 from nashcheck.solvers.run.settings import Settings
@@ -62,7 +62,7 @@ class Budget:
         held = sum(each.bytes for each in self._searches)
         return MEMORY_LIMIT if held and held > _SHARE_FOR_TABLES * self.room else None
 
-    def recheck(self, game: Game, function: Any, rows: Rows, given: np.ndarray) -> None:
+    def recheck(self, game: Game, function: Any, rows: BatchRows, given: np.ndarray) -> None:
         """Refuses a function that does not answer as `given` again.
 
         Its first batch for each player is always asked again, and the others as time allows.

@@ -13,7 +13,7 @@ import numpy as np
 
 from nashcheck.games.game import Game
 from nashcheck.games.policy.asking.form import MOST_INFOSETS_KEPT
-from nashcheck.games.policy.batch import Rows
+from nashcheck.games.policy.batches.batch import BatchRows
 from nashcheck.games.policy.openspiel import infoset_states, mix_at, tree_of
 from nashcheck.games.strategy import Strategy
 from nashcheck.support.errors import PolicyError
@@ -21,7 +21,7 @@ from nashcheck.support.errors import PolicyError
 from .forms import all_infosets
 
 # From some of a player's infosets to their probabilities, end to end.
-_Reader = Callable[[Rows], np.ndarray]
+_Reader = Callable[[BatchRows], np.ndarray]
 _PLAIN_NUMBERS = float | int | np.floating | np.integer
 
 
@@ -60,7 +60,7 @@ def _readers(game: Game, source: Any) -> list[_Reader]:
     return []
 
 
-def _from_mixes(mixes: Mapping[str, Any], rows: Rows) -> np.ndarray:
+def _from_mixes(mixes: Mapping[str, Any], rows: BatchRows) -> np.ndarray:
     """Each mix is a dictionary, or pairs of an action and its probability."""
     listed = _entries(mixes, rows)
     if not hasattr(listed[0], "keys"):
@@ -70,23 +70,23 @@ def _from_mixes(mixes: Mapping[str, Any], rows: Rows) -> np.ndarray:
     return _in_order(listed, rows, by_id=has_numbers and not any(map(str.isdigit, rows.actions)))
 
 
-def _from_states(policy: Any, states: Mapping[str, Any], rows: Rows) -> np.ndarray:
+def _from_states(policy: Any, states: Mapping[str, Any], rows: BatchRows) -> np.ndarray:
     listed = [mix_at(policy, None, state, rows.player) for state in _entries(states, rows)]
     return _in_order(listed, rows, by_id=True)
 
 
-def _from_array(policy: Any, rows: Rows) -> np.ndarray:
+def _from_array(policy: Any, rows: BatchRows) -> np.ndarray:
     chosen = _entries(policy.state_lookup, rows)
     return rows.ask(lambda batch: policy.action_probability_array[chosen])
 
 
-def _entries(by_infoset: Mapping[str, Any], rows: Rows) -> list[Any]:
+def _entries(by_infoset: Mapping[str, Any], rows: BatchRows) -> list[Any]:
     if not all(map(by_infoset.__contains__, rows.infosets)):
         raise _IrregularError
     return [by_infoset[name] for name in rows.infosets]
 
 
-def _in_order(listed: Sequence[Any], rows: Rows, by_id: bool) -> np.ndarray:
+def _in_order(listed: Sequence[Any], rows: BatchRows, by_id: bool) -> np.ndarray:
     """The probabilities of these mixes, with 0 for an action that one leaves out."""
     if by_id and not rows.has_ids:
         raise _IrregularError

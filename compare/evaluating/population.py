@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from nashcheck.games.policy.batch import Batch
+from nashcheck.games.policy.batches.batch import Batch
 from nashcheck.games.strategy import Mix, Strategy
 
 

@@ -13,7 +13,7 @@ from nashcheck.games.formats.packing import unpack_strategy
 from nashcheck.games.forms import form_of
 from nashcheck.games.game import Game, count_text
 from nashcheck.games.policy import load_policy
-from nashcheck.games.policy.batch import Batch
+from nashcheck.games.policy.batches.batch import Batch
 from nashcheck.games.policy.openspiel_twins import function_of
 from nashcheck.games.strategy import Strategy
 from nashcheck.solvers import Solution, load_solution

@@ -17,9 +17,9 @@ from ..forms import form_of
 from ..game import Game
 from ..strategy import Strategy
 from ..tree.tree import Tree
+from .batches.steadiness import check_same, repeats
 from .listing import ListedMix, Listing
 from .precision import SINGLE_TOLERANCE
-from .steadiness import check_same, repeats
 
 _TURN_BASED = "turn_based_simultaneous_game"
 # A policy that works out its answers is asked again at about this many infosets of each player.

@@ -8,10 +8,10 @@ import numpy as np
 from nashcheck.support.errors import PolicyError
 
 from ..formats.openspiel import native_twin
-from ..formats.openspiel_twins import twin_of
+from ..formats.openspiel.twins import twin_of
 from ..game import Game
 from ..state.witnesses import Witnesses
-from .batch import Batch
+from .batches.batch import Batch
 from .openspiel import mix_at
 
 # From a batch to the action ids that lead to a state in each of its infosets.

@@ -7,7 +7,7 @@ import numpy as np
 
 from nashcheck.games.game import Game
 from nashcheck.games.policy.asking.batch_sizes import FIRST_ROWS, MOST_ROWS, SECONDS_PER_BATCH
-from nashcheck.games.policy.batch import Rows
+from nashcheck.games.policy.batches.batch import BatchRows
 
 from ..budget import Budget
 
@@ -17,7 +17,7 @@ class PacedFunction:
         self._game, self._function, self._budget = game, function, budget
         self._rows = FIRST_ROWS[0]
 
-    def answers(self, count: int, batch: Callable[[slice], Rows]) -> np.ndarray:
+    def answers(self, count: int, batch: Callable[[slice], BatchRows]) -> np.ndarray:
         """Those for `count` infosets, end to end; or for the first ones, if the work must stop."""
         budget, done = self._budget, 0
         answers = [np.zeros(0, np.float32)]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nashcheck.games.policy.batch import PublicColumns, PublicRows
+from nashcheck.games.policy.batches.public_rows import PublicColumns, PublicRows
 from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.strategy import PublicStrategy

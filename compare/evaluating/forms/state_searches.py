@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from nashcheck.games.policy.state_rows import StateRows, state_columns
+from nashcheck.games.policy.batches.state_rows import StateRows, state_columns
 from nashcheck.games.state.graph import StateGraph
 from nashcheck.games.state.infoset_list import InfosetList, Turns
 from nashcheck.referee.searching import Search

@@ -11,8 +11,8 @@ from ...public.game import PublicGame
 from ...state.graph import StateGraph
 from ...strategy import Strategy
 from ...tree.tree import Tree
-from ..batch import Batch, Rows
-from ..steadiness import check_same, repeats
+from ..batches.batch import Batch, BatchRows
+from ..batches.steadiness import check_same, repeats
 from .form import AllInfosets
 from .public import PublicInfosets
 from .state import StateInfosets
@@ -27,7 +27,7 @@ ALL_INFOSETS = ByForm[type[AllInfosets]](
 def strategy_of_function(game: Game, player: int, function: Callable[[Batch], Any]) -> Strategy:
     """Check the game's size first. A function that answers at random is refused."""
 
-    def answer(rows: Rows) -> np.ndarray:
+    def answer(rows: BatchRows) -> np.ndarray:
         given = rows.ask(function)
         for _ in range(repeats(given, game.size.infosets[player])):
             check_same(given, rows.ask(function), rows.action_name)

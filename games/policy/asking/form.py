@@ -8,13 +8,13 @@ import numpy as np
 
 from ...game import Game
 from ...strategy import Strategy
-from ..batch import Rows
+from ..batches.batch import BatchRows
 
 # The batches of a larger game are made anew each time, as their names would fill the memory.
 MOST_INFOSETS_KEPT = 500_000
 
 # Some rows, and where their answers go among a strategy's probabilities.
-PlacedRows = tuple[Rows, Any]
+PlacedRows = tuple[BatchRows, Any]
 
 
 class AllInfosets(ABC):
@@ -24,7 +24,11 @@ class AllInfosets(ABC):
         self._kept: dict[tuple[int, bool], list[PlacedRows]] = {}
 
     def strategy(
-        self, game: Game, player: int, answer: Callable[[Rows], np.ndarray], timed: bool = False
+        self,
+        game: Game,
+        player: int,
+        answer: Callable[[BatchRows], np.ndarray],
+        timed: bool = False,
     ) -> Strategy:
         """The strategy that mixes in proportion to each batch's `answer`."""
         probabilities = self._blank(game, player)

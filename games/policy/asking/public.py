@@ -11,7 +11,7 @@ from nashcheck.support.arrays import runs
 from ...public.game import PublicGame
 from ...public.histories import PublicTree, is_default
 from ...public.strategy import PublicStrategy
-from ..batch import PublicColumns, PublicRows
+from ..batches.public_rows import PublicColumns, PublicRows
 from .batch_sizes import batch_sizes, most_rows, slices
 from .form import AllInfosets, PlacedRows
 

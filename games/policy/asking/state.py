@@ -8,7 +8,7 @@ import numpy as np
 from ...state.graph import StateGraph
 from ...state.infoset_list import InfosetList
 from ...state.strategy import StateStrategy
-from ..state_rows import StateRows, state_columns
+from ..batches.state_rows import StateRows, state_columns
 from .batch_sizes import batch_sizes, slices
 from .form import AllInfosets, PlacedRows
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from ...formats.openspiel import native_game
-from ...formats.openspiel_tensors import Tensors, has_tensors
+from ...formats.openspiel.tensors import Tensors, has_tensors
 from ...tree.strategy import TreeStrategy
-from ..batch import Rows, columns_of
+from ..batches.batch import BatchRows, columns_of
 from ..openspiel import infoset_states
 from .batch_sizes import batch_sizes, slices
 from .form import AllInfosets, PlacedRows
 
 
-class _TreeRows(Rows):
+class _TreeRows(BatchRows):
     states: Sequence[Any] = ()  # OpenSpiel's
     made_in_turns = False
 

@@ -40,7 +40,7 @@ LABELLED = {
 @pytest.mark.parametrize("form", LABELLED)
 @pytest.mark.parametrize("name", ["kuhn", "openspiel:kuhn_poker"])
 def test_an_answer_is_read_by_its_labels(name, form, monkeypatch):
-    monkeypatch.setattr("nashcheck.games.policy.steadiness._MOST_REPEATS", 1)
+    monkeypatch.setattr("nashcheck.games.policy.batches.steadiness._MOST_REPEATS", 1)
     found = evaluate(name, lambda batch: LABELLED[form](framed(batch)))
     assert found.gap == near(evaluate(name, random_bot(1)).gap)
 

@@ -9,11 +9,11 @@ from nashcheck.support.errors import InputError
 from nashcheck.support.foreign import as_array
 from nashcheck.support.per_object import PerObject
 
-from ..state.graph import StateGraph
-from ..state.histories import Histories
-from ..state.infoset_list import InfosetList, Turns
-from ..state.names import infoset_name
-from .batch import Rows, columns_of
+from ...state.graph import StateGraph
+from ...state.histories import Histories
+from ...state.infoset_list import InfosetList, Turns
+from ...state.names import infoset_name
+from .batch import BatchRows, columns_of
 
 
 class StateColumns:
@@ -31,7 +31,7 @@ class StateColumns:
 state_columns = PerObject(StateColumns)
 
 
-class StateRows(Rows):
+class StateRows(BatchRows):
     """The infosets `turns`, whose earlier moves are in `listed`."""
 
     def __init__(
@@ -42,7 +42,7 @@ class StateRows(Rows):
         moves = runs(columns.views[player].first_action[turns.view], widths)
         super().__init__(player, columns.actions, widths, columns.of_move[player][moves])
 
-    def _last(self, count: int) -> Rows:
+    def _last(self, count: int) -> BatchRows:
         turns = self._turns.only(slice(-count, None))
         return StateRows(self._columns, self.player, self._listed, turns)
 
@@ -75,7 +75,3 @@ class StateRows(Rows):
                 f"row of one length for each of its {self.shape[0]} histories"
             )
         return tensors
-
-    @cached_property
-    def keys(self) -> list[list[str]]:  # type: ignore[override]
-        return [[self.actions[column] for column in (self.places % self.shape[1]).tolist()]]

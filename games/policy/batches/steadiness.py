@@ -7,8 +7,8 @@ import numpy as np
 
 from nashcheck.support.errors import PolicyError
 
-from .batch import Batch, Rows, ShapeError
-from .precision import SINGLE_TOLERANCE, tolerance_of
+from ..precision import SINGLE_TOLERANCE, tolerance_of
+from .batch import Batch, BatchRows, ShapeError
 
 # Noise shows at once, but a drawn move may well come up again. So a small game's infosets are
 # asked until there are this many more answers: for mixes, and where a move is played for certain.
@@ -36,7 +36,7 @@ def check_same(first: np.ndarray, second: np.ndarray, name: Callable[[int], str]
         )
 
 
-def check_apart(function: Callable[[Batch], Any], rows: Rows, given: np.ndarray) -> None:
+def check_apart(function: Callable[[Batch], Any], rows: BatchRows, given: np.ndarray) -> None:
     """Asks for the batch's last rows by themselves. `given` is the answer to all of it."""
     if (some := rows.last_few) is None:
         return

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from ..builtin import load_builtin
-from ..game import Game
-from ..snapshot import mark_loaded
+from ...builtin import load_builtin
+from ...game import Game
+from ...snapshot import mark_loaded
 
 _Parameters = Mapping[str, Any]
 

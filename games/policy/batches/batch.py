@@ -1,4 +1,4 @@
-"""Policies as functions: the batches of infosets that they are given, and their answers."""
+"""A batch of infosets, as a policy function sees it and as its answer is read."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from nashcheck.support.arrays import offsets, runs
+from nashcheck.support.arrays import offsets
 from nashcheck.support.errors import PolicyError
 from nashcheck.support.foreign import as_array
 
-from ..public.game import PublicGame
-from ..public.graph import PublicGraph
+from ..precision import SINGLE_TOLERANCE, tolerance_of
 from .labelled import frame_of, in_order
-from .precision import SINGLE_TOLERANCE, tolerance_of
 
 # A mask made by subtracting from the logits leaves traces on illegal moves. These are dropped.
 _TRACE = 1e-9
@@ -24,15 +22,13 @@ class ShapeError(PolicyError):
     """A function's answer is no table of its batch's shape."""
 
 
-class Rows:
+class BatchRows:
     """Some of one player's infosets. Their actions lie end to end, each in one of the columns."""
 
     infosets: Sequence[str]
     hands: Sequence[str] | None = None
     histories: Sequence[tuple[str, ...]] | None = None
     tensors: np.ndarray | None = None
-    # The ways to name all the actions, end to end: by label, and by OpenSpiel's ids.
-    keys: Sequence[list[Any]]
     has_ids = False
 
     def __init__(
@@ -41,6 +37,11 @@ class Rows:
         self.player, self.actions, self.widths = player, actions, widths
         self.shape, self.starts = (len(widths), len(actions)), offsets(widths)[:-1]
         self.places = np.repeat(np.arange(len(widths)) * len(actions), widths) + columns
+
+    @cached_property
+    def keys(self) -> Sequence[list[Any]]:
+        """The ways to name all the actions, end to end: by label, and by any ids of OpenSpiel's."""
+        return [[self.actions[column] for column in (self.places % self.shape[1]).tolist()]]
 
     def legal(self) -> np.ndarray:
         legal = np.zeros(self.shape, dtype=bool)
@@ -66,14 +67,14 @@ class Rows:
         return f"{self.actions[column]!r} at {self._name(row)}"
 
     @cached_property
-    def last_few(self) -> "Rows | None":
+    def last_few(self) -> "BatchRows | None":
         """At most half of the rows. None if that is one, which a network may refuse."""
         count = min(self.shape[0] // 2, _FEW_ROWS)
         return self._last(count) if count > 1 else None
 
-    def _last(self, count: int) -> "Rows":
+    def _last(self, count: int) -> "BatchRows":
         columns = self.places[self.starts[-count] :] % self.shape[1]
-        few = Rows(self.player, self.actions, self.widths[-count:], columns)
+        few = BatchRows(self.player, self.actions, self.widths[-count:], columns)
         few.has_ids = self.has_ids
         for name in ("infosets", "hands", "histories", "tensors"):
             if (whole := getattr(self, name)) is not None:
@@ -123,66 +124,13 @@ class Rows:
         return f"player {self.player + 1}'s infoset {self.infosets[row]!r}"
 
 
-class PublicColumns:
-    """What all the batches of a public game share. It holds no reference to that game."""
-
-    def __init__(self, game: PublicGame) -> None:
-        graph, self.tensors = game.graph, game.openspiel_tensors
-        deciding = graph.default >= 0
-        self.actions, columns = columns_of([graph.labels[s] for s in np.flatnonzero(deciding)])
-        self.of_edge = np.zeros(len(graph.target), dtype=np.int64)
-        self.of_edge[np.repeat(deciding, graph.move_count)] = columns
-
-
-class PublicRows(Rows):
-    """Row `r` is the hand `hand[r]` after `lines[line[r]]`, which leads to `state[r]`."""
-
-    def __init__(
-        self,
-        graph: PublicGraph,
-        columns: PublicColumns,
-        lines: Sequence[tuple[str, ...]],
-        state: np.ndarray,
-        line: np.ndarray,
-        hand: np.ndarray,
-    ) -> None:
-        widths = graph.move_count[state]
-        player = int(graph.kind[state[0]])
-        edges = runs(graph.first_edge[state], widths)
-        super().__init__(player, columns.actions, widths, columns.of_edge[edges])
-        self._tensors, self.has_ids = columns.tensors, columns.tensors is not None
-        self._names = graph.hands[player].names
-        self._lines, self._line, self._hand = lines, line, hand
-
-    @cached_property
-    def hands(self) -> tuple[str, ...]:  # type: ignore[override]
-        return tuple(map(self._names.__getitem__, self._hand.tolist()))
-
-    @cached_property
-    def histories(self) -> tuple[tuple[str, ...], ...]:  # type: ignore[override]
-        return tuple(map(self._lines.__getitem__, self._line.tolist()))
-
-    @cached_property
-    def tensors(self) -> np.ndarray | None:  # type: ignore[override]
-        return self._tensors(self.player, self._hand, self.histories) if self._tensors else None
-
-    @cached_property
-    def infosets(self) -> tuple[str, ...]:  # type: ignore[override]
-        pairs = zip(self.hands, self.histories, strict=True)
-        return tuple(f"{hand}|{' '.join(history)}" for hand, history in pairs)
-
-    @cached_property
-    def keys(self) -> list[list[str]]:  # type: ignore[override]
-        return [[self.actions[column] for column in (self.places % self.shape[1]).tolist()]]
-
-
 class Batch:
     """What a policy function is given: a row for each of some infosets of one `player`.
 
     `actions` labels the columns. What the game's form does not have is None.
     """
 
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: BatchRows) -> None:
         self.player, self.actions, self._rows = rows.player, rows.actions, rows
 
     # The arrays are the function's own, so that it may change them.

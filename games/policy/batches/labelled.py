@@ -13,7 +13,7 @@ from nashcheck.support.options import unknown
 
 
 class _Batch(Protocol):
-    """What the function was asked, as `batch.Rows` has it."""
+    """What the function was asked, as `batch.BatchRows` has it."""
 
     shape: tuple[int, int]
     actions: tuple[str, ...]
