@@ -37,7 +37,7 @@ class Lock(ReadOnlyArrays, ABC):
         if not is_exact(probabilities):
             probabilities = _in_whole_parts(probabilities, widths)
         self.probabilities = probabilities
-        self.lock_arrays()
+        self.make_read_only()
 
     @abstractmethod
     def _rows(self) -> Iterator[tuple[str, tuple[str, ...], np.ndarray]]:

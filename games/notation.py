@@ -1,7 +1,7 @@
 """How people type a game's moves and infosets, and how those are put to them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from nashcheck.support.errors import InputError
 from nashcheck.support.options import unknown
@@ -61,3 +61,9 @@ class Notation(ABC):
             "Type a move, the start of its name, or its # number:",
             "  ".join(f"#{place} {move}" for place, move in enumerate(moves, 1)),
         ]
+
+
+def unknown_move(before: Sequence[str], label: str, legal: Iterable[str]) -> str:
+    """The message for a label that cannot follow these moves."""
+    place = f"after {' '.join(before)!r}" if before else "at the start"
+    return unknown(f"move {place}:", label, legal)

@@ -21,6 +21,8 @@ from .game import Game
 
 # Floats may miss 1 by this much, and then stand for the mix that is in proportion to them.
 SUM_TOLERANCE = 1e-9
+# A player's own moves lead to a turn if they do so with more than this chance.
+LEAST_REACHED = 1e-9
 
 Mix = dict[str, Number]
 # A mix as users give it: by action label, or one probability for each action in order.
@@ -108,6 +110,18 @@ def checked_player(player: Any) -> int:
     if player not in (0, 1):
         raise InputError(f"the player must be 0 or 1, not {player!r}")
     return int(player)
+
+
+def misfit(player: int) -> PolicyError:
+    return PolicyError(f"player {player + 1}'s strategy does not fit the game")
+
+
+def turns_named(turns: list[Turn], text: int | str | None) -> list[Turn]:
+    """In a game without hands: the turns of this name, or else those whose name holds it."""
+    if text is None:
+        return turns
+    named = [turn for turn in turns if text in (turn.infoset, turn.seen)]
+    return named or [turn for turn in turns if str(text) in turn.infoset]
 
 
 def by_position(infoset: str, mix: GivenMix, actions: Sequence[str]) -> dict[int, Number]:

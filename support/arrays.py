@@ -89,10 +89,10 @@ class ReadOnlyArrays:
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
-        self.lock_arrays()
+        self.make_read_only()
 
-    def lock_arrays(self) -> None:
-        """Locks the attributes that are arrays, or lists or tuples of arrays."""
+    def make_read_only(self) -> None:
+        """For the attributes that are arrays, or lists or tuples of arrays."""
         for value in vars(self).values():
             listed = isinstance(value, list | tuple) and value and isinstance(value[0], np.ndarray)
             for each in value if listed else [value]:

@@ -15,9 +15,7 @@ from pathlib import Path
 from typing import BinaryIO, NoReturn
 
 from .errors import InputError, KeptError
-from .file_kinds import MATCH, FileKind, kind_of
-
-PathLike = str | os.PathLike[str]
+from .file_kinds import MATCH, FileKind, PathLike, kind_of
 
 _forced = ContextVar("forced", default=False)
 # What each command now running has read. Not a context variable, as games load in a thread.

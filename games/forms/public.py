@@ -17,7 +17,7 @@ from ..public.stored import STORED_PUBLIC_GAME, public_game_as_data
 from ..public.strategy import PublicStrategy, from_mixes
 from ..snapshot import snapshot
 from ..stored_form import Arrays
-from ..strategy import GivenMix
+from ..strategy import GivenMix, misfit
 from .form import Form
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class PublicForm(Form[PublicGame]):
         tree = self._tree_of(player, index_arrays)
         shape = (len(tree.moves_of(player)), tree.graph.hand_count[player])
         if probabilities.size != shape[0] * shape[1]:
-            raise PolicyError(f"player {player + 1}'s strategy does not fit the game")
+            raise misfit(player)
         return PublicStrategy(self.game, player, tree, probabilities.reshape(shape))
 
     def lockable(self, max_nodes: int) -> Game:

@@ -10,10 +10,10 @@ import numpy as np
 
 from nashcheck.support.arrays import ReadOnlyArrays, offsets
 from nashcheck.support.errors import EndlessGameError, PolicyError, TooLargeError
-from nashcheck.support.options import unknown
 
 from ..definition import CHANCE, TERMINAL
 from ..game import Size
+from ..notation import unknown_move
 from .deal import Deal
 from .frozen import FrozenRules
 from .nodes import AnyEnding, PublicChance, PublicDecision, PublicNode, Reveal
@@ -71,21 +71,15 @@ class PublicGraph(ReadOnlyArrays):
         self._board, self.nodes, targets = _explore(rules, boards)
         self._boards = boards.all
         self.kind = np.array([_kind(node) for node in self.nodes], dtype=np.int8)
-        self.labels = [_labels(node) for node in self.nodes]
+        self.labels = list(map(labels_of, self.nodes))
         self.move_count = np.array([len(each) for each in targets], dtype=np.int64)
         self.first_edge = offsets(self.move_count)
         self.target = np.array([state for each in targets for state in each], dtype=np.int32)
-        self.default = np.array(
-            [
-                labels.index(node.default) if isinstance(node, PublicDecision) else -1
-                for node, labels in zip(self.nodes, self.labels, strict=True)
-            ],
-            dtype=np.int32,
-        )
+        self.default = np.array(list(map(default_of, self.nodes)), dtype=np.int32)
         self.hand_count = (len(hands[0].names), len(hands[1].names))
         self._index_possible_hands()
         self._index_endings()
-        self.lock_arrays()
+        self.make_read_only()
 
     def successors(self, state: int) -> np.ndarray:
         return self.target[self.first_edge[state] : self.first_edge[state + 1]]
@@ -104,8 +98,7 @@ class PublicGraph(ReadOnlyArrays):
         moves, state = [], 0
         for step, label in enumerate(history):
             if label not in self.labels[state]:
-                place = f"after {' '.join(history[:step])!r}" if step else "at the start"
-                raise PolicyError(unknown(f"move {place}:", label, self.labels[state]))
+                raise PolicyError(unknown_move(history[:step], label, self.labels[state]))
             moves.append(self.labels[state].index(label))
             state = int(self.successors(state)[moves[-1]])
         return moves, state
@@ -185,10 +178,15 @@ def _kind(node: PublicNode) -> int:
     return CHANCE if isinstance(node, PublicChance) else TERMINAL
 
 
-def _labels(node: PublicNode) -> tuple[str, ...]:
+def labels_of(node: object) -> tuple[str, ...]:
     if isinstance(node, PublicDecision):
         return tuple(node.moves)
     return tuple(shown.label for shown in node.outcomes) if isinstance(node, PublicChance) else ()
+
+
+def default_of(node: object) -> int:
+    """The position of a decision's default move; -1 for any other node."""
+    return list(node.moves).index(node.default) if isinstance(node, PublicDecision) else -1
 
 
 def _explore(

@@ -89,6 +89,12 @@ class PublicTree:
         tree, number = cls.sorted_from(graph, parent, moves)
         return tree, number[np.array(ends, dtype=np.int64)]
 
+    def with_moves(self, nodes: np.ndarray, moves: np.ndarray) -> Self:
+        """The tree that also holds each of these moves, from its node."""
+        lacking = self.child(nodes, moves) < 0
+        parent, move = np.append(self.parent, nodes[lacking]), np.append(self.move, moves[lacking])
+        return self.sorted_from(self.graph, parent, move)[0]
+
     def __len__(self) -> int:
         return len(self.parent)
 

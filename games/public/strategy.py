@@ -11,7 +11,16 @@ from nashcheck.support.arrays import along_paths
 from nashcheck.support.numbers import Number, filled
 
 from ..definition import CHANCE, TERMINAL
-from ..strategy import GivenMix, Mix, Profile, Strategy, Turn, by_position, uniform_except
+from ..strategy import (
+    LEAST_REACHED,
+    GivenMix,
+    Mix,
+    Profile,
+    Strategy,
+    Turn,
+    by_position,
+    uniform_except,
+)
 from .game import PublicGame
 from .histories import PublicTree, is_default
 from .lock import public_locks
@@ -143,7 +152,7 @@ class PublicStrategy(Strategy):
     def first_turns(self, history: Sequence[str], hand: int | str | None) -> list[Turn]:
         reach = self.reach_after(self.game.graph.follow(history)[0])
         return [
-            turn._replace(reached=bool(reach[held] > 1e-9))
+            turn._replace(reached=bool(reach[held] > LEAST_REACHED))
             for held in range(len(reach))
             if hand in (None, held)
             for turn in self._next_turns(held, list(history))
@@ -212,8 +221,4 @@ def _with_defaults(game: PublicGame, player: int, lines: Iterable[Sequence[int]]
     """The tree of these histories, with the default move wherever it holds one of the player's."""
     tree, _ = PublicTree.of_histories(game.graph, lines)
     deciding = tree.decisions_of(player)
-    defaults = game.graph.default[tree.state[deciding]]
-    lacking = tree.child(deciding, defaults) < 0
-    parent = np.append(tree.parent, deciding[lacking])
-    move = np.append(tree.move, defaults[lacking])
-    return PublicTree.sorted_from(game.graph, parent, move)[0]
+    return tree.with_moves(deciding, game.graph.default[tree.state[deciding]])

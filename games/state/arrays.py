@@ -42,7 +42,7 @@ class StateArrays(ReadOnlyArrays):
     survey: Survey
 
     def __post_init__(self) -> None:
-        self.lock_arrays()
+        self.make_read_only()
 
     @property
     def depth(self) -> int:

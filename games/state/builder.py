@@ -17,6 +17,7 @@ from ..definition import CHANCE, TERMINAL
 from ..tree.builder import RAISE_THE_LIMIT, labels_text
 from ..tree.infosets import Infosets
 from ..tree.tree import history_text, outcome_label
+from ..tree.walk import rescaled_note
 from .arrays import StateArrays
 from .survey import survey
 
@@ -62,10 +63,7 @@ class GraphBuilder:
             known = self._distributions
             self._as_given[key] = known.setdefault(tuple(exact), len(known))
             if rescaled and not self.notes:
-                self.notes = (
-                    f"The probabilities at [{self.history(state)}] missed 1 by rounding. "
-                    "They, and any others that did, were rescaled to add to 1.",
-                )
+                self.notes = (rescaled_note(self.history(state)),)
         return self._as_given[key]
 
     def add_view(self, player: int, name: str, labels: tuple[str, ...]) -> None:

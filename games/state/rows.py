@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from nashcheck.support.arrays import are_columns, offsets
-from nashcheck.support.errors import PolicyError
 
+from ..strategy import misfit
 from ..tree.infosets import Infosets
 from .names import ANY_HISTORY, SEPARATOR, written
 
@@ -24,21 +24,20 @@ class Rows:
     """
 
     def __init__(self, views: Infosets, player: int, parent: np.ndarray, view: np.ndarray) -> None:
-        misfit = PolicyError(f"player {player + 1}'s strategy does not fit the game")
         if not are_columns(parent, view) or np.any((view < 0) | (view >= len(views))):
-            raise misfit
+            raise misfit(player)
         self.views, self.parent, self.view = views, parent.astype(np.int64), view.astype(np.int64)
         self.widths = np.diff(views.first_action)[view]
         self.first = offsets(self.widths)
         self.owner = np.repeat(np.arange(len(view)), self.widths)  # the row of each move
         if np.any((parent < ANYWHERE) | (parent >= self.first[:-1])):
-            raise misfit
+            raise misfit(player)
         keys = self._key(self.parent, self.view)
         self.by_parent = np.argsort(keys)
         self._keys = keys[self.by_parent]
         follows_view = parent[self.owner[parent[parent >= 0]]] == ANYWHERE
         if follows_view.any() or np.any(self._keys[1:] == self._keys[:-1]):
-            raise misfit
+            raise misfit(player)
 
     def __len__(self) -> int:
         return len(self.view)

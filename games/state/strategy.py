@@ -12,7 +12,17 @@ from nashcheck.support.numbers import Number, as_kind, filled, is_exact
 from nashcheck.support.options import unknown
 
 from ..definition import Decision, Terminal
-from ..strategy import GivenMix, Mix, Strategy, Turn, by_position, uniform_except
+from ..strategy import (
+    LEAST_REACHED,
+    GivenMix,
+    Mix,
+    Strategy,
+    Turn,
+    by_position,
+    misfit,
+    turns_named,
+    uniform_except,
+)
 from ..tree.infosets import Infosets
 from .graph import History, StateGraph
 from .knowledge import ByView, Knowledge
@@ -20,7 +30,6 @@ from .names import ANY_HISTORY, SEPARATOR, steps_of, written
 from .playout import Side, playout
 from .rows import ANYWHERE, FIRST, NO_ROW, Rows
 
-_LEAST_REACHED = 1e-9
 # A listing of first turns follows no more histories than this.
 _MOST_HISTORIES = 100_000
 
@@ -40,7 +49,7 @@ class StateStrategy(Strategy):
         """Raises `PolicyError` unless the arrays fit the game and each other."""
         rows = Rows(self._views, self.player, self.parent, self.view)
         if self.probabilities.shape != (rows.first[-1],):
-            raise PolicyError(f"player {self.player + 1}'s strategy does not fit the game")
+            raise misfit(self.player)
         return rows
 
     @property
@@ -93,16 +102,13 @@ class StateStrategy(Strategy):
         self.game.notation.states_after(history)
         names = dict.fromkeys(_first_infosets(self.game, self.player, history))
         turns = [Turn(name, steps_of(name)[-1], reached=self._reaches(name)) for name in names]
-        if hand is None:
-            return turns
-        named = [turn for turn in turns if hand in (turn.infoset, turn.seen)]
-        return named or [turn for turn in turns if str(hand) in turn.infoset]
+        return turns_named(turns, hand)
 
     def _reaches(self, infoset: str) -> bool:
         parts, labels, reach = infoset.split(SEPARATOR), steps_of(infoset), 1.0
         for place in range(1, len(parts), 2):
             reach *= float(self.mix(SEPARATOR.join(parts[:place]))[labels[place]])
-        return reach > _LEAST_REACHED
+        return reach > LEAST_REACHED
 
     def turns_after(self, infoset: str, hand: int | None, move: str) -> list[Turn]:
         knowledge, views = Knowledge(self.game, self.player), self._views

@@ -9,7 +9,16 @@ import numpy as np
 from nashcheck.support.arrays import along_paths, groups
 from nashcheck.support.numbers import Number
 
-from ..strategy import GivenMix, Mix, Strategy, Turn, by_position, uniform_except
+from ..strategy import (
+    LEAST_REACHED,
+    GivenMix,
+    Mix,
+    Strategy,
+    Turn,
+    by_position,
+    turns_named,
+    uniform_except,
+)
 from .tree import Tree
 
 
@@ -38,12 +47,10 @@ class TreeStrategy(Strategy):
         tree, names = self.game, self.game.infosets[self.player].names
         nodes = tree.first_decisions(tree.nodes_after(history), (self.player,))
         # Under perfect recall, the player's own reach is the same at all nodes of an infoset.
-        reached = dict(zip(tree.infoset[nodes].tolist(), self.reach()[nodes] > 1e-9, strict=True))
+        is_reached = self.reach()[nodes] > LEAST_REACHED
+        reached = dict(zip(tree.infoset[nodes].tolist(), is_reached, strict=True))
         turns = [Turn(names[i], names[i], reached=bool(reached[i])) for i in sorted(reached)]
-        if hand is None:
-            return turns
-        named = [turn for turn in turns if turn.infoset == hand]
-        return named or [turn for turn in turns if str(hand) in turn.infoset]
+        return turns_named(turns, hand)
 
     def turns_after(self, infoset: str, hand: int | None, move: str) -> list[Turn]:
         infosets = self.game.infosets[self.player]

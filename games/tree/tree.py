@@ -19,11 +19,11 @@ from nashcheck.support.arrays import (
 )
 from nashcheck.support.errors import ImperfectRecallError, InputError
 from nashcheck.support.numbers import Numbers, fraction_text
-from nashcheck.support.options import unknown
 
 from ..definition import CHANCE, TERMINAL, Chance, Decision, Node, Terminal
 from ..game import Game, Size
 from ..lock import locked_fingerprint, under_locks
+from ..notation import unknown_move
 from .infosets import Infosets
 from .notation import TreeNotation
 
@@ -52,7 +52,7 @@ class Tree(Game, ReadOnlyArrays):
     def __post_init__(self) -> None:
         """Solvers and the referee read the same tree, so none of it can be changed in place."""
         vars(self).update(probability=self.probability.frozen(), payoff=self.payoff.frozen())
-        self.lock_arrays()
+        self.make_read_only()
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in _RULES and name in vars(self):
@@ -128,9 +128,8 @@ class Tree(Game, ReadOnlyArrays):
             actions = [self.infosets[player].actions[infoset] for player, infoset in places]
             moves = np.array([each.index(label) if label in each else -1 for each in actions], int)
             if not (moves >= 0).any():
-                place = f"after {' '.join(history[:step])!r}" if step else "at the start"
                 legal = dict.fromkeys(action for each in actions for action in each)
-                raise InputError(unknown(f"move {place}:", label, legal))
+                raise InputError(unknown_move(history[:step], label, legal))
             nodes = (self.first_child[nodes] + moves)[moves >= 0]
         return nodes
 

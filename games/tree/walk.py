@@ -50,10 +50,7 @@ def walk(definition: Definition, name: str, max_nodes: int = MAX_NODES) -> Tree:
         raise builder.located(raised, state_text(state)) from error
     tree = builder.finish()
     if nodes.rescaled:
-        tree.notes = (
-            f"The probabilities at [{nodes.rescaled}] missed 1 by rounding. "
-            "They, and any others that did, were rescaled to add to 1.",
-        )
+        tree.notes = (rescaled_note(nodes.rescaled),)
     tree.check_recall()
     return tree
 
@@ -66,6 +63,13 @@ def start_of(definition: Definition, name: str) -> Any:
     if inspect.ismethod(start):
         raise InputError(f"{name}: `start` must be the first state itself; mark it @property")
     return start
+
+
+def rescaled_note(history: str) -> str:
+    return (
+        f"The probabilities at [{history}] missed 1 by rounding. "
+        "They, and any others that did, were rescaled to add to 1."
+    )
 
 
 def not_a_node(node: Any) -> InputError:

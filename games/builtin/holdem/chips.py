@@ -14,12 +14,16 @@ _AMOUNT = re.compile(rf"\d{{1,13}}(\.\d{{0,{_MOST_PLACES}}})?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
-def read_chips(text: str, may_be_zero: bool = False) -> Chips:
-    if _THOUSANDS.fullmatch(text := text.strip()):
+def check_point(number: str, unit: str = "") -> None:
+    if _THOUSANDS.fullmatch(number):
         raise InputError(
-            f"the point in {quoted(text)} may part thousands or decimals; "
-            f"write {text.replace('.', '')} or {text}0"
+            f"the point in {quoted(number + unit)} may part thousands or decimals; "
+            f"write {number.replace('.', '')}{unit} or {number}0{unit}"
         )
+
+
+def read_chips(text: str, may_be_zero: bool = False) -> Chips:
+    check_point(text := text.strip())
     if _AMOUNT.fullmatch(text):
         amount = plain_chips(Fraction(text))
         if (may_be_zero or amount > 0) and amount <= _MOST_CHIPS:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from nashcheck.support.errors import InputError, TooLargeError
 from nashcheck.support.text import quoted
 
+from .chips import check_point
+
 MAX_SIZES = 20
 
 _WORDS = {
@@ -91,11 +93,8 @@ def _size(token: str, raising: bool) -> BetSize:
         raise InputError(f"the size {quoted(token)} must be above 0")
     if not unit and amount < _LEAST_BARE:
         raise InputError(f"{quoted(token)} needs a unit, as in 50%, 0.5pot or 2.5x")
-    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}c", text):
-        raise InputError(
-            f"the point in {quoted(token)} may part thousands or decimals; "
-            f"write {text.replace('.', '')} or {text[:-1]}0c"
-        )
+    if unit == "c":
+        check_point(parts[1], unit)
     if unit == "x" and not (raising and amount > 1):
         raise InputError(f"{quoted(token)}: a multiple of the last bet is for raises, and above 1")
     if unit == "e" and amount.denominator > 1:

@@ -54,13 +54,14 @@ def _decisions(player: int, infosets: Infosets) -> list[str]:
     numbered = all(re.fullmatch(r"[1-9][0-9]{0,8}", name) for name in infosets.names)
     labels = [_label(name) for name in infosets.names]
     counts = Counter(labels)
+    # A label must be unique or empty. The number tells the infosets apart anyway.
+    labels = [label if counts[label] == 1 else "" for label in labels]
     moves = {
         actions: " ".join(map(escaped, action_labels(list(map(_label, actions)))))
         for actions in set(infosets.actions)
     }
-    # A label must be unique or empty. The number tells the infosets apart anyway.
     return [
-        f'p "" {player} {name if numbered else position} {escaped(label * (counts[label] == 1))} '
+        f'p "" {player} {name if numbered else position} {escaped(label)} '
         f"{{ {moves[actions]} }} 0\n"
         for position, (name, label, actions) in enumerate(
             zip(infosets.names, labels, infosets.actions, strict=True), start=1

@@ -42,8 +42,8 @@ class Walk:
     ) -> None:
         self.game, self.name, self._infoset_of = game, name, infoset_of
         self.rescaled = False
-        # The first leaf, and the first whose payoffs have another sum.
-        self.leaves: list[tuple[str, tuple[Any, ...]]] = []
+        # The first leaf's history and payoffs, whose sum every leaf must have.
+        self._first_leaf: tuple[str, tuple[Any, ...]] = ("", ())
 
     def tree(self, max_nodes: int) -> Tree:
         hopeless = self._typical_estimate() > math.log(10 * max(max_nodes, 1))
@@ -58,7 +58,7 @@ class Walk:
                 builder.cut_short().check_recall()
             raise too_many_nodes(self.name, max_nodes) from None
         tree = builder.finish()
-        tree.constant_sum = sum(self.leaves[0][1])
+        tree.constant_sum = sum(self._first_leaf[1])
         if self.rescaled:
             tree.notes = ("Some probabilities missed 1 by rounding, and were rescaled.",)
         tree.check_recall()
@@ -134,9 +134,9 @@ class Walk:
     def _payoff(self, returns: tuple[float, ...], builder: TreeBuilder) -> Any:
         what = f"a payoff of {self.name}"
         exact = tuple(simple_fraction(checked_number(each, what)) for each in returns)
-        if not self.leaves:
-            self.leaves.append((f"[{builder.history()}]", exact))
-        first = self.leaves[0][1]
+        if not self._first_leaf[1]:
+            self._first_leaf = (f"[{builder.history()}]", exact)
+        first = self._first_leaf[1]
         if abs(sum(exact) - sum(first)) > _SUM_ROUNDING * max(map(abs, exact + first)):
-            raise unequal_sums(self.name, self.leaves[0], (f"[{builder.history()}]", exact))
+            raise unequal_sums(self.name, self._first_leaf, (f"[{builder.history()}]", exact))
         return exact[0].numerator if exact[0].denominator == 1 else exact[0]

@@ -15,8 +15,8 @@ from ...definition import CHANCE, TERMINAL
 from ...game import Size
 from ..deal import Deal
 from ..frozen import FrozenRules
-from ..graph import PublicGraph
-from ..nodes import Fold, PublicDecision
+from ..graph import PublicGraph, default_of, labels_of
+from ..nodes import Fold
 from ..payoffs import ReachedEnding, TerminalPayoffs
 from .lines import BettingNode, Lines, ShowHands
 from .runouts import Runouts
@@ -60,7 +60,7 @@ class StreetGraph(PublicGraph):
         self.payoffs = TerminalPayoffs(self.deal, endings, self.masks)
         amounts = [amount for node in lines.nodes for amount in _amounts(node)]
         self.payoffs.range = (float(min(amounts)), float(max(amounts)))
-        self.lock_arrays()
+        self.make_read_only()
 
     @cached_property
     def history_count(self) -> list[int]:
@@ -94,7 +94,7 @@ class StreetGraph(PublicGraph):
             for each, weights in zip(self.hands, self.deal.weights(exact=True), strict=True)
         ]
         lines = [
-            [kind, _labels(node), _default(node), list(map(fraction_text, _amounts(node)))]
+            [kind, labels_of(node), default_of(node), list(map(fraction_text, _amounts(node)))]
             for kind, node in zip(self._lines.kind.tolist(), self._lines.nodes, strict=True)
         ]
         digest = hashlib.sha256(json.dumps([hands, self._runouts.deck, lines]).encode())
@@ -121,13 +121,13 @@ class StreetGraph(PublicGraph):
                 self.labels += self._cards_left[street]
             else:
                 targets.append(after + sets[-1][:, None])
-                self.labels += [_labels(lines.nodes[line])] * len(sets[-1])
+                self.labels += [labels_of(lines.nodes[line])] * len(sets[-1])
         self.exclusion = np.concatenate(sets)
         self.target = np.concatenate([each.ravel() for each in targets], dtype=np.int32)
         self.kind = np.repeat(lines.kind[self._samples], counts)
         self.move_count = np.repeat([each.shape[1] for each in targets], counts)
         self.first_edge = offsets(self.move_count)
-        defaults = [_default(lines.nodes[line]) for line in self._samples]
+        defaults = [default_of(lines.nodes[line]) for line in self._samples]
         self.default = np.repeat(np.array(defaults, dtype=np.int32), counts)
 
     @cached_property
@@ -151,15 +151,7 @@ class StreetGraph(PublicGraph):
         return ReachedEnding(self._node(state), chance, cards)
 
 
-def _labels(node: BettingNode) -> tuple[str, ...]:
-    return tuple(node.moves) if isinstance(node, PublicDecision) else ()
-
-
-def _default(node: BettingNode) -> int:
-    return list(node.moves).index(node.default) if isinstance(node, PublicDecision) else -1
-
-
 def _amounts(node: BettingNode) -> tuple[Any, ...]:
-    if isinstance(node, ShowHands):
-        return -node.stake, 0, node.stake
-    return (node.amount,) if isinstance(node, Fold) else ()
+    if isinstance(node, Fold):
+        return (node.amount,)
+    return node.amounts if isinstance(node, ShowHands) else ()

@@ -54,7 +54,7 @@ class Lines(ReadOnlyArrays):
         self.levels = breadth_first_levels(self.first_child)
         self.mover = np.insert(self.kind[self.parent[1:]], 0, TERMINAL)
         self.street = along_paths(np.add, self, (self.mover == CHANCE).astype(np.int64))
-        self.lock_arrays()
+        self.make_read_only()
 
     def __len__(self) -> int:
         return len(self.nodes)

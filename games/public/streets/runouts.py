@@ -41,7 +41,7 @@ class Runouts(ReadOnlyArrays):
         self.street = np.repeat(np.arange(self.streets), np.diff(self.first_board))
         # By board: the one that the deal's first move leads to. The others follow it.
         self.first_child = offsets(np.bincount(self.parent[1:], minlength=len(self)), first=1)
-        self.lock_arrays()
+        self.make_read_only()
 
     def __len__(self) -> int:
         return len(self.parent)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from nashcheck.support.arrays import groups, read_only
-from nashcheck.support.errors import PolicyError, TooLargeError
+from nashcheck.support.errors import TooLargeError
 from nashcheck.support.machine import free_bytes
 
+from ...strategy import misfit
 from ..histories import PublicTree
 from ..strategy import PublicStrategy
 from .game import StreetGame
@@ -52,7 +53,7 @@ class StreetStrategy(PublicStrategy):
         self.game, self.player = game, player
         self.first_cut, rows = cut_rows(game.lines, player)
         if not _fits(blocks, rows[game.runouts.street], len(game.hands[player].names)):
-            raise PolicyError(f"player {player + 1}'s strategy does not fit the game")
+            raise misfit(player)
         self.blocks = Blocks(*(read_only(np.ascontiguousarray(each).view()) for each in blocks))
 
     @property
