@@ -37,7 +37,8 @@ def read_found(
     try:
         return reader(layout)
     except Doubt as doubt:
-        doubt.ways = doubt.ways | finder.parts(lines)
+        if not doubt.every_row_fits:
+            doubt.ways = doubt.ways | finder.parts(lines)
         raise
     except (FormatError, NumberError, PolicyError) as error:
         raise Hint(str(error), finder.parts(lines)) from error

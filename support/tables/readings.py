@@ -18,9 +18,10 @@ _MOST_TRIES, _MOST_DOUBTS = 12, 4
 class Doubt(FormatError):
     """Something that a file leaves open. Its reader raises this, and `settled` answers it."""
 
-    def __init__(self, cause: str, ways: Ways) -> None:
+    def __init__(self, cause: str, ways: Ways, every_row_fits: bool = False) -> None:
+        """Where `every_row_fits` the ways, reading only some of the rows is no further way."""
         super().__init__(cause)
-        self.ways = ways
+        self.ways, self.every_row_fits = ways, every_row_fits
 
     def refusal(self) -> InputError:
         """Where no way works."""

@@ -30,6 +30,7 @@ _COUNTED = [
 ]
 _ABOVE = re.compile(r"[>\u227b]+(?!=| ?[0-9]*[.%])")
 _UNMARKED = ("-", "skipped", "undervote")
+_FORMS: dict[str | None, str] = {"scores": "as scores", "orders": "listed by number"}
 
 
 def titles_ballots(sheet: Sheet, row: int) -> bool:
@@ -102,8 +103,7 @@ def read_ballots(table: Layout) -> Contest | None:
     if not ballots:
         return None
     table.keep(counts + graded)
-    form = "as scores" if table.options.kind == "scores" else "with 1 for the best"
-    return _contest(table, ballots, form)
+    return _contest(table, ballots, _FORMS.get(table.options.kind, "with 1 for the best"))
 
 
 def _keep_one_question(table: Layout) -> None:

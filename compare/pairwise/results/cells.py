@@ -29,6 +29,7 @@ KIND_WORDS = {
     "points": "as the first name's points",
     "winners": "as the winner's number",
     "scores": "as voters' scores, with the highest best",
+    "orders": "as ballots that list the entries by number, with the best first",
     "wins-draws-losses": "as wins, draws and losses",
     "wins-losses-draws": "as wins, losses and draws",
 }

@@ -19,9 +19,9 @@ from ..cycles import Margins
 # Those of the second line say more of matches, of ballots and of counts.
 Kind = Literal[
     "rates", "margins", "counts", "matches", "ballots",
-    "points", "winners", "scores", "wins-draws-losses", "wins-losses-draws",
+    "points", "winners", "scores", "orders", "wins-draws-losses", "wins-losses-draws",
 ]  # fmt: skip
-VOTES = ("ballots", "scores")
+VOTES = ("ballots", "scores", "orders")
 # From first choice to last. The entries of one group are ranked equal.
 Ballot = tuple[tuple[str, ...], ...]
 # Each with its place in the file, and its number or its share of the voters.

@@ -1,8 +1,9 @@
-"""Ballots as ranks or scores under the entries' names, or beside them."""
+"""Ballots of numbers under the entries' names, or beside them: ranks, scores or orders."""
 
 import re
 from itertools import groupby
 
+from nashcheck.support.errors import FormatError
 from nashcheck.support.tables.layout import Layout, all_differ
 from nashcheck.support.tables.numerals import Exact, is_number, values_of
 from nashcheck.support.tables.readings import Doubt, Ways
@@ -43,6 +44,8 @@ def graded_ballots(
     if told.labels == "rows":
         table.labels = side
         return _ballots(table, table.column(side), down, [1] * len(down))
+    if not told.kind:
+        _doubt_orders(table, across)
     # Each row may be an entry, if it has a label of its own.
     labelled = len(across) > 1 and all_differ(table.column(side))
     if labelled and not (of_voters or strict or told.labels):
@@ -57,6 +60,30 @@ def graded_ballots(
         return []
     names = [QUESTION.sub(r"\g<entry>", table.title(column)) for column in columns]
     return _ballots(table, names, across, voters)
+
+
+def _doubt_orders(table: Layout, lines: list[Spots]) -> None:
+    """Short rows that all start at the left, such as `4,1` under five names, may list entries."""
+    sheet, entries = table.sheet, len(lines[0])
+    orders = [_order(sheet, line) for line in lines]
+    if None in orders or all(_are_ranks(sheet, line) for line in lines):
+        return
+    ways = as_kinds("orders")
+    if all(len(order) >= entries - 1 for order in orders if order):
+        ways |= as_kinds("ballots")  # Only the last entry lacks ranks, and it may have withdrawn.
+    cause = f"{sheet.place(table.rows[0])}: these may be the numbers of entries, and not ranks"
+    raise Doubt(cause, ways, every_row_fits=True)
+
+
+def _order(sheet: Sheet, line: Spots) -> list[int] | None:
+    """The different entries that a line lists, by their numbers from 1. None if it is no list."""
+    texts = [sheet.rows[row][column] for row, column in line]
+    while texts and BLANK.fullmatch(texts[-1]):
+        texts.pop()
+    numbers = {str(number): number for number in range(1, len(line) + 1)}
+    if len(numbers.keys() & texts) < len(texts):
+        return None
+    return [numbers[text] for text in texts]
 
 
 def _look_like_ranks(sheet: Sheet, lines: list[Spots]) -> bool:
@@ -92,6 +119,10 @@ def _ballots(table: Layout, names: list[str], lines: list[Spots], voters: list[E
 
 def _ballot(sheet: Sheet, names: list[str], line: Spots) -> Ballot:
     kind, place = sheet.options.kind, sheet.place(*line[0])
+    if kind == "orders":
+        if (order := _order(sheet, line)) is None:
+            raise FormatError(f"{place}: an order lists different numbers from 1 to {len(names)}")
+        return tuple((names[number - 1],) for number in order)
     graded: list[tuple[Exact, str]] = []
     for name, (row, column) in zip(names, line, strict=True):
         text = sheet.rows[row][column]

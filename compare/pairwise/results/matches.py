@@ -55,7 +55,7 @@ def _measured(table: Layout, roles: Roles, kind: str) -> Contest:
     rows = list(zip(table.column(roles["a"]), table.column(roles["b"]), table.rows, strict=True))
     spots = [(a, b, row, column) for a, b, row in rows]
     if "rates_b" in roles:  # The second name's own rate shows the draws, where no row gives it.
-        listed = {(a, b) for a, b, _ in rows}
+        listed = set() if table.options.average else {(a, b) for a, b, _ in rows}
         spots += [(b, a, row, roles["rates_b"]) for a, b, row in rows if (b, a) not in listed]
     return PairTable(table, [], spots, "with a pair in each row").contest(kind)
 

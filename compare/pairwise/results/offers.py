@@ -1,13 +1,14 @@
 """Where nothing says what a table's rows are, the few options that its cells make plausible."""
 
-from itertools import combinations
+import re
+from itertools import combinations, permutations
 from statistics import fmean
 
-from nashcheck.support.tables.layout import Layout, counts_up, heading
+from nashcheck.support.tables.layout import Layout, all_differ, counts_up, heading
 from nashcheck.support.tables.numerals import is_number, values_of
 from nashcheck.support.tables.readings import Ways
 
-from .cells import WORDS, as_kinds, holds, is_figure, score_in
+from .cells import KIND_WORDS, WORDS, as_kinds, holds, is_figure, score_in
 from .contest import VOTES
 from .grades import IN_COLUMNS
 from .roles import offer, titled_ways
@@ -15,7 +16,13 @@ from .roles import offer, titled_ways
 # A sample of each column's cells.
 Columns = dict[int, list[str]]
 
-_ROWS, _COLUMNS, _NARROW, _MOST_RESULTS, _HIGHEST_SCORE = 1000, 30, 6, 2, 100
+_ROWS, _COLUMNS = 1000, 30  # of the sample
+_NARROW = 6  # columns
+_MOST_RESULTS = 2
+_HIGHEST_SCORE = 100
+# In so many rows, it is no accident that a column shares no name, or always goes with a name.
+_TELLING_ROWS = 8
+_VOTER = re.compile(r"\b(voter|ballot|respondent)\b")
 
 
 def offers_for(table: Layout, listed: bool) -> Ways:
@@ -23,8 +30,8 @@ def offers_for(table: Layout, listed: bool) -> Ways:
     told = table.options
     sample = Layout(table.sheet, table.header, table.rows[:_ROWS], table.columns[:_COLUMNS])
     of_ballots = {} if told.kind else _ballot_offers(sample)
-    of_votes = told.kind in VOTES or told.labels == "rows" or _are_orders(sample)
-    if told.columns or listed or of_votes:
+    said_votes = told.kind in VOTES or told.labels == "rows"
+    if told.columns or listed or said_votes or _are_orders(sample) or _has_voters(sample):
         return of_ballots
     columns = {column: sample.column(column) for column in sample.columns}
     columns = {c: texts for c, texts in columns.items() if len(texts) < 4 or not counts_up(texts)}
@@ -32,7 +39,8 @@ def offers_for(table: Layout, listed: bool) -> Ways:
     sides = _sides(sample, columns, worded)
     if not sides:
         return of_ballots
-    others = {column: texts for column, texts in columns.items() if column not in sides}
+    naming = {*sides, *_identifiers(sample, sides, columns)}
+    others = {column: texts for column, texts in columns.items() if column not in naming}
     by_scores = _score_offers(sample, sides, others)
     if spelt := _spelt_results(sample, sides, others):
         return _offers(sample, sides, [[column] for column in spelt]) | by_scores
@@ -48,8 +56,7 @@ def _ballot_offers(table: Layout) -> Ways:
     if len(rest) < 2 or has_sides:
         return {}
     if not any(map(is_figure, rest)):
-        figured = sum(holds(table, column, is_figure) for column in table.columns)
-        return as_kinds("ballots") if figured < 2 else {}
+        return _name_ballot_offers(table)
     if not all(map(is_figure, rest)):
         return {}
     if table.header is None:
@@ -58,6 +65,41 @@ def _ballot_offers(table: Layout) -> Ways:
     if not is_figure(label):
         ways["with every label an entry"] = {"labels": "both"}
     return ways
+
+
+def _name_ballot_offers(table: Layout) -> Ways:
+    """A ballot's places share their names. A column that shares none may be a voter's district."""
+    worded = [column for column in table.columns if not holds(table, column, is_figure)]
+    if len(table.columns) - len(worded) > 1:
+        return {}
+    names = {column: set(table.column(column)) - {""} for column in worded}
+    places = [c for c in worded if any(names[c] & names[other] for other in worded if other != c)]
+    strays = [column for column in worded if names[column] and column not in places]
+    varied = any(len(names[column]) > 1 for column in strays)
+    ways = {} if varied and len(table.rows) >= _TELLING_ROWS else as_kinds("ballots")
+    # Two names in a row are a match, unless a voter chose them.
+    if strays and len(places) >= (2 if _has_voters(table) else 3):
+        kept = table.sheet.numbered([column for column in table.columns if column not in strays])
+        words = f"{KIND_WORDS['ballots']}, from the columns that share names"
+        ways[words] = {"columns": kept, "kind": "ballots"}
+    return ways
+
+
+def _has_voters(table: Layout) -> bool:
+    """Whether a title says that each row is another voter's."""
+    titled = (column for column in table.columns if _VOTER.search(heading(table.title(column))))
+    return any(all_differ(table.column(column)) for column in titled)
+
+
+def _identifiers(table: Layout, sides: list[int], columns: Columns) -> set[int]:
+    """Columns that describe an entry, as its number or its seed does, and tell of no match."""
+    found = {column for column in columns if "id" in heading(table.title(column)).split()}
+    names = [*columns[sides[0]], *columns[sides[1]]]
+    if len(table.rows) >= max(_TELLING_ROWS, len(set(names))) and len(set(names)) > 2:
+        for a, b in permutations(columns, 2):
+            if len(set(zip(names, columns[a] + columns[b], strict=True))) == len(set(names)):
+                found |= {a, b}
+    return found
 
 
 def _are_orders(table: Layout) -> bool:
@@ -115,7 +157,11 @@ def _score_offers(table: Layout, sides: list[int], others: Columns) -> Ways:
     beside = [(a, b) for a, b in combinations(numeric, 2) if b - a in (1, sides[1] - sides[0])]
     scores = [[a, b] for a, b in beside if b > sides[0] and _are_alike(others[a], others[b])]
     scores.sort(key=lambda pair: abs(sum(pair) - sum(sides)))
+    rates = [[a, b] for a, b in scores if _are_rates(others[a], others[b])]
+    scores = [pair for pair in scores if pair not in rates]
     ways = _offers(table, sides, scores)
+    for pair in rates[:_MOST_RESULTS]:
+        ways |= offer(table, sides + pair, "rates")
     pairs = list(zip(*map(table.column, sides), strict=True))
     if scores and len(set(pairs)) == len(pairs):  # Each row may hold a pair's totals.
         for kind in ("counts", "rates"):
@@ -147,6 +193,16 @@ def _offers(table: Layout, sides: list[int], results: list[list[int]]) -> Ways:
     for columns in results[:_MOST_RESULTS]:
         ways |= offer(table, sides + columns)
     return ways
+
+
+def _are_rates(first: list[str], second: list[str]) -> bool:
+    """Percentages, or shares of 1. One game's points are shares too, but only 0, 1/2 and 1."""
+    rows = [values_of(row) for row in zip(first, second, strict=True)]
+    numbers = [row for row in rows if row]
+    if len(numbers) > 2 and all(abs(sum(row) - 100) <= 1 for row in numbers):
+        return True
+    are_shares = all(a >= 0 and b >= 0 and a + b <= 1.01 for a, b in numbers)
+    return are_shares and any(2 * number % 1 for row in numbers for number in row)
 
 
 def _are_alike(first: list[str], second: list[str]) -> bool:

@@ -36,14 +36,16 @@ _ROUNDING, _FLOAT_NOISE = Fraction(1, 100), Fraction(1, 10**6)
 # What two percentages usually add to, with draws or with an edge for one seat.
 _LEAST_PERCENT, _MOST_PERCENT = 75, 110
 _AVERAGE: Ways = {"as measured from both seats": {"average": True}}
+_AVERAGE_ROWS: Ways = {"with a pair's rows averaged": {"average": True}}
 
 
 class PairTable:
     def __init__(self, table: Layout, first: list[str], spots: Spots, form: str) -> None:
-        """The entries start with those in `first`."""
+        """The entries start with those in `first`, the side of a square table."""
         self.table, self.sheet, self.told, self.form = table, table.sheet, table.options, form
         self.corner = heading(table.title(table.labels or 0))
-        self.names, self.spots = _numbered(table, first, spots)
+        self.names, every_spot = _numbered(table, first, spots)
+        self.spots = {pair: own[0] for pair, own in every_spot.items()}
         self.texts = self._texts()
         # 10 and 11 are numbers, unless a cell such as 01 or 1= shows that they are two games.
         different = set(self.texts.values())
@@ -54,6 +56,7 @@ class PairTable:
         if not self.parts:
             raise FormatError(f"{self.sheet.name} has names and no results")
         self.values = {pair: parts[0] for pair, parts in self.parts.items()}
+        self.values |= {pair: self._mean(own) for pair, own in every_spot.items() if len(own) > 1}
         self.denominators = {value.denominator for value in self.values.values()}
         # For each pair that has both its cells, their sum.
         mirrored = ((a, b) for a, b in self.values if a < b and (b, a) in self.values)
@@ -80,6 +83,9 @@ class PairTable:
             if text not in known:
                 known[text] = self._numbers_in(text) or [self.sheet.number(*self.spots[pair])]
         return {pair: known[text] for pair, text in self.texts.items()}
+
+    def _mean(self, spots: list[Pair]) -> Fraction:
+        return Fraction(sum(self.sheet.number(*spot) for spot in spots), len(spots))
 
     def _numbers_in(self, text: str) -> list[Exact] | None:
         if self.has_games and GAMES.fullmatch(text):
@@ -238,18 +244,22 @@ class PairTable:
         return Doubt(f"the table contradicts itself: {both}", ways)
 
 
-def _numbered(table: Layout, first: list[str], spots: Spots) -> tuple[list[str], dict[Pair, Pair]]:
-    """The entries, and for each pair of their numbers the row and the column of its cell."""
+def _numbered(
+    table: Layout, first: list[str], spots: Spots
+) -> tuple[list[str], dict[Pair, list[Pair]]]:
+    """The entries, and for each pair of their numbers the row and the column of each cell."""
     sheet = table.sheet
     names, place = Names(sheet.name), cache(sheet.place)
     for name, row in zip(first, table.rows, strict=False):
         names.position(name, place(row))
-    cells: dict[Pair, Pair] = {}
+    cells: dict[Pair, list[Pair]] = {}
     for a, b, row, column in spots:
         pair = names.position(a, place(row)), names.position(b, place(row))
-        if cells.setdefault(pair, (row, column)) != (row, column):
-            cause = f"{a} against {b} is repeated from {sheet.place(*cells[pair])}"
-            raise sheet.fault(cause, row, column)
+        if pair in cells and (first or not table.options.average):
+            cause = f"{a} against {b} is repeated from {sheet.place(*cells[pair][0])}"
+            fault = sheet.fault(cause, row, column)
+            raise fault if first else Doubt(str(fault), _AVERAGE_ROWS)
+        cells.setdefault(pair, []).append((row, column))
     check_size(sheet.name, len(names.listed))
     table.notes += names.notes
     return names.listed, cells

@@ -150,6 +150,60 @@ def test_unknown_titles_get_only_plausible_options(read):
     assert offers(refusal.value) == ["--columns 2,3,4,5"]
 
 
+def only_offer(path, text):
+    """The flags of the one option that is offered, and the margins that they give."""
+    path.write_text(text)
+    with pytest.raises(InputError) as refusal:
+        margins_in(path)
+    (flags,) = offers(refusal.value)
+    return flags, margins_in(path, flags)
+
+
+@pytest.mark.parametrize(
+    ("rows", "margin"),
+    [
+        ("A,B,0.6,0.4 A,B,0.9,0.1 B,C,0.2,0.8", F(1, 2)),
+        ("A,B,60,40 A,B,90,10 B,C,20,80", F(1, 2)),
+        ("A,B,60%,40% A,B,90%,10% B,C,20%,80%", F(1, 2)),
+        ("A,B,0.6,0.1 A,B,0.4,0.3 B,A,0.4,0.4 B,C,0.2,0.8", F(1, 5)),
+    ],
+)
+def test_repeated_rates_are_offered_as_their_mean_and_not_as_scores(tmp_path, rows, margin):
+    flags, margins = only_offer(tmp_path / "r.csv", "\n".join(["un,deux,g1,g2", *rows.split()]))
+    assert (flags, margins["A", "B"]) == ("--columns 1,2,3,4 --kind rates --average", margin)
+
+
+@pytest.mark.parametrize("rows", ["1,2,3 2,3,1 4 4 4 1,3,2", "4,1 3,4 4 1,2 3 4,2"])
+def test_ballots_of_entries_numbers_are_not_offered_as_ranks_or_in_parts(tmp_path, rows):
+    flags, margins = only_offer(tmp_path / "r.csv", "\n".join(["A,B,C,D", *rows.split()]))
+    written = [[" ABCD"[int(n)] for n in row.split(",")] for row in rows.split()]
+    meant = rank({" > ".join(ballot): written.count(ballot) for ballot in written}, solvers=[])
+    assert flags == "--kind orders"
+    assert {a + b: m for (a, b), m in margins.items() if m > 0} == wins(meant.contest)
+
+
+def test_an_order_with_an_unknown_number_is_refused(read):
+    with pytest.raises(InputError, match=r"line 3.*different numbers from 1 to 3"):
+        read("A,B,C\n2,3,1\n4,1,2\n", kind="orders")
+
+
+@pytest.mark.parametrize("titles", ["own_id,own,rival_id,rival", "Nr,Heim,Nummer,Gast"])
+def test_entries_numbers_are_not_offered_as_scores(tmp_path, titles):
+    pairs = enumerate(permutations(enumerate("ABCD", 3), 2))
+    rows = [f"{i},{a},{j},{b},{n % 4},{n % 3}" for n, ((i, a), (j, b)) in pairs]
+    flags, _ = only_offer(tmp_path / "r.csv", "\n".join([f"{titles},x,y", *rows, *rows]))
+    assert flags == "--columns 2,4,5,6"
+
+
+def test_a_voters_district_is_not_offered_as_an_entry(tmp_path):
+    picks = ["A,B", "A,C", "B,A", "C,A"] * 2
+    rows = [f"{n},{'NS'[n % 2]},{pick}" for n, pick in enumerate(picks, 1)]
+    _, margins = only_offer(tmp_path / "r.csv", "\n".join(["voter no,state,pick,reserve", *rows]))
+    assert {pair: m for pair, m in margins.items() if m > 0} == dict.fromkeys(
+        [("A", "B"), ("A", "C")], F(1, 2)
+    )
+
+
 def test_a_schedule_of_numbered_entries(read):
     text = "5,4,2\n1,2,3\n2,3,1\n3,1,2\n"
     with pytest.raises(InputError, match="--labels rows"):
