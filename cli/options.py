@@ -139,6 +139,34 @@ def budget_options(function: Callable[..., Any]) -> Callable[..., Any]:
     return with_options(function, options)
 
 
+def side_by_side_options(things: str) -> Decorator:
+    """--jobs and --scheduler, for a command that has many runs or rounds to do."""
+    options = (
+        click.option(
+            "--jobs",
+            type=click.IntRange(1, 1024),
+            default=1,
+            help=f"{things.capitalize()} side by side.  [default: 1]",
+        ),
+        click.option(
+            "--scheduler", metavar="ADDRESS", help=f"Send the {things} to this Dask scheduler."
+        ),
+    )
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def checked(**given: Any) -> Any:
+            if was_given("jobs") and given["scheduler"]:
+                raise click.UsageError(
+                    "give --jobs or --scheduler, not both: a cluster has its own size"
+                )
+            return function(**given)
+
+        return with_options(checked, options)
+
+    return decorate
+
+
 def force_option(function: Callable[..., Any]) -> Callable[..., Any]:
     """For every command that writes a file. It also protects the files that the command reads."""
 

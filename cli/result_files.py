@@ -3,10 +3,11 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import click
 
+from nashcheck.compare.report.curves.options import NARROWEST, WIDEST, Axis
 from nashcheck.compare.report.reportable import Reportable, result_outputs
 from nashcheck.support.files import Output, check_outputs, check_place
 
@@ -17,12 +18,12 @@ _OPTIONS = (
     click.option("--curves", metavar="FILE", help="Write every measured point as CSV."),
     click.option(
         "--axis",
-        type=click.Choice(["iterations", "nodes-touched", "seconds", "cpu-seconds"]),
+        type=click.Choice(get_args(Axis)),
         help="What curves run against.  [default: the budget's, or nodes-touched to be fair]",
     ),
     click.option(
         "--figure-width",
-        type=click.FloatRange(2, 30),
+        type=click.FloatRange(NARROWEST, WIDEST),
         metavar="INCHES",
         help="Of a .pdf, .svg or .png report.  [default: 3.3, a paper's column]",
     ),
@@ -34,7 +35,7 @@ _OPTIONS = (
 class ResultFiles:
     reports: tuple[str, ...]
     curves: str | None
-    axis: Any
+    axis: Axis | None
     width: float | None
 
     @property

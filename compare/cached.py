@@ -89,6 +89,8 @@ class Source:
                     raise TooLargeError(str(plain.reason))
                 self._warn(f"{self._solver.name} found no strategies: {plain.reason}")
                 return None
+            if self._saved and self._gap_was_given:
+                self._note_missed_gap(plain, ", as it was saved")
             if settings.refine or settings.exact:
                 wanted = self._refined_or_proved(plain, settings, cache, workers)
                 self.fell_short |= wanted is None
@@ -103,7 +105,7 @@ class Source:
         unlocked.game = self.game.unlocked or self.game
         unlocked._saved = unlocked._saved_path = None
         before = unlocked.solution(show)
-        self.fell_short = unlocked.fell_short
+        self.fell_short, self.unchecked = unlocked.fell_short, False
         return before and exploit(self.game, player, before.strategies)
 
     def _opened(self, path: str) -> tuple[Solution, list[str]]:
@@ -144,13 +146,15 @@ class Source:
             if workers.save_error:
                 self._warn(str(workers.save_error))
             cache.trim()
-        if found.gap is not None and found.gap > settings.gap:
-            more = "goes on from here" if self._keeping else "gets closer"
-            advice = f"; a longer --time-limit {more}" if found.reason == TIME_LIMIT else ""
-            short = f"the gap is {gap_text(found.gap)}, short of {settings.gap:g}"
-            self._warn(f"{short} ({found.reason}){advice}")
-            self.fell_short = self._gap_was_given
+        more = "goes on from here" if self._keeping else "gets closer"
+        advice = f"; a longer --time-limit {more}" if found.reason == TIME_LIMIT else ""
+        self._note_missed_gap(found, f" ({found.reason}){advice}")
         return found
+
+    def _note_missed_gap(self, found: Solution, why: str) -> None:
+        if found.gap is not None and found.gap > self._settings.gap:
+            self._warn(f"the gap is {gap_text(found.gap)}, short of {self._settings.gap:g}{why}")
+            self.fell_short = self._gap_was_given
 
     def _refined_or_proved(
         self,

@@ -8,9 +8,10 @@ import click
 from nashcheck.compare.benchmark.results import Timings
 from nashcheck.compare.benchmark.running import Benchmark
 from nashcheck.compare.benchmark.suite import BENCHMARK_GAP, BENCHMARK_TIME_LIMIT, cases_of
-from nashcheck.compare.workers.machine import machine, usable_cores
+from nashcheck.compare.workers.machine import machine
 from nashcheck.solvers.run.settings import Settings
 from nashcheck.support.document.digits import seconds_text
+from nashcheck.support.machine import usable_cores
 
 from ..exit_codes import OF_VERDICT
 from ..options import command_line, json_option, settings_options, solvers_option, was_given

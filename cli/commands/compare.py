@@ -6,6 +6,7 @@ import click
 
 from nashcheck.compare.comparison import Comparison
 from nashcheck.compare.exploit import locked_source
+from nashcheck.compare.report.curves.final_gaps import ranking_table
 from nashcheck.compare.report.mistakes import mistakes_blocks
 from nashcheck.compare.report.run_table import TERMINAL_COLUMNS, columns_for, run_table
 from nashcheck.compare.report.verdicts import overall_verdict
@@ -102,8 +103,6 @@ def _print(comparison: Comparison) -> None:
 
 
 def _print_ranking(comparison: Comparison) -> None:
-    from nashcheck.compare.report.curves.convergence import ranking_table
-
     result_set = comparison.result_set
     if ranking := ranking_table(result_set):
         say()

@@ -2,9 +2,9 @@
 
 import click
 
-from nashcheck.compare.pairwise.dice.analysis import analyse_dice
+from nashcheck.compare.pairwise.dice.analysis import DiceAnalysis, OutcomeTable, analyse_dice
 from nashcheck.compare.pairwise.dice.document import dice_document, search_paragraph
-from nashcheck.compare.pairwise.dice.search import SEARCH_TIME_LIMIT, search_dice
+from nashcheck.compare.pairwise.dice.search import SEARCH_TIME_LIMIT, DiceSearch, search_dice
 from nashcheck.games.dice.odds import parse_rolls
 from nashcheck.games.dice.sources import dice_of_arguments
 from nashcheck.support.document.writers import report_output, write_document
@@ -66,36 +66,62 @@ def command(
     with status("working") as show:
         found = None
         dice = None if search else dice_of_arguments(words, options)
-        check_outputs(report_output(path) for path in (*reports, picture) if path)
+        paths = [path for path in (*reports, picture) if path]
+        check_outputs(map(report_output, paths))
         if search:
             found = search_dice(count, faces, time_limit=time_limit, seed=seed, on_progress=show)
             dice = found.dice
         analysis = analyse_dice(dice, rolls, cycles=cycles, on_progress=show) if dice else None
+    if analysis:
+        tables = analysis.outcome_tables() if table else []
+        _print(analysis, tables, found, as_json)
+        _write(analysis, tables, found, reports, picture)
+        if not as_json:
+            say_written(*paths)
+    elif found:
+        _print_empty_search(found, paths, as_json)
     unfinished = (found and not found.finished) or (analysis and analysis.interrupted)
-    code = INCONCLUSIVE if unfinished else HOLDS
-    extra: dict[str, object] = {"search": found.to_json()} if found else {}
-    if analysis is None:
-        assert found is not None
-        print_json({"pairs": [], **extra}) if as_json else say(search_paragraph(found).text)
-        return code
+    return INCONCLUSIVE if unfinished else HOLDS
+
+
+def _print(
+    analysis: DiceAnalysis, tables: list[OutcomeTable], search: DiceSearch | None, as_json: bool
+) -> None:
     for note in analysis.dice.notes:
         warn(note)
     if analysis.interrupted:
         warn(f"interrupted after {max(analysis.rounds):,} rolls")
-    tables = analysis.outcome_tables() if table else []
-    if as_json:
-        extra |= {"tables": [each.to_json() for each in tables]} if table else {}
-        print_json(analysis.to_json() | extra)
-    else:
-        print_document(dice_document(analysis, False, tables, found))
+    if not as_json:
+        return print_document(dice_document(analysis, False, tables, search))
+    content = analysis.to_json()
+    if search:
+        content["search"] = search.to_json()
+    if tables:
+        content["tables"] = [each.to_json() for each in tables]
+    print_json(content)
+
+
+def _write(
+    analysis: DiceAnalysis,
+    tables: list[OutcomeTable],
+    search: DiceSearch | None,
+    reports: tuple[str, ...],
+    picture: str | None,
+) -> None:
     with status("drawing"):
         for report in reports:
-            write_document(dice_document(analysis, True, tables, found), report)
+            write_document(dice_document(analysis, True, tables, search), report)
         if picture:
             from nashcheck.compare.pairwise.dice.figures import dice_picture
             from nashcheck.support.document.picture_file import write_picture
 
             write_picture(dice_picture(analysis), picture)
-    if not as_json:
-        say_written(*reports, picture)
-    return code
+
+
+def _print_empty_search(search: DiceSearch, paths: list[str], as_json: bool) -> None:
+    if as_json:
+        print_json({"pairs": [], "search": search.to_json()})
+    else:
+        say(search_paragraph(search).text)
+    for path in paths:
+        warn(f"there are no dice, so {path} was not written")

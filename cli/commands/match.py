@@ -3,7 +3,7 @@
 import math
 import sys
 import time
-from contextlib import redirect_stdout
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import replace
 
 import click
@@ -28,6 +28,7 @@ from ..options import (
     json_option,
     report_option,
     settings_options,
+    side_by_side_options,
     solver_option,
     was_given,
 )
@@ -50,8 +51,7 @@ _ROUND_SECONDS = 60
 @click.option("--save", metavar="FILE", help="Keep every round's strategies here, as they come.")
 @click.option("--resume", metavar="FILE", help="Go on with a saved match, in its own file.")
 @click.option("--total-time", type=SECONDS, help="For the whole match, as in 30, 5m or 2h.")
-@click.option("--jobs", type=click.IntRange(1, 1024), help="Rounds side by side.  [default: 1]")
-@click.option("--scheduler", metavar="ADDRESS", help="Send the rounds to this Dask scheduler.")
+@side_by_side_options("rounds")
 @solver_option
 @exact_option
 @settings_options(unset_time_limit=f"{_ROUND_SECONDS}; none with --total-time")
@@ -66,7 +66,7 @@ def command(
     save: str | None,
     resume: str | None,
     total_time: float | None,
-    jobs: int | None,
+    jobs: int,
     scheduler: str | None,
     solver: str,
     settings: Settings,
@@ -82,13 +82,11 @@ def command(
     described = opener is not None or not resume or was_given("rule") or was_given("sides")
     if described and other is None:
         raise click.UsageError("give the dice D1 and D2, or only a match to --resume")
-    if jobs and scheduler:
-        raise click.UsageError("give --jobs or --scheduler, not both: a cluster has its own size")
     if total_time is None:
         settings = replace(settings, time_limit=settings.time_limit or _ROUND_SECONDS)
     chosen = load_solver(solver)
     # What a house rule prints must not get into the JSON.
-    with status("loading") as show, redirect_stdout(sys.stderr):
+    with ExitStack() as at_end, status("loading") as show, redirect_stdout(sys.stderr):
 
         def on_progress(text: str) -> None:
             show(f"the match: {saved.match.chance()}; {text}")
@@ -100,24 +98,30 @@ def command(
             )
         check_outputs([*match_outputs(save, resume), *map(report_output, reports)])
         with (
-            Cluster(scheduler, warn) if scheduler else SideBySide(jobs or 1, on_progress) as runner,
+            Cluster(scheduler, warn) if scheduler else SideBySide(jobs, on_progress) as runner,
             kept_match(rounds, save, resume, chosen.name, settings.memory_limit, show) as saved,
         ):
             show("solving")
             match = Solving(saved, chosen, settings, runner, deadline).run()
+            verdict = status_of(match, settings)
+            # Also if a report fails, as the match may have taken hours and be saved nowhere.
+            at_end.callback(_print_match, match, verdict, as_json)
             for report in reports:
                 from nashcheck.compare.liars_dice.match.page import match_document
 
                 show("writing the report")
                 write_document(match_document(saved, command_line()), report)
-    verdict = status_of(match, settings)
+    if not as_json:
+        say_written(save or resume, *reports)
+    return {"solved": HOLDS, "failed": REFUTED}.get(verdict, INCONCLUSIVE)
+
+
+def _print_match(match: Match, verdict: str, as_json: bool) -> None:
     if as_json:
         print_json({"game": match.name, "status": verdict, **match.to_json()})
     else:
         _print_rounds(match)
-        say_written(save or resume, *reports)
         say_verdict(verdict, match.sentence)
-    return {"solved": HOLDS, "failed": REFUTED}.get(verdict, INCONCLUSIVE)
 
 
 def _print_rounds(match: Match) -> None:

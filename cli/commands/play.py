@@ -73,8 +73,8 @@ def command(
     """
     seed = settings.seed if was_given("seed") else secrets.randbelow(10**6)
     if is_match_file(name):
-        if lock:
-            raise InputError("a saved match is played as it was solved: drop --lock")
+        if settings.refine or lock:
+            raise InputError("a saved match is played as it was solved: drop --refine and --lock")
         session = _match_session(name, settings, seed, as_stored)
     else:
         with status("loading") as show:

@@ -17,7 +17,7 @@ from nashcheck.compare.report.changes import (
     find_changes,
     regressed,
 )
-from nashcheck.compare.report.curves.pictures import FigureOptions
+from nashcheck.compare.report.curves.options import FigureOptions
 from nashcheck.compare.report.reportable import StoredResults
 from nashcheck.compare.report.results_page import results_document
 from nashcheck.compare.report.solution_page import solution_document

@@ -1,7 +1,6 @@
 """`nashcheck show`"""
 
 import math
-from typing import Any
 
 import click
 
@@ -15,8 +14,7 @@ from nashcheck.compare.showing.overview import Contents, Detail, Overview
 from nashcheck.compare.showing.strategy_tree import Choice
 from nashcheck.games import InputError
 from nashcheck.games.game import Game
-from nashcheck.solvers import Solution
-from nashcheck.solvers.advice.adviser import BELIEFS, Advice, Adviser
+from nashcheck.solvers.advice.adviser import Advice, Adviser
 from nashcheck.solvers.interface import GaveUp, Problem
 from nashcheck.solvers.run.clock import Clock
 from nashcheck.solvers.run.settings import Settings
@@ -40,6 +38,7 @@ from ..options import (
 from ..output import print_json, say, say_written, warn
 from ..progress import status
 from ..views.contents import print_contents
+from ..views.contents_json import contents_json
 from ..views.runs import figures_text
 from ..views.strategy import can_draw
 
@@ -54,7 +53,6 @@ A river's 13 x 13 grid after a bet, and the combos of one cell:
   nashcheck show holdem:river.toml --after bet50
   nashcheck show holdem:river.toml --after bet50 --hand AKs
 """
-_FIGURES = ("value", "lower", "upper", "gap", "exploitability", "exact", "refine")
 _MOST_WITH_WORTHS = 12
 _UNADAPTED = "a player who does not adapt to the locks"
 
@@ -140,14 +138,14 @@ def command(
         )
     if picture:
         check_output(Output(picture, FIGURE))
-    game = source.game
-    overview = PRESENTATIONS.of(game).overview(game, after, player - 1 if player else None, hand)
+    game, seat = source.game, player - 1 if player else None
+    overview = PRESENTATIONS.of(game).overview(game, after, seat, hand)
     if ranges:
         return _show_ranges(game, overview, settings, as_json)
     overview.check_somebody_moves()
     if picture:
         overview.check_drawable(tree)
-    exploited = exploited_player(game, player - 1 if player else None) if exploit else None
+    exploited = exploited_player(game, seat) if exploit else None
     with status() as show:
         if exploited is not None and isinstance(source, Source):
             solution = source.exploit_of(exploited, show)
@@ -167,7 +165,7 @@ def command(
         write_picture(overview.figure(adviser, tree), picture)
     if as_json:
         marks = {"unchecked": True} if isinstance(source, Source) and source.unchecked else {}
-        print_json(_as_json(solution, overview, contents, advised) | marks)
+        print_json(contents_json(solution, overview, contents, advised) | marks)
     else:
         refined = f", refined: {solution.run.refine}" if solution.run.refine else ""
         earnings = earnings_text(solution, _UNADAPTED) if exploit else earnings_text(solution)
@@ -187,40 +185,6 @@ def _advised(adviser: Adviser, contents: Contents, everywhere: bool) -> dict[Cho
         if everywhere or len(tree.choices) <= _MOST_WITH_WORTHS
         for choice in (tree.walk() if everywhere else tree.choices)
         if not choice.left_out
-    }
-
-
-def _as_json(
-    solution: Solution, overview: Overview, contents: Contents, advised: dict[Choice, Advice]
-) -> dict[str, Any]:
-    trees = contents.trees
-    choices = [(player, choice) for player, tree in trees.items() for choice in tree.walk()]
-    infosets = [
-        _infoset_json(p, choice, advised[choice]) for p, choice in choices if choice in advised
-    ]
-    summaries = [
-        each.to_json(overview.chosen_hands.get(each.player)) for each in contents.summaries
-    ]
-    return {
-        "game": solution.game.name,
-        **{key: getattr(solution.run, key) for key in _FIGURES},
-        "infosets": infosets,
-        "complete": all(tree.complete for tree in trees.values()) and len(infosets) == len(choices),
-        **({"summaries": summaries} if summaries else {}),
-        **(
-            {"beliefs": BELIEFS} if any("solved_here" in e for e in (*infosets, *summaries)) else {}
-        ),
-    }
-
-
-def _infoset_json(player: int, choice: Choice, advice: Advice) -> dict[str, Any]:
-    flags = {"solved_here": advice.solved_here, "unsolved": advice.unsolved}
-    return {
-        "player": player,
-        "infoset": choice.infoset,
-        "mix": {move.label: move.probability for move in choice.moves},
-        "worths": dict(sorted(advice.worths.items(), key=lambda item: -item[1])),
-        **{name: True for name, is_so in flags.items() if is_so},
     }
 
 

@@ -66,8 +66,9 @@ def command(
         if resume:
             _check_resumable(resume, game)
     output = _checked_output(save, resume, game) if save else None
-    notes = [*game.notes, *settings.warnings(game)]
-    for note in (*target_notes(game, settings.gap), *size_notes(game), *notes):
+    notes = [*target_notes(game, settings.gap), *size_notes(game)]
+    notes += [*game.notes, *settings.warnings(game)]
+    for note in notes:
         warn(note)
     with status() as show, Workers(show) as workers:
         run = workers.run(Job(game, chosen, settings, save=output, resume=resume)).run
@@ -82,7 +83,7 @@ def command(
     else:
         print_run(game, run)
         if effects:
-            print_lock_effects(game, effects)
+            print_lock_effects(game, run, effects)
     if isinstance(unsaved, WorseError):
         warn(str(unsaved))
     elif unsaved:

@@ -15,7 +15,7 @@ from nashcheck.solvers.run.settings import Settings
 from nashcheck.support.document.text import counted
 
 from ..exit_codes import HOLDS, INCONCLUSIVE, REFUTED
-from ..options import json_option, report_option
+from ..options import json_option, report_option, side_by_side_options
 from ..output import print_json, print_table, say, say_verdict, say_written, warn
 from ..progress import status
 from ..result_files import ResultFiles, result_files_options
@@ -24,15 +24,14 @@ from ..result_files import ResultFiles, result_files_options
 @click.command("study")
 @click.argument("file")
 @click.option("--dry-run", is_flag=True, help="List the runs with their sizes, and run nothing.")
-@click.option("--jobs", type=click.IntRange(1, 1024), help="Runs side by side.  [default: 1]")
-@click.option("--scheduler", metavar="ADDRESS", help="Send the runs to this Dask scheduler.")
+@side_by_side_options("runs")
 @report_option
 @result_files_options
 @json_option
 def command(
     file: str,
     dry_run: bool,
-    jobs: int | None,
+    jobs: int,
     scheduler: str | None,
     files: ResultFiles,
     as_json: bool,
@@ -42,8 +41,6 @@ def command(
     A second start runs only what is missing or changed. Exit codes: 0 every run is stored and
     no claim failed, 1 a claim failed, 2 bad input, 3 interrupted.
     """
-    if jobs and scheduler:
-        raise click.UsageError("give --jobs or --scheduler, not both: a cluster has its own size")
     if dry_run and files.paths:
         warn(f"--dry-run writes nothing, so no {files.paths[0]}")
     with status("loading the games"):
@@ -55,7 +52,7 @@ def command(
         return HOLDS
     files.check(results_output(study.results))
     with status() as show:
-        progress = run_study(study, jobs or 1, scheduler, show, warn)
+        progress = run_study(study, jobs, scheduler, show, warn)
     result_set = progress.result_set
     if as_json:
         print_json(progress.to_json())

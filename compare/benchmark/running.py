@@ -18,12 +18,13 @@ from nashcheck.solvers.registry import Solver, load_solver
 from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
 from nashcheck.support.errors import TooLargeError
+from nashcheck.support.machine import usable_cores
 from nashcheck.support.reaper import scratch_folder
 
 from ..running import Plan
 from ..verdict import Verdict, worst
 from ..workers.job import Job
-from ..workers.machine import machine, usable_cores, versions
+from ..workers.machine import machine, versions
 from ..workers.pool import Workers
 from .results import Timing, Timings
 from .suite import RANDOM_MATRIX, Case, write_random_matrix

@@ -23,7 +23,10 @@ def evaluation_document(found: Evaluation) -> Document:
     rows: list[tuple[CellValue, CellValue]] = []
     if found.value_bounds and found.gap is not None and found.least_gap is not None:
         gap, least = found.gap, found.least_gap
-        rows.append(("value against itself", _between(*found.value_bounds, found.complete)))
+        low, high = found.value_bounds
+        # The search for the value may lag behind those for the best responses.
+        is_known = found.complete and high - low <= _LEAKY * found.game.payoff_scale
+        rows.append(("value against itself", _between(low, high, is_known)))
         rows.append(("gap", _between(least, gap, found.complete)))
         rows.append(("exploitability", _between(least / 2, gap / 2, found.complete)))
     if found.asked:

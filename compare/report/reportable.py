@@ -12,16 +12,16 @@ from nashcheck.support.file_kinds import REPORT_TABLE
 from nashcheck.support.files import Output, PathLike
 
 from ..results.result_set import ResultSet
+from .curves.options import Axis, FigureOptions
+from .data import curves_table, data_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
-    from .curves.convergence import Axis
-
 
 class Reportable(ABC):
-    """pandas and matplotlib load slowly, so each method imports what it needs."""
+    """pandas and matplotlib load slowly, so only the methods that need them import them."""
 
     @property
     @abstractmethod
@@ -29,27 +29,21 @@ class Reportable(ABC):
 
     def to_frame(self) -> "DataFrame":
         """A row for each run, with the columns of the CSV report."""
-        from .runs import data_table
-
         counts = ("iterations", "budget", "nodes_touched", "nodes_budget")
         return _frame(data_table(self.result_set), counts)
 
     def curves(self) -> "DataFrame":
         """A row for each answer that the referee measured."""
-        from .curves.convergence import curves_table
-
         return _frame(curves_table(self.result_set), counts=("iteration", "nodes_touched"))
 
     def write_curves(self, path: PathLike, *, force: bool = False) -> None:
         """The rows of `curves()` as CSV."""
-        from .curves.convergence import curves_table
-
         output = Output(path, REPORT_TABLE, force=force)
         csv.write(Document("", [curves_table(self.result_set)]), output)
 
-    def figure(self, *, axis: "Axis | None" = None, width: float | None = None) -> "Figure":
+    def figure(self, *, axis: Axis | None = None, width: float | None = None) -> "Figure":
         """The figure that a report in PDF, SVG or PNG holds. `width` is in inches."""
-        from .curves.pictures import FigureOptions, main_picture
+        from .curves.pictures import main_picture
 
         return main_picture(self.result_set, FigureOptions(axis, width)).draw()
 
@@ -57,12 +51,11 @@ class Reportable(ABC):
         self,
         path: PathLike,
         *,
-        axis: "Axis | None" = None,
+        axis: Axis | None = None,
         width: float | None = None,
         force: bool = False,
     ) -> None:
         """Write a report, in the format that the file's extension names."""
-        from .curves.pictures import FigureOptions
         from .results_page import results_document
 
         document = results_document(self.result_set, None, FigureOptions(axis, width))

@@ -15,8 +15,11 @@ from nashcheck.support.grouping import grouped
 
 from ..results.game_runs import GameRuns
 from ..results.result_set import ResultSet, machine_key
-from .curves.pictures import FigureOptions, curves_blocks, main_picture
-from .runs import data_table, every_run, game_blocks, machine_text, summary_blocks
+from ..results.timing import races
+from .curves.options import FigureOptions
+from .curves.pictures import curves_blocks, main_picture
+from .data import data_table, machine_text
+from .runs import every_run, game_blocks, summary_blocks
 from .speed import fastest_blocks, speed_blocks
 from .values import openings_blocks, values_blocks
 from .verdicts import claims_blocks, verdict_blocks
@@ -32,15 +35,16 @@ def results_document(
 ) -> Document:
     options = options or FigureOptions()
     described = filter(str.strip, result_set.origin.description.split("\n\n"))
+    every_race, several_games = races(result_set), len(result_set.games) > 1
     blocks = [
         *verdict_blocks(result_set),
-        *fastest_blocks(result_set),
+        *fastest_blocks(every_race),
         *(changes or []),
         *map(Paragraph, described),
         *curves_blocks(result_set, options.axis),
-        *(values_blocks(result_set) if len(result_set.games) > 1 else []),
+        *(values_blocks(result_set) if several_games else []),
         *openings_blocks(result_set),
-        *(speed_blocks(result_set) if len(result_set.games) > 1 else []),
+        *(speed_blocks(result_set, every_race) if several_games else []),
         *_games_blocks(result_set),
         *claims_blocks(result_set),
         *_provenance_blocks(result_set),

@@ -37,7 +37,7 @@ def columns_for(columns: Mapping[str, Column], runs: Sequence[Run]) -> Mapping[s
 
 
 def _final_gap(repeats: Repeats) -> CellValue:
-    gaps = [run.last_gap for run in repeats.runs if run.last_gap is not None]
+    gaps = [run.last_gap for run in repeats.counted if run.last_gap is not None]
     return Cell(gap_text(median(gaps)), median(gaps)) if gaps else None
 
 

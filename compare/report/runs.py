@@ -3,18 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from nashcheck.solvers.run.record import PHASES
 from nashcheck.support.document.model import (
     Block,
     Bullets,
-    Cell,
-    CellValue,
     Heading,
     Picture,
     Table,
 )
 from nashcheck.support.grouping import grouped
-from nashcheck.support.numbers import fraction_text
 
 from ..results.game_runs import GameRuns
 from ..results.repeats import Repeats, badness
@@ -25,13 +21,6 @@ from .mistakes import mistakes_blocks
 from .run_table import REPORT_COLUMNS, columns_for, run_table
 from .verdicts import standing_paragraph
 
-_MACHINE = {
-    "processor": "{}",
-    "cores": "{} cores",
-    "memory_gb": "{} GB",
-    "system": "{}",
-    "python": "Python {}",
-}
 _MOST_SERIES = 24
 _MOST_CURVE_FIGURES = 2
 
@@ -95,46 +84,3 @@ def every_run(result_set: ResultSet) -> Table:
     ]
     columns = ["game", *table.columns, "reason"]
     return Table(columns, rows, "Every solver on every game", folded=True)
-
-
-def data_table(result_set: ResultSet) -> Table:
-    """A row for each run, unrounded, for programs."""
-    rows = [_data_row(game, result) for game in result_set.games for result in game.results]
-    return Table(list(rows[0]) if rows else [], [list(row.values()) for row in rows])
-
-
-def _data_row(game: GameRuns, result: Result) -> dict[str, CellValue]:
-    run, settings = result.run, result.settings
-    plain = ("status", "reason", "value", "claimed", "lower", "upper", "gap", "exploitability")
-    return {
-        "game": game.game,
-        "verdict": game.verdict,
-        "nodes": int(game.nodes) if game.nodes < 2**53 else game.nodes,
-        "solver": run.solver,
-        "version": run.version,
-        "repeat": result.repeat,
-        **{key: getattr(run, key) for key in plain},
-        "exact": None if run.exact is None else Cell(fraction_text(run.exact), float(run.exact)),
-        "iterations": run.iterations,
-        **{f"{phase}_seconds": run.seconds[phase] for phase in PHASES},
-        "cpu_seconds": run.cpu_seconds,
-        "peak_memory_mb": run.peak_memory_mb,
-        "failed_claims": "; ".join(map(str, run.failed_claims)),
-        "target_gap": settings.gap,
-        "time_limit": settings.time_limit,
-        "seed": settings.seed,
-        "machine": machine_text(result),
-        "alone": result.alone,
-        "last_gap": run.last_gap,
-        "budget": settings.iterations,
-        "code": run.code,
-        "nodes_touched": run.nodes_touched,
-        "nodes_budget": settings.nodes_touched,
-    }
-
-
-def machine_text(result: Result) -> str:
-    facts = [
-        form.format(result.machine[key]) for key, form in _MACHINE.items() if key in result.machine
-    ]
-    return ", ".join(facts) or "unknown"

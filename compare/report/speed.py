@@ -19,26 +19,26 @@ from nashcheck.support.document.text import counted
 from nashcheck.support.grouping import grouped
 
 from ..results.result_set import ResultSet
-from ..results.timing import SHIFT_SECONDS, Race, races, target_text
+from ..results.timing import SHIFT_SECONDS, Race
 from .figures import profile_figure, size_figure
 
 _MOST_FIGURES = 4
 _MOST_OPEN_ROWS = 30
 
 
-def fastest_blocks(result_set: ResultSet) -> Iterator[Block]:
+def fastest_blocks(races: list[Race]) -> Iterator[Block]:
     """A sentence for each race that somebody won."""
-    ranked = [race for race in races(result_set) if len(race.solvers) > 1]
-    several = len({race.conditions for race in ranked}) > 1
-    for race in ranked[:_MOST_FIGURES]:
+    for race in _contested(races)[:_MOST_FIGURES]:
         if sentence := _fastest_sentence(race):
-            target = target_text(race.results[0])
-            yield Paragraph(f"To {target}{_where(race, several)}, {sentence}.")
+            yield Paragraph(f"To {race.target}{_where(race)}, {sentence}.")
 
 
-def _where(race: Race, several: bool) -> str:
-    """A race's conditions are named if there are several, or if its runs shared the machine."""
-    return f" ({race.conditions})" if several or not race.results[0].alone else ""
+def _contested(races: list[Race]) -> list[Race]:
+    return [race for race in races if len(race.solvers) > 1]
+
+
+def _where(race: Race) -> str:
+    return f" ({race.conditions})" if race.conditions else ""
 
 
 def _fastest_sentence(race: Race) -> str:
@@ -63,23 +63,21 @@ def _fastest_sentence(race: Race) -> str:
     return f"the fastest solver{among} was {first}, {took}; {runner_up}"
 
 
-def speed_blocks(result_set: ResultSet) -> list[Block]:
-    everything = races(result_set)
-    several = len({race.conditions for race in everything}) > 1
+def speed_blocks(result_set: ResultSet, races: list[Race]) -> list[Block]:
     text = (
         "Times are wall-clock seconds of building and solving, up to the first answer that the "
         "referee finds on target. Imports, compilation and the referee's checks are not counted."
     )
-    if several:
+    if len({race.conditions for race in races}) > 1:
         text += " Timings from different machines are never ranked against each other."
     if any(not result.alone for result in result_set.results):
         text += " Runs marked as shared ran side by side with others, so their times are rough."
     blocks: list[Block] = []
-    ranked = [race for race in everything if len(race.solvers) > 1]
-    for number, race in enumerate(ranked):
-        blocks.append(Heading(f"To {race.target}{_where(race, several)}", 3))
+    for number, race in enumerate(_contested(races)):
+        blocks.append(Heading(f"To {race.target}, within {race.limits}{_where(race)}", 3))
         blocks += _race_blocks(race, result_set.solvers, drawn=number < _MOST_FIGURES)
-    blocks += list(_size_blocks(result_set, everything, several))[: 1 + _MOST_FIGURES]
+    if pictures := list(_size_pictures(races, result_set.solvers)):
+        blocks += [Heading("Time and memory against size", 3), *pictures[:_MOST_FIGURES]]
     return [Heading("Speed"), Paragraph(text), *blocks] if blocks else []
 
 
@@ -137,18 +135,12 @@ def _times(race: Race, game: str) -> Iterator[Cell | None]:
             yield None
 
 
-def _size_blocks(result_set: ResultSet, everything: list[Race], several: bool) -> Iterator[Block]:
-    first = True
-    by_target = grouped(everything, lambda each: (each.conditions, each.target.split(", ")[0]))
-    for (conditions, target), members in by_target.items():
-        solved = [r for each in members for r in each.results if r.run.status == "solved"]
+def _size_pictures(races: list[Race], solvers: list[str]) -> Iterator[Picture]:
+    for alike in grouped(races, lambda race: (race.conditions, race.target)).values():
+        solved = [r for race in alike for r in race.results if r.run.status == "solved"]
         if len({result.nodes for result in solved}) > 2:
-            if first:
-                yield Heading("Time and memory against size", 3)
-            first = False
-            where = f" ({conditions})" if several else ""
             caption = (
-                f"The runs that reached {target}{where}: the median of "
+                f"The runs that reached {alike[0].target}{_where(alike[0])}: the median of "
                 "each solver on each game. Memory includes the interpreter and its libraries."
             )
-            yield Picture(partial(size_figure, solved, result_set.solvers), "size", caption)
+            yield Picture(partial(size_figure, solved, solvers), "size", caption)

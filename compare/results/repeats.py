@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from nashcheck.solvers.run.record import Run
+from nashcheck.solvers.run.record import INTERRUPTED, Run
 
 
 def badness(run: Run) -> tuple[bool, bool, float]:
@@ -17,14 +17,20 @@ class Repeats:
     runs: Sequence[Run]
 
     @property
+    def counted(self) -> Sequence[Run]:
+        """A repeat that Ctrl-C cut short says nothing against the others."""
+        whole = [run for run in self.runs if run.reason != INTERRUPTED or run.failed_claims]
+        return whole or self.runs
+
+    @property
     def worst(self) -> Run:
-        return max(self.runs, key=badness)
+        return max(self.counted, key=badness)
 
     @property
     def solved(self) -> bool:
-        return all(run.status == "solved" for run in self.runs)
+        return all(run.status == "solved" for run in self.counted)
 
     def times(self, what: str) -> list[float]:
         """Wall time of the phase "build", "solve" or "check"; or for "cpu", CPU time of solving."""
-        each = (run.cpu_seconds if what == "cpu" else run.seconds[what] for run in self.runs)
+        each = (run.cpu_seconds if what == "cpu" else run.seconds[what] for run in self.counted)
         return [seconds for seconds in each if seconds is not None]

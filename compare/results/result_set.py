@@ -63,9 +63,15 @@ class ResultSet:
         machine = self.machines[machine_key(result)]
         return machine if result.alone else f"{machine}, shared"
 
-    def series(self, game: GameRuns) -> dict[str, list[Result]]:
-        """A game's runs, seeds and repeats together, by solver and what sets them apart."""
-        described = [[*_settings_as_text(each), self.conditions(each)] for each in game.results]
+    def series(self, game: GameRuns, timed: bool = True) -> dict[str, list[Result]]:
+        """A game's runs, seeds and repeats together, by solver and what sets them apart.
+
+        Their machines set them apart only where they are to be `timed`.
+        """
+        described = [_settings_as_text(each) for each in game.results]
+        if timed:
+            for facts, result in zip(described, game.results, strict=True):
+                facts.append(self.conditions(result))
         shared = set.intersection(*map(set, described))
         named: dict[str, list[Result]] = {}
         for result, facts in zip(game.results, described, strict=True):

@@ -25,8 +25,10 @@ def shifted_geometric_mean(seconds: Sequence[float]) -> float:
 class Race:
     """Runs to one target under the same conditions."""
 
+    # Empty where there is nothing to tell: all runs of the report were alone on one machine.
     conditions: str
     target: str
+    limits: str
     results: Sequence[Result]
 
     @cached_property
@@ -99,8 +101,11 @@ def limits_text(result: Result) -> str:
 
 
 def races(result_set: ResultSet) -> list[Race]:
-    groups = grouped(
-        (result for result in result_set.results if not result.settings.budget_only),
-        lambda r: (result_set.conditions(r), f"{target_text(r)}, within {limits_text(r)}"),
-    )
-    return [Race(*key, results) for key, results in groups.items()]
+    timed = [result for result in result_set.results if not result.settings.budget_only]
+    several = len(set(map(result_set.conditions, timed))) > 1
+
+    def race_of(result: Result) -> tuple[str, str, str]:
+        conditions = result_set.conditions(result) if several or not result.alone else ""
+        return conditions, target_text(result), limits_text(result)
+
+    return [Race(*key, results) for key, results in grouped(timed, race_of).items()]

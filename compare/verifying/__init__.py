@@ -59,15 +59,19 @@ def verification(
 ) -> Verification:
     if value is not None and policy is not None:
         raise InputError("give a value or a policy to judge, not both")
-    if isinstance(subject, str | PathLike) and is_match_file(subject):
-        return verify_match(subject, value, policy, settings)
     is_gap_given = not isinstance(settings.gap, DefaultGap)
+    # What is saved is held to a gap only if the user gives one.
+    saved_target = settings.gap if is_gap_given else math.inf
+    if isinstance(subject, str | PathLike) and is_match_file(subject):
+        if value is not None or policy is not None:
+            raise InputError("a saved match is judged by itself, with no --value or --policy")
+        return verify_match(subject, saved_target, settings.memory_limit, show)
     claim = None if value is None else Claim.of(value)
     if isinstance(subject, str | PathLike) and is_solution_file(subject):
         subject = load_solution(subject)
     if isinstance(subject, Solution):
         if claim is None and policy is None:
-            return verify_saved(subject, settings.gap if is_gap_given else math.inf)
+            return verify_saved(subject, saved_target)
         game, known = subject.game, subject.profile
         if misnamed := name_notes(renamed := copy.copy(game)):
             game, renamed.notes = renamed, (*game.notes, *misnamed)

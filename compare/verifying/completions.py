@@ -27,7 +27,7 @@ def possible_gain(
     filled them in. It is sought only until it is known to be under `enough`."""
     if not any(map(_rests_on_filled_mixes, seat)):
         return 0.0
-    (strategy, *_), named = seat[0], seat[0].named
+    strategy, named = seat[0].plays, seat[0].named
     if len(seat) > 1 or not isinstance(strategy, Strategy) or named is None:
         return math.inf
     player, game = strategy.player, reference.game

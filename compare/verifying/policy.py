@@ -1,15 +1,12 @@
-"""What a policy guarantees, whether that is the game's value, and where it loses."""
+"""What a policy guarantees, and whether that is the game's value."""
 
-import math
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from nashcheck.games.display.units import exploitability_notes
-from nashcheck.games.game import Game
 from nashcheck.games.strategy import Strategy
 from nashcheck.referee import Bounds, guarantee, rounding_error
-from nashcheck.referee.analysis.action_values import ActionValues, Loss
 from nashcheck.solvers import Solution
 from nashcheck.solvers.claims import bounds_of
 from nashcheck.solvers.run.record import Run
@@ -20,12 +17,12 @@ from ..evaluating.asking import listed
 from ..evaluating.budget import Budget
 from ..evaluating.evaluation import Evaluation, evaluation, gap_bounds
 from ..evaluating.population import Seats
-from ..evaluating.response import MOST_LEAKS, NOISE
 from ..evaluating.seats import PolicyReader
-from ..evaluating.wording import floor_text, leak_text
+from ..evaluating.wording import floor_text
 from .completions import possible_gain
 from .reference import Reference, ending
-from .result import Opponent, StrategyReport, Verdict, Verification, Weakness
+from .result import StrategyReport, Verdict, Verification, Weakness
+from .weaknesses import NEAR_ENOUGH, shortfall, weakness_of, weaknesses_of
 
 # The most that is spent on the game's value, beside a search of one player's policy.
 _SOLVING_SECONDS = 600.0
@@ -33,8 +30,6 @@ _SOLVING_SECONDS = 600.0
 _ADVICE_SECONDS = 10.0
 # Even a policy that holds is searched for weaknesses, if its gap is over this share of the payoffs.
 _NOTABLE_GAP = 1e-3
-# Our solution is near enough once its gap is this share of the policy's shortfall.
-_NEAR_ENOUGH = 0.05
 
 
 def verify_policy(source: Any, reference: Reference) -> Verification:
@@ -50,7 +45,7 @@ def verify_policy(source: Any, reference: Reference) -> Verification:
             judge = _judge_both if len(strategies) == 2 else _judge_one
             verdict, solution = judge(strategies, reference)
             weaknesses = {
-                each.player: _weaknesses(
+                each.player: weaknesses_of(
                     each, _secured(verdict, each.player), solution, budget.asked > 0
                 )
                 for each in strategies
@@ -136,7 +131,7 @@ def _judge_searched(
         f"{target:g} ({found.reason or 'the value is not known closely enough'}).",
     }
     weaknesses = {
-        player: tuple(_weakness(game, player, x, "best response") for x in found.leaks(player))
+        player: tuple(weakness_of(game, player, x, "best response") for x in found.leaks(player))
         for player in seats
         if least > 0 and found.was_read(player)
     }
@@ -160,9 +155,9 @@ def _judge_both(strategies: list[Strategy], reference: Reference) -> _Judged:
     solution = None
     if result.verdict == "refuted" or bounds.gap > _NOTABLE_GAP * game.payoff_scale:
         solution = reference.solve(
-            lambda run: (run.gap or 0) <= _NEAR_ENOUGH * bounds.gap,
+            lambda run: (run.gap or 0) <= NEAR_ENOUGH * bounds.gap,
             keep_profile=True,
-            gap=min(target or 1, bounds.gap) * _NEAR_ENOUGH,
+            gap=min(target or 1, bounds.gap) * NEAR_ENOUGH,
             time_limit=min(reference.settings.time_limit or _ADVICE_SECONDS, _ADVICE_SECONDS),
         )
     return replace(result, value=bounds.value), solution
@@ -175,7 +170,7 @@ def _judge_one(strategies: list[Strategy], reference: Reference) -> _Judged:
     doubt = 2 * rounding_error(strategy)
 
     def settles(run: Run) -> bool:
-        least, most = _shortfall(player, secured, run)
+        least, most = shortfall(player, secured, run)
         return _settled(least - doubt, most, target)
 
     # Where the target is finer than floats can measure, only a proof can meet it.
@@ -194,7 +189,7 @@ def _judge_one(strategies: list[Strategy], reference: Reference) -> _Judged:
     else:
         lower, upper = (secured, run.upper) if player == 0 else (run.lower, secured)
         bounds = Bounds(lower, upper, secured)
-        least = _shortfall(player, secured, run)[0] - doubt
+        least = shortfall(player, secured, run)[0] - doubt
     most = gap_text(bounds.gap)
     reasons = {
         "holds": f"{whose} is within {most} of the game's value; the target is {target:g}.",
@@ -208,7 +203,7 @@ def _judge_one(strategies: list[Strategy], reference: Reference) -> _Judged:
 
 def _settled(least: float, most: float, target: float) -> bool:
     """Whether a shortfall meets the target, or misses it and is known closely enough."""
-    return most <= target or (least > target and most - least <= _NEAR_ENOUGH * least)
+    return most <= target or (least > target and most - least <= NEAR_ENOUGH * least)
 
 
 def _verification(
@@ -221,45 +216,3 @@ def _verification(
         verdict = "refuted" if least > target else "inconclusive"
     figures = (bounds.lower, bounds.upper, bounds.gap, bounds.exact)
     return Verification(game, verdict, reasons[verdict], *figures, least_gap=max(0.0, least))
-
-
-def _shortfall(player: int, secured: float, run: Run) -> tuple[float, float]:
-    """The least and the most by which a guarantee can miss the value."""
-    if run.lower is None or run.upper is None:
-        return -math.inf, math.inf
-    if player == 0:
-        return run.lower - secured, run.upper - secured
-    return secured - run.upper, secured - run.lower
-
-
-def _weakness(game: Game, player: int, loss: Loss, against: Opponent) -> Weakness:
-    words = leak_text(game, player, loss, against)
-    return Weakness(**vars(loss), against=against, words=words)
-
-
-def _weaknesses(
-    strategy: Strategy, secured: float, solution: Solution, is_bot: bool
-) -> tuple[Weakness, ...]:
-    """First the moves that lose even to optimal play, then those that a best response exploits.
-
-    Even an optimal strategy could do better against the best response to it, so that list is
-    given only for a strategy that falls short, and by more than the first list explains.
-    """
-    least, most = _shortfall(strategy.player, secured, solution.run)
-    noise = NOISE * strategy.game.payoff_scale
-    near = solution.profile is not None and most - least <= least
-    if least <= noise and solution.gap is not None and most <= 2 * max(noise, solution.gap):
-        return ()
-    found: dict[str, Weakness] = {}
-
-    def look(opposing: Strategy, against: Opponent, floor: float) -> None:
-        then = strategy if is_bot and against == "best response" else None
-        for loss in ActionValues(opposing, then).losses(strategy, 2 * MOST_LEAKS):
-            if loss.loss > floor and loss.infoset not in found:
-                found[loss.infoset] = _weakness(strategy.game, strategy.player, loss, against)
-
-    if near:
-        look(solution.strategies[1 - strategy.player], "optimal play", max(noise, most - least))
-    if sum(each.loss for each in found.values()) < (1 - _NEAR_ENOUGH) * most:
-        look(ActionValues(strategy).best_response(), "best response", noise)
-    return tuple(found.values())[:MOST_LEAKS]

@@ -57,11 +57,7 @@ def verify_saved(solution: Solution, target: float = math.inf) -> Verification:
     if faults:
         reason = f"{'; '.join(faults)}."
     elif bounds.gap > target:
-        verdict = "refuted" if bounds.gap - 4 * bounds.rounding > target else "inconclusive"
-        reason = (
-            f"the stated figures are true, but the gap of {gap_text(bounds.gap)} does not meet "
-            f"the target of {target:g}."
-        )
+        verdict, reason = missed_target(bounds.gap, 4 * bounds.rounding, target)
     elif run.exact is not None:
         reason = (
             f"the value is exactly {short_fraction(run.exact)}: in fractions, each stored "
@@ -85,6 +81,15 @@ def verify_saved(solution: Solution, target: float = math.inf) -> Verification:
         bounds.exact,
         notes=(*solution.game.notes, *notes, *exploitability_notes(game, bounds.gap)),
     )
+
+
+def missed_target(gap: float, rounding: float, target: float) -> tuple[Verdict, str]:
+    """The verdict and its reason, where the figures are true but their gap is too wide."""
+    reason = (
+        f"the stated figures are true, but the gap of {gap_text(gap)} does not meet "
+        f"the target of {target:g}."
+    )
+    return "refuted" if gap - rounding > target else "inconclusive", reason
 
 
 def _faults(solution: Solution) -> list[str]:

@@ -1,8 +1,7 @@
 """Doing tasks on a Dask cluster.
 
 A task travels with its loaded game, and with a user's solver by value, so workers need no files.
-There it runs in a process of its own, under the same limits as anywhere. A worker with other code
-than the client's, or without the solver's library, hands the task back for another worker.
+One that a worker hands back goes to the others.
 """
 
 import contextlib
@@ -13,30 +12,20 @@ import threading
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import cloudpickle
 
-from nashcheck.solvers.registry import Solver
-from nashcheck.solvers.run.record import MISSING_LIBRARY
 from nashcheck.support.errors import InputError
 from nashcheck.support.version import code_version
 
-from .local import AnyTask, Pool, Task
-from .pool import Workers
+from . import cluster_worker
+from .cluster_worker import Reply
+from .local import AnyTask, Task
 
 KILLED = "the worker was killed by something outside, each time that Dask tried"
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 1.0
-# A Dask worker ends its solver processes after this long without a run, as its client may be dead.
-_IDLE_SECONDS = 60.0
-
-
-class _Reply(NamedTuple):
-    worker: str  # its address
-    result: bytes | None  # pickled; None if the task was not begun
-    unfit: str | None = None  # why another worker should do it
 
 
 class Cluster:
@@ -120,7 +109,7 @@ class Cluster:
                     future.cancel()
                     sent.update([self._submit(task)])
 
-    def _can_go_elsewhere(self, task: Task, reply: _Reply) -> bool:
+    def _can_go_elsewhere(self, task: Task, reply: Reply) -> bool:
         if reply.unfit is None:
             return False
         self._unfit[task.solver.name].add(reply.worker)
@@ -131,7 +120,7 @@ class Cluster:
             self._on_notice(f"trying other workers than {reply.worker}, where {reply.unfit}")
         return True
 
-    def _result(self, task: Task, reply: _Reply) -> Any:
+    def _result(self, task: Task, reply: Reply) -> Any:
         if reply.result is None:
             raise InputError(
                 f"no worker of the cluster can run {task.solver.name}: on {reply.worker}, "
@@ -141,7 +130,7 @@ class Cluster:
 
     def _end_runs(self) -> None:
         with contextlib.suppress(Exception):
-            self._client.run(_end_runs, self._name, callback_timeout=_CONNECT_SECONDS)
+            self._client.run(cluster_worker.end_runs, self._name, callback_timeout=_CONNECT_SECONDS)
 
     def _count_threads(self) -> int:
         from distributed.comm import get_address_host
@@ -164,12 +153,17 @@ class Cluster:
             # Dask advises `scatter` for a large task, but could not redo one that was sent so.
             warnings.filterwarnings("ignore", "Sending large graph")
             future = self._client.submit(
-                _perform, self._name, code_version(), payload, key=key, workers=allowed or None
+                cluster_worker.perform,
+                self._name,
+                code_version(),
+                payload,
+                key=key,
+                workers=allowed or None,
             )
         future.add_done_callback(lambda _: self._news.set())
         return future, (task, allowed)
 
-    def _collect(self, future: Any) -> _Reply | None:
+    def _collect(self, future: Any) -> Reply | None:
         from distributed import KilledWorker
         from distributed.comm import get_address_host
 
@@ -185,62 +179,3 @@ class Cluster:
         self._count_threads()
         self.last_ran_alone = self._sharers[get_address_host(reply.worker)] == 1
         return reply
-
-
-# What follows runs on a Dask worker.
-
-_pools: defaultdict[str, Pool] = defaultdict(Pool)
-_timers: dict[str, threading.Timer] = {}
-_lock = threading.Lock()
-
-
-@dataclass(frozen=True)
-class _Watched:
-    """A task that also tells whether its run lacked a library."""
-
-    task: Task
-
-    @property
-    def solver(self) -> Solver:
-        return self.task.solver
-
-    def perform(self, workers: Workers, sharers: int) -> tuple[Any, str | None]:
-        workers.missing_library = None
-        return self.task.perform(workers, sharers), workers.missing_library
-
-
-def _perform(client: str, code: str, payload: bytes) -> _Reply:
-    from distributed import get_worker
-    from distributed.comm import get_address_host
-
-    worker = get_worker()
-    if code != code_version():
-        return _Reply(worker.address, None, f"nashcheck is {code_version()}, and not {code}")
-    try:
-        task, library, sharers = pickle.loads(payload)
-    except ImportError as error:
-        return _Reply(worker.address, None, f"{MISSING_LIBRARY}: {error}")
-    # A study knows its runs by the client's version of the library, if the client has it.
-    if library and task.solver.version not in (library, None):
-        return _Reply(worker.address, None, f"there is {task.solver.version}, and not {library}")
-    host = get_address_host(worker.address)
-    with _lock:
-        pool = _pools[client]
-    try:
-        threads = max(sharers.get(host, 1), worker.state.nthreads)
-        result, missing_library = pool.perform(_Watched(task), threads)
-    finally:
-        timer = threading.Timer(_IDLE_SECONDS, pool.end_idle)
-        timer.daemon = True
-        with _lock:
-            if client in _timers:
-                _timers[client].cancel()
-            _timers[client] = timer
-        timer.start()
-    return _Reply(worker.address, cloudpickle.dumps(result), missing_library)
-
-
-def _end_runs(client: str) -> None:
-    with _lock:
-        pool = _pools[client]
-    pool.close()

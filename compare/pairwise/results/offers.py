@@ -199,7 +199,7 @@ def _are_rates(first: list[str], second: list[str]) -> bool:
     """Percentages, or shares of 1. One game's points are shares too, but only 0, 1/2 and 1."""
     rows = [values_of(row) for row in zip(first, second, strict=True)]
     numbers = [row for row in rows if row]
-    if len(numbers) > 2 and all(abs(sum(row) - 100) <= 1 for row in numbers):
+    if len(numbers) > 2 and all(99 <= a + b <= 101 for a, b in numbers):
         return True
     are_shares = all(a >= 0 and b >= 0 and a + b <= 1.01 for a, b in numbers)
     return are_shares and any(2 * number % 1 for row in numbers for number in row)

@@ -1,37 +1,24 @@
 """The curves and the sweeps as parts of a report, and the one figure that stands for it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
-from typing import get_args
 
 from matplotlib.figure import Figure
 
 from nashcheck.support.document.model import Block, Heading, Picture
 from nashcheck.support.document.style import WIDTH
 from nashcheck.support.errors import InputError
-from nashcheck.support.options import unknown
 
 from ...results.result_set import ResultSet
-from .convergence import Axis, curve_plots, ranking_table
+from .convergence import curve_plots
+from .final_gaps import ranking_table
 from .grid import Plots, grid_figure
+from .options import Axis, FigureOptions
 from .sweeps import sweep_plots
 from .values import MOST_VALUES, is_about_values, valued, values_figure
 
 _COLUMN_WIDTH, _PAGE_WIDTH = 3.3, 6.9  # inches, in a paper of two columns
 _MOST_PANELS, _MOST_SWEEPS = 36, 4
-
-
-@dataclass(frozen=True)
-class FigureOptions:
-    axis: Axis | None = None
-    width: float | None = None
-
-    def __post_init__(self) -> None:
-        if self.axis not in (None, *get_args(Axis)):
-            raise InputError(unknown("axis", str(self.axis), get_args(Axis)))
-        if self.width is not None and not 2 <= self.width <= 30:
-            raise InputError(f"a figure's width must be from 2 to 30 inches, not {self.width!r}")
 
 
 def main_picture(result_set: ResultSet, options: FigureOptions) -> Picture:

@@ -12,7 +12,8 @@ from nashcheck.support.options import options_of
 
 from ...results.game_runs import GameRuns
 from ...results.result_set import ResultSet
-from .convergence import LEAST_DRAWN, final_gaps, title_of
+from .convergence import LEAST_DRAWN
+from .final_gaps import final_gaps, title_of
 from .grid import Plots, Series
 
 _NUMERIC_OPTION = re.compile(r"(?<=[:,])\s*(\w+)=(-?\d{1,9}(?:\.\d+)?(?:e-?\d\d?)?)\s*(?:,|$)")
@@ -33,14 +34,12 @@ def sweep_plots(result_set: ResultSet) -> list[Plots]:
     """For each option with several values, the final gap; and for a game's option, its value."""
     names = [*result_set.solvers, *(_in_full(game.game) for game in result_set.games)]
     keys = dict.fromkeys(key for name in names for key in _options(name))
-    every, in_sweeps = [], _in_sweeps(result_set.solvers)
+    every = []
     for y_label, samples_of in (("final gap", _gap_samples), ("value", _value_samples)):
         for key in keys:
             samples = [
                 each for game in result_set.games for each in samples_of(result_set, game, key)
             ]
-            # A solver that sweeps another option is no baseline, and has a plot of its own.
-            samples = [each for each in samples if each.x is not None or each.line not in in_sweeps]
             every.append(_plots(samples, key, y_label, len(result_set.games)))
     return [plots for plots in every if plots]
 
@@ -54,14 +53,19 @@ def _in_sweeps(solvers: list[str]) -> set[str]:
 
 def _gap_samples(result_set: ResultSet, game: GameRuns, key: str) -> Iterator[_Sample]:
     of_game = _options(_in_full(game.game)).get(key)
-    for name, results in result_set.series(game).items():
+    in_sweeps = _in_sweeps(result_set.solvers)
+    for name, results in result_set.series(game, timed=False).items():
         if not (results[0].settings.has_budget and (gaps := final_gaps(results))):
             continue
         if of_game:
             x, panel = of_game
             yield _Sample(game.game, panel, name, x, gaps)
-        else:
-            own, line = _options(name).get(key, (None, name))
+            continue
+        solver = results[0].run.solver
+        own, rest = _options(solver).get(key, (None, solver))
+        # A solver that sweeps another option is no baseline, and has a plot of its own.
+        if own is not None or solver not in in_sweeps:
+            line = rest + name.removeprefix(solver)
             yield _Sample(game.game, title_of(game.game, result_set), line, own, gaps)
 
 
