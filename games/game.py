@@ -87,6 +87,8 @@ class Game(Displayed, ABC):
     # its form and its infosets, and only `node` shows its locked moves as chance.
     locks: Mapping[int, Lock] = MappingProxyType({})
     unlocked: "Game | None" = None
+    # Of a tree that was made only to be locked: the game whose policies also suit it.
+    flattened_from: "Game | None" = None
 
     @property
     @abstractmethod

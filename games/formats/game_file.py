@@ -22,6 +22,7 @@ _TEXTS = (".csv", ".tsv", ".tab", ".txt", ".dat", ".md", ".tex", ".json", ".m")
 _TABLES = (*_TEXTS, ".xlsx", ".xlsm", ".xls")
 _GAMBIT = (".efg", ".nfg")
 _BYTES_PER_NODE = 100
+_POKER_SOLVER = re.compile(rb"^\s*(set_(pot|board|range_\w+) |#(Range[01]|Board|Pot)#)", re.M)
 _HINTS = {
     ".toml": " A hold'em spot is named holdem:{}.",
     ".match": " A saved match goes to verify, show, play, report or match --resume.",
@@ -33,6 +34,8 @@ def read_game_file(path: str, options: str, name: str, max_nodes: int) -> Tree:
     """`options` is the text after the file's name, such as `labels=both`."""
     suffix, head = os.path.splitext(path)[1].lower(), head_of(path)
     gambit = re.match(rb"\W*([EN])FG\s+\d", head.replace(b"\0", b""), re.I)
+    if suffix == ".txt" and _POKER_SOLVER.search(head):
+        raise FormatError(f"{path} is a poker solver's file.{_HINTS['.toml'].format(path)}")
     if suffix not in _GAMBIT and not gambit and suffix in _TABLES:
         allowed = options_of(read_matrix, reserved=("max_nodes",))
         given = typed_options(path, split_options(options)[1], allowed)

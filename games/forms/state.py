@@ -9,6 +9,7 @@ from nashcheck.support.errors import TooLargeError
 from nashcheck.support.numbers import fraction_text
 
 from ..definition import CHANCE
+from ..game import Game, count_text
 from ..state.graph import StateGraph
 from ..state.names import ANY_HISTORY, SEPARATOR, steps_of
 from ..state.stored import STORED_STATES
@@ -49,6 +50,16 @@ class StateForm(Form[StateGraph]):
             view = views.position(steps_of(name)[-1])
             counts[view] = 0 if name.startswith(ANY_HISTORY) else max(counts[view] - 1, 0)
         return int(min(counts.sum(), self.game.size.infosets[player]))
+
+    def lockable(self, max_nodes: int) -> Game:
+        if (nodes := self.game.size.nodes) > max_nodes:
+            raise TooLargeError(
+                f"a lock needs the whole tree of {self.game.name}, which has {count_text(nodes)} "
+                f"nodes, and the limit is {max_nodes:,} (--max-nodes). `verify --policy` gives the "
+                "best response to a whole policy at any size. In a game of your own, a Chance "
+                "node can stand for the locked mix."
+            )
+        return self.flattened(max_nodes)
 
     def mixes_to_lock(
         self, lockable: Any, player: int, mixes: Mapping[str, GivenMix]

@@ -78,7 +78,9 @@ def named_mixes(game: Game, listing: Listing) -> NamedMixes:
 
 
 def fit(game: Game, listing: Listing, max_nodes: int) -> Policy:
-    mixes, sparse, notes = named_mixes(game, listing)
+    mixes, sparse, notes = named_mixes(game.flattened_from or game, listing)
+    if game.flattened_from:
+        mixes = {p: _flattened(game, p, own, p in sparse) for p, own in mixes.items()}
     for player in mixes.keys() - sparse:
         sequences = form_of(game).uniform_size(player)
         if game.has_default_moves and sequences > SEQUENCES_PER_NODE * max_nodes:
@@ -100,6 +102,19 @@ def fit(game: Game, listing: Listing, max_nodes: int) -> Policy:
         notes,
         tuple(own if missing[p] and p not in asked else None for p, own in mixes.items()),
     )
+
+
+def _flattened(tree: Any, player: int, mixes: dict[str, Mix], sparse: bool) -> dict[str, Any]:
+    """The mixes of the game that a tree was made from, by the infosets of the tree."""
+    form = form_of(tree.flattened_from)
+    if sparse:
+        return mixes_in(tree, form.strategy_from_mixes(player, mixes, sparse))
+    return dict(form.mixes_to_lock(tree, player, mixes))
+
+
+def mixes_in(tree: Any, strategy: Strategy) -> dict[str, Mix]:
+    """Those of a strategy of the game that the tree was made from."""
+    return {name: strategy.mix(name) for name in tree.infosets[strategy.player].names}
 
 
 def _gathered(game: Game, listing: Listing) -> tuple[dict[str, _Mix], dict[str, _Mix]]:

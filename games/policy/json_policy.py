@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from nashcheck.support.errors import FormatError, NumberError, PolicyError
-from nashcheck.support.file_kinds import POLICY
-from nashcheck.support.files import Output, PathLike, write_text
+from nashcheck.support.files import PathLike
 from nashcheck.support.numbers import Number, checked_number
 from nashcheck.support.options import unknown
 from nashcheck.support.tables.numerals import is_number
 from nashcheck.support.text import quoted
 
+from ..game import MAX_NODES
 from ..strategy import Strategy
+from .file_limits import write_policy
 from .listing import ListedMix, Listing
 from .probability_text import as_written, probability_of
 
@@ -26,8 +27,8 @@ _MISSING = ("uniform", "default")
 _KEYS = ("format", "version", "game", "missing", "players")
 
 
-def write_json(path: PathLike, strategies: Sequence[Strategy]) -> None:
-    write_text(Output(path, POLICY), _json_pieces(strategies))
+def write_json(path: PathLike, strategies: Sequence[Strategy], max_nodes: int = MAX_NODES) -> None:
+    write_policy(path, _json_pieces(strategies), strategies, max_nodes)
 
 
 def _json_pieces(strategies: Sequence[Strategy]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from nashcheck.support.errors import InputError, PolicyError
@@ -46,7 +47,10 @@ def locked_at(game: Game, player: int, mixes: Mapping[str, Mix], max_nodes: int)
 
 class _LockReader:
     def __init__(self, game: Game, max_nodes: int) -> None:
-        self._game, self.lockable = game, form_of(game).lockable(max_nodes)
+        self._game, self._max_nodes = game, max_nodes
+        self.lockable = form_of(game).lockable(max_nodes)
+        if self.lockable is not game:
+            self.lockable.flattened_from = game
         self._form = form_of(self.lockable)
         self.notes: list[str] = []
 
@@ -66,14 +70,16 @@ class _LockReader:
         if callable(policy) and not hasattr(policy, "action_probabilities"):
             return {p: self._whole(strategy_of_function(self._game, p, policy)) for p in players}
         if isinstance(policy, str | os.PathLike):
-            if (python := python_name(name := os.fsdecode(policy))) and python.attribute:
+            if (python := python_name(name := os.fsdecode(policy))) and not python.options:
+                if not python.attribute:
+                    raise PolicyError(f"name the function in {name}, as in {name}:play")
                 return self._of_python_file(
                     os.path.expanduser(python.file), python.attribute, players
                 )
             if SOLUTION.fits(head_of(name)):
                 raise PolicyError(f"{name} is a saved solution: pass load_solution({name!r})")
         data = plain_data(policy, (list, tuple, dict))
-        named = read_policy(self._game, data, lambda listing: named_mixes(self._game, listing))
+        named = read_policy(self._game, data, partial(named_mixes, self._game), self._max_nodes)
         self.notes += named.notes
         return {player: self._named(player, named) for player in named.mixes if player in players}
 
@@ -97,7 +103,7 @@ class _LockReader:
         if isinstance(policy, Mapping) and "players" not in policy:
             policy = {"players": [policy if p == player else None for p in (0, 1)]}
         if player not in (locks := self.locks(policy, (player,))):
-            raise PolicyError(f"the policy in place {player} of the pair is the other player's")
+            raise PolicyError(f"the lock for player {player + 1} has only the other player's mixes")
         return locks[player]
 
     def _named(self, player: int, named: NamedMixes) -> Lock:

@@ -1,16 +1,15 @@
 """A policy as a table: a row for each action, or a row for each infoset and a column an action."""
 
-import codecs
 import csv
+import io
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations
 
 from nashcheck.support.errors import FormatError, PolicyError
-from nashcheck.support.file_kinds import POLICY
-from nashcheck.support.files import Output, PathLike, atomic_write
+from nashcheck.support.files import PathLike
 from nashcheck.support.numbers import Number
 from nashcheck.support.tables.finder import read_found
 from nashcheck.support.tables.layout import Layout, titled
@@ -20,7 +19,9 @@ from nashcheck.support.tables.sheet import Sheet
 from nashcheck.support.tables.summaries import drop_total
 from nashcheck.support.text import quoted
 
+from ..game import MAX_NODES
 from ..strategy import Strategy
+from .file_limits import write_policy
 from .listing import ListedMix, Listing
 from .probability_text import as_written, probability_of
 
@@ -47,16 +48,23 @@ _NEEDS_GUARD = re.compile(r"[\s=@']|[-+](?![0-9.]+$)")
 _NEEDS_ESCAPE = re.compile(r"[\0-\b\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def write_csv(path: PathLike, strategies: Sequence[Strategy]) -> None:
-    with atomic_write(Output(path, POLICY)) as file:
-        writer = csv.writer(codecs.getwriter("utf-8")(file))
-        writer.writerow(_COLUMNS)
-        for strategy in strategies:
-            if sparse := strategy.sparse:
-                writer.writerow((strategy.player, *_SPARSE, 1))
-            for name, mix in strategy.departures() if sparse else strategy.mixes():
-                start = strategy.player, _guarded(name)
-                writer.writerows((*start, _guarded(a), as_written(p)) for a, p in mix.items())
+def write_csv(path: PathLike, strategies: Sequence[Strategy], max_nodes: int = MAX_NODES) -> None:
+    write_policy(path, _csv_pieces(strategies), strategies, max_nodes)
+
+
+def _csv_pieces(strategies: Sequence[Strategy]) -> Iterator[str]:
+    yield _csv_text([[*_COLUMNS]])
+    for strategy in strategies:
+        if sparse := strategy.sparse:
+            yield _csv_text([(strategy.player, *_SPARSE, 1)])
+        for name, mix in strategy.departures() if sparse else strategy.mixes():
+            start = strategy.player, _guarded(name)
+            yield _csv_text([(*start, _guarded(a), as_written(p)) for a, p in mix.items()])
+
+
+def _csv_text(rows: Sequence[Sequence[object]]) -> str:
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue()
 
 
 def _guarded(name: str) -> str:

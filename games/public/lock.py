@@ -1,17 +1,18 @@
 """A lock in the public form: at some histories, the mixes of some hands."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import cast
 
 import numpy as np
 
 from nashcheck.support.arrays import offsets, subtree_sums
 from nashcheck.support.errors import PolicyError
-from nashcheck.support.numbers import Number
+from nashcheck.support.numbers import Number, filled, is_exact
 
 from ..game import Game
 from ..lock import Lock
 from ..strategy import GivenMix, by_position, uniform_except
+from .graph import PublicGraph
 from .histories import PublicTree
 from .notation import Locator, PublicNotation, infoset_name
 
@@ -77,12 +78,30 @@ def lock_from_mixes(
         for move, probability in by_position(name, mix, graph.labels[state]).items():
             places.append((lines.setdefault((*moves, move), len(lines)), hand))
             given.append(probability)
-    ways = PublicTree.of_histories(graph, lines)[0]
-    tree = _with_all_moves(ways, player)
-    rows = tree.moves_of(player).searchsorted([tree.find(line) for line in lines]).tolist()
+    tree, rows = _tree_and_rows(graph, player, lines)
     nothing = np.zeros((len(tree.moves_of(player)), hands), dtype=np.int64)
     flat = [rows[line] * hands + hand for line, hand in places]
     return PublicLock(tree, player, uniform_except(nothing, flat, given))
+
+
+def lock_from_tables(
+    graph: PublicGraph, player: int, tables: Mapping[tuple[int, ...], np.ndarray]
+) -> PublicLock:
+    """After each line of moves, the probabilities by move and hand; 0 for a hand that is free."""
+    lines = [(*moves, move) for moves, table in tables.items() for move in range(len(table))]
+    tree, rows = _tree_and_rows(graph, player, lines)
+    given = np.concatenate([*tables.values()])
+    probabilities = filled((len(tree.moves_of(player)), given.shape[1]), 0, is_exact(given))
+    probabilities[rows] = given
+    return PublicLock(tree, player, probabilities)
+
+
+def _tree_and_rows(
+    graph: PublicGraph, player: int, lines: Collection[tuple[int, ...]]
+) -> tuple[PublicTree, list[int]]:
+    """The tree of lines that end in a move of the player, and the row of each such move."""
+    tree = _with_all_moves(PublicTree.of_histories(graph, lines)[0], player)
+    return tree, tree.moves_of(player).searchsorted([tree.find(line) for line in lines]).tolist()
 
 
 def _with_all_moves(tree: PublicTree, player: int) -> PublicTree:

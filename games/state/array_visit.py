@@ -150,6 +150,8 @@ class ArrayVisit:
             return self._builder.distribution_number(probabilities, self._first + row)
 
         legal = nodes.following[rows] >= 0
+        if (kind := nodes.probability.dtype).kind not in "biufO":
+            raise self._refusal(f"nodes() must give `probability` as numbers, not {kind}")
         firsts, alike = _distinct(np.hstack((np.where(legal, nodes.probability[rows], 0), legal)))
         entry[rows] = np.array([self._at(row, number, row) for row in rows[firsts]], np.int32)[
             alike

@@ -1,6 +1,7 @@
 """From a `StateGame` to its checked graph."""
 
 from dataclasses import fields
+from typing import Any
 
 import numpy as np
 
@@ -35,7 +36,6 @@ def load_states(
         tell_progress("")
     game = kind(*(getattr(arrays, field.name) for field in fields(arrays)))
     game.name, game.notes, game.definition = name, builder.notes, definition
-    game.rules = definition.rules if isinstance(definition.rules, str) else ""
     game.view_keys = builder.view_keys
 
     def place(state: int) -> str:
@@ -43,12 +43,17 @@ def load_states(
         return f"at [{builder.history(int(number))}]"
 
     with located(name):
-        try:
-            declared = definition.symmetries
-        except Exception as error:
-            raise InputError(f"`symmetries` raised {describe_exception(error)}") from error
+        rules, declared = (_member(definition, key) for key in ("rules", "symmetries"))
+        game.rules = rules if isinstance(rules, str) else ""
         game.declared_symmetries = checked_symmetries(game, declared, place)
     return game
+
+
+def _member(definition: StateGame, key: str) -> Any:
+    try:
+        return getattr(definition, key)
+    except Exception as error:
+        raise InputError(f"`{key}` raised {describe_exception(error)}") from error
 
 
 def _visited(definition: StateGame, name: str, max_nodes: int) -> GraphBuilder:

@@ -1,6 +1,8 @@
 """A state game's histories and infosets as people type them."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from ..notation import InfosetFinder, Notation
 from ..tree.notation import read_labels
 from .arrays import StateArrays
 from .knowledge import Knowledge
-from .names import ANY_HISTORY, infoset_name, steps_of, written
+from .names import ANY_HISTORY, SEPARATOR, infoset_name, steps_of, written
 
 
 class StateNotation(Notation):
@@ -55,7 +57,7 @@ class StateNotation(Notation):
         names, what = Names(views.names), f"view of player {player + 1}:"
 
         def find(text: str) -> tuple[str, tuple[str, ...]]:
-            steps = steps_of(text)
+            steps = steps_of(text := self._as_written(text))
             if text.startswith(ANY_HISTORY) and len(steps) == 2:
                 view = names.position(steps[1], what)
                 return ANY_HISTORY + written(views.names[view]), views.actions[view]
@@ -81,7 +83,20 @@ class StateNotation(Notation):
     def owner_finder(self) -> Callable[[str], int | None]:
         first, second = (set(views.names) for views in self._game.views)
         owners = dict.fromkeys(first - second, 0) | dict.fromkeys(second - first, 1)
-        return lambda infoset: owners.get(steps_of(infoset)[-1])
+        return lambda infoset: owners.get(steps_of(self._as_written(infoset))[-1])
+
+    def _as_written(self, typed: str) -> str:
+        """With the usual spaces around each `>`, and three dots for an editor's ellipsis."""
+        if not self._has_arrows:
+            typed = SEPARATOR.join(map(str.strip, typed.split(">")))
+        first, *others = typed.split(SEPARATOR)
+        return ANY_HISTORY + others[0] if first == "…" and len(others) == 1 else typed
+
+    @cached_property
+    def _has_arrows(self) -> bool:
+        """Whether a `>` may be part of a view or a label."""
+        steps = (step for own in self._game.views for step in chain(own.names, *set(own.actions)))
+        return any(">" in step for step in steps)
 
 
 def _never_seen(player: int, steps: list[str]) -> PolicyError:

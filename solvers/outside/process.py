@@ -16,11 +16,11 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 from nashcheck.support.document.text import one_line
-from nashcheck.support.reaper import Reaper, apart_from_terminal
 
 from ..interface import GaveUp, SolverFailed
 from ..run.clock import Clock
 from ..run.record import TIME_LIMIT
+from .starting import start
 
 _POLL_SECONDS = 0.05
 # An answer may come this long after the time limit, which is less than a worker's own grace.
@@ -57,9 +57,12 @@ class Process:
         with clock.phase("setup"):
             import psutil
 
-            self._psutil, self._reaper = psutil, Reaper()
-            self._popen = self._started(command, folder, variables)
-            self._reaper.register(self._popen.pid)
+            self._psutil = psutil
+            pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+            try:
+                self._popen, self._end = start(command, cwd=folder, env=variables, **pipes)
+            except OSError as error:
+                raise self.failure(f"cannot be started: {error.strerror}") from None
             self._threads = [
                 _serving(self._write, self._popen.stdin),
                 _serving(self._read, self._popen.stdout),
@@ -78,8 +81,8 @@ class Process:
                     self._has_ended(within=_ENDING_SECONDS)
             finally:
                 self._closed = True
-                self._reaper.close()
-                for member in family:  # some may have left the group that the reaper ends
+                self._end()
+                for member in family:  # with no keeper, some may have left the group
                     with contextlib.suppress(self._psutil.Error):
                         member.kill()
                 self._popen.wait()
@@ -186,18 +189,6 @@ class Process:
             with contextlib.suppress(self._psutil.Error):
                 total += sum(member.cpu_times()[:4])  # its own, and its ended children's
         return total
-
-    def _started(
-        self, command: Sequence[str | Path], folder: str | Path, variables: Mapping[str, str] | None
-    ) -> subprocess.Popen[bytes]:
-        pipes: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        try:
-            return subprocess.Popen(
-                command, cwd=folder, env=variables, **pipes, **apart_from_terminal()
-            )
-        except OSError as error:
-            self._reaper.close()
-            raise self.failure(f"cannot be started: {error.strerror}") from None
 
     def _write(self, pipe: IO[bytes]) -> None:
         for data in iter(self._to_write.get, None):

@@ -9,9 +9,8 @@ from nashcheck.games.formats.gambit.efg_writer import write_efg
 from nashcheck.games.formats.sequence_files import write_mps, write_npz
 from nashcheck.games.forms import form_of
 from nashcheck.games.forms.public import MAX_TERMINALS
-from nashcheck.games.game import SEQUENCES_PER_NODE, Game
+from nashcheck.games.game import Game
 from nashcheck.games.policy import WRITERS
-from nashcheck.games.public.streets.game import StreetGame
 from nashcheck.referee.certificate.writer import certificate_outputs, write_certificate
 from nashcheck.support import file_kinds
 from nashcheck.support.files import Output, check_outputs, check_place
@@ -27,7 +26,6 @@ _CONTENTS |= {
     **dict.fromkeys(WRITERS, "the policy"),
     ".certificate": "a certificate and its checker",
 }
-_STRATEGY_WRITERS = {**WRITERS, ".certificate": write_certificate}
 _KINDS = {
     ".efg": file_kinds.GAME_TREE,
     ".mps": file_kinds.LINEAR_PROGRAM,
@@ -51,15 +49,16 @@ def export(subject: Any, path: str, max_nodes: int) -> tuple[Game, str]:
     if solution:
         game.notes = (*game.notes, *name_notes(game))
     problem = Problem(game, memory_limit=Settings().memory_bytes(), max_nodes=max_nodes)
-    if suffix in _STRATEGY_WRITERS:
+    if suffix in (*WRITERS, ".certificate"):
         if solution is None:
             raise InputError(
                 f"{suffix} holds strategies, and {game.name} is a game: export the file that "
                 "`nashcheck solve --save` writes"
             )
-        if suffix in WRITERS and isinstance(game, StreetGame) and game.cards_to_come > 1:
-            _check_listable(game, max_nodes)
-        _STRATEGY_WRITERS[suffix](path, solution.strategies)
+        if suffix in WRITERS:
+            WRITERS[suffix](path, solution.strategies, max_nodes)
+        else:
+            write_certificate(path, solution.strategies)
     elif suffix == ".efg":
         write_efg(form_of(game).flattened(max_nodes), path)
     else:
@@ -72,12 +71,3 @@ def export(subject: Any, path: str, max_nodes: int) -> tuple[Game, str]:
             )
         (write_mps if suffix == ".mps" else write_npz)(problem.sequence_form, path)
     return game, _CONTENTS[suffix]
-
-
-def _check_listable(game: Game, max_nodes: int) -> None:
-    """A policy's text takes some fifty times the room of a compact solution."""
-    if (count := max(game.size.sequences)) > SEQUENCES_PER_NODE * max_nodes:
-        raise TooLargeError(
-            f"a policy would list {count:,} moves for one player, and the limit is "
-            f"{SEQUENCES_PER_NODE} times --max-nodes; `show --json --after` gives any one line"
-        )

@@ -15,8 +15,9 @@ from .state_file import read_state
 
 # Checkpoints take at most this share of a run's time.
 _SAVING_SHARE = 0.1
-# With no new answer, the state is saved after so many seconds, and within half that share.
-_STATE_SECONDS = 30.0
+# With no new answer, the state is saved each time that the run doubles in length: after at least
+# and at most so many seconds, and within half that share.
+_LEAST_STATE_SECONDS, _STATE_SECONDS = 5.0, 30.0
 
 
 class Resumed(NamedTuple):
@@ -30,7 +31,8 @@ class Resumed(NamedTuple):
 
 class CheckpointTimer:
     def __init__(self) -> None:
-        self._saved_at, self._saving_seconds = time.monotonic(), 0.0
+        self._started = self._saved_at = time.monotonic()
+        self._saving_seconds = 0.0
         self._has_new_answer = False
 
     def note_answer(self) -> None:
@@ -40,7 +42,8 @@ class CheckpointTimer:
     def is_due(self) -> bool:
         pause = self._saving_seconds / _SAVING_SHARE
         if not self._has_new_answer:
-            pause = max(2 * pause, _STATE_SECONDS)
+            so_far = max(self._saved_at - self._started, _LEAST_STATE_SECONDS)
+            pause = max(2 * pause, min(so_far, _STATE_SECONDS))
         return time.monotonic() >= self._saved_at + pause
 
     @contextmanager

@@ -17,6 +17,7 @@ from nashcheck.games import (
     TooLargeError,
     load_game,
 )
+from nashcheck.games.builtin.holdem import locks as spot_locks
 from nashcheck.games.forms import form_of
 from nashcheck.games.policy.asking import strategy_of_function
 from nashcheck.games.state.definition import StateGame
@@ -238,10 +239,44 @@ class Guess(StateGame):
         return Decision(1, "guess", after)
 
 
-@pytest.mark.parametrize(("infoset", "value"), [("hide", "3/4"), ("... > hide", "1/2")])
+@pytest.mark.parametrize(
+    ("infoset", "value"), [("hide", "3/4"), ("... > hide", "1/2"), ("…>\xa0hide", "1/2")]
+)
 def test_a_state_game_is_locked_by_infoset_or_by_view(infoset, value):
     locked = load_game(Guess, lock=[{infoset: [0.25, 0.75]}, None])
     assert solve(locked, exact=True).exact == Fraction(value)
+
+
+@pytest.mark.parametrize(
+    ("policy", "value"),
+    [
+        ([{"... > hide": "t"}, {"... > guess": "h"}], 1.25),
+        ({"missing": "default", "players": [{}, {"guess": "t"}]}, 0.75),
+    ],
+)
+def test_a_locked_state_game_takes_the_policies_of_the_plain_one(policy, value):
+    locked = load_game(Guess, lock=[{"hide": [0.75, 0.25]}, None])
+    assert evaluate(locked, policy).value == pytest.approx(value)
+
+
+def test_a_state_game_too_large_to_lock_says_what_works():
+    with pytest.raises(TooLargeError, match=r"a lock needs the whole tree.*verify --policy"):
+        load_game(Guess, max_nodes=20, lock=[{"hide": "h"}, None])
+
+
+def test_a_spots_lock_is_the_same_in_fractions_in_floats_and_by_name(tmp_path, monkeypatch):
+    (spot := tmp_path / "spot.toml").write_text(
+        'board = "Kc9c5c2c"\npot = 10\nstack = 10\noop = "KK,55"\nip = "99"\nbets = "allin"\n'
+        '[[locks]]\nline = "x x *"\nrange = "KhKd"\nmix = { check = 0.25, allin = 0.75 }'
+    )
+    plain = load_game(TURN)
+    rivers = set(plain.graph.labels_after(["check", "check"])) - {"Kh", "Kd"}
+    named = {f"KhKd|check check {card}": [0.25, 0.75] for card in rivers}
+    expected = load_game(plain, lock=[named, None]).locks[0].mixes
+    assert load_game(f"holdem:{spot}").locks[0].mixes == expected
+    monkeypatch.setattr(spot_locks, "_MOST_EXACT", 0)
+    rounded = load_game(f"holdem:{spot}").locks[0]
+    assert (rounded.exact, rounded.mixes) == (False, expected)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """The betting that a pot, a stack and some bet sizes allow."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -104,23 +103,37 @@ class Betting:
         return state if state.phase == "open" else None
 
     def check_size(self, start: BettingState) -> None:
-        """Counts the public histories, a move at a time, and lays none of them out."""
-        level, histories, limit = Counter([start]), 0, MAX_HISTORIES[start.street]
-        for _ in range(MAX_DEPTH):
-            following: Counter[BettingState] = Counter()
-            for now, count in level.items():
-                if now.phase == "open":
-                    after = self.moves(now).values()
-                    following.update(dict.fromkeys(after, count))
-                    histories += count * len(after)
-                elif now.phase == "closed" and now.street != "river":
-                    following[self.next_street(now)] += count * UNSEEN[now.street]
-                    histories += count * UNSEEN[now.street]
-                if histories > limit:
-                    raise _too_large(f"has more than {limit:,} public histories")
-            if not (level := following):
-                return
-        raise _too_large(f"is more than {MAX_DEPTH} moves deep")
+        """Counts the public histories, and lays none of them out.
+
+        It goes depth first, as the last street has the most, so too many are soon found.
+        """
+        limit, histories = MAX_HISTORIES[start.street], 0
+        known: dict[BettingState, tuple[int, int]] = {}
+
+        def below(now: BettingState, times: int, depth: int) -> tuple[int, int]:
+            """The histories below a state that so many reach, and its longest line of moves."""
+            nonlocal histories
+            following, ways = ([], 0) if now in known else self._following(now)
+            count, height = known.get(now, (ways * len(following), 0))
+            if (histories := histories + times * count) > limit:
+                raise _too_large(f"has more than {limit:,} public histories")
+            if depth + height >= MAX_DEPTH:
+                raise _too_large(f"is more than {MAX_DEPTH} moves deep")
+            for after in following:
+                more, length = below(after, times * ways, depth + 1)
+                count, height = count + ways * more, max(height, 1 + length)
+            known[now] = count, height
+            return count, height
+
+        below(start, 1, 0)
+
+    def _following(self, now: BettingState) -> tuple[list[BettingState], int]:
+        """The next states, and in how many ways each comes."""
+        if now.phase == "open":
+            return [*self.moves(now).values()], 1
+        if now.phase == "closed" and now.street != "river":
+            return [self.next_street(now)], UNSEEN[now.street]
+        return [], 0
 
     @cached_property
     def _kinds(self) -> set[str]:

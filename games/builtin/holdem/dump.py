@@ -200,7 +200,7 @@ class Dump:
 
     def _columns(self, game: PublicGame, player: int, names: tuple[str, ...]) -> np.ndarray:
         """Each hand's position in the game; -1 for one that holds a card of the board."""
-        notation, columns = game.notation, []
+        notation, columns = game.notation, dict[str, int]()
         position = {name: hand for hand, name in enumerate(game.names_of_hands(player))}
         for name in map(notation.hand_name, names):
             if name not in position and {name[:2], name[2:]}.isdisjoint(self._spot.board):
@@ -208,14 +208,17 @@ class Dump:
                     f"{self.name} plays {quoted(name)}, which is not in player {player + 1}'s "
                     "range; give the script that made the dump"
                 )
-            columns.append(position.get(name, -1))
-        return np.array(columns, dtype=np.int64)
+            if name in columns:
+                raise PolicyError(f"{self.name} gives {quoted(name)} two mixes at one decision")
+            columns[name] = position.get(name, -1)
+        return np.array([*columns.values()], dtype=np.int64)
 
     def _checked(
         self, game: PublicGame, tree: PublicTree, player: int, table: np.ndarray
     ) -> PublicStrategy:
         """A mix may be lacking only where it cannot matter, so no verdict rests on a guess."""
         moves, table = tree.moves_of(player), np.nan_to_num(table, copy=False)
+        table.clip(max=2, out=table)  # so that no sum overflows
         table *= (possible := tree.graph.possible(player, tree.state[moves]))
         sums = tree.sibling_sums(player, table)
         lacking, damaged = sums == 0, (table < 0) | (abs(sums - 1) > _SUM_TOLERANCE)

@@ -139,4 +139,4 @@ def load(
     game = Holdem(Spot(entries, name), name)
     if not in_file.locks:
         return game
-    return with_locks(game, locks_of(in_file.locks, game.notation, game.spot.board))
+    return with_locks(game, locks_of(in_file.locks, game.notation))

@@ -21,10 +21,16 @@ from nashcheck.solvers.outside import process
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the programs are shell scripts")
 
 SLOW = pytest.mark.slow
+LINUX = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a daemon gets away")
 EXAMPLE = Path(__file__).parents[3] / "examples/cfr.c"
 # Rock, paper, scissors is 13 lines of input. This answer is far from its equilibrium.
 READ_GAME = "for n in 1 2 3 4 5 6 7 8 9 10 11 12 13; do read line; done"
 PLANS = "1 1 0 0 1 1 0 0"
+# It leaves both the program's session and its family.
+DAEMON = (
+    "(setsid sh -c 'echo $$ >> pids; touch left; exec sleep 60' &); "
+    "until [ -e left ]; do sleep 0.01; done"
+)
 
 
 @pytest.fixture(scope="module")
@@ -132,6 +138,20 @@ def test_a_failure_says_why(script, text, reason):
         solve("rps", script(text), iterations=50)
 
 
+@LINUX
+@pytest.mark.parametrize("then", ["exit 3", "echo 1 1 1; wait", "kill 0"])
+def test_a_daemon_does_not_outlive_its_program(script, then):
+    with pytest.raises(SolverFailed):
+        solve("rps", script(f"{DAEMON}; {then}"), iterations=5)
+
+
+def test_a_file_that_is_no_program_cannot_be_started(script):
+    solver = script("")
+    Path("solver").write_text("int main() {}")
+    with pytest.raises(SolverFailed, match="cannot be started: Exec format error"):
+        solve("rps", solver)
+
+
 @SLOW
 def test_a_program_that_waits_for_ever_fails_even_with_no_time_limit(script, monkeypatch):
     monkeypatch.setattr(process, "_MOST_IDLE_SECONDS", 0.5)
@@ -161,10 +181,13 @@ def test_a_program_is_held_to_the_memory_limit(script):
 
 
 @SLOW
+@LINUX
 def test_a_program_ends_when_nashcheck_is_killed(script):
-    command = [sys.executable, "-m", "nashcheck.cli", "solve", "rps", "-s", script("wait")]
-    with subprocess.Popen(command) as ours:
-        while not Path("pids").exists():
+    solver = script(f"{DAEMON}; wait")
+    with subprocess.Popen(
+        [sys.executable, "-m", "nashcheck.cli", "solve", "rps", "-s", solver]
+    ) as ours:
+        while not Path("left").exists():
             assert ours.poll() is None
             time.sleep(0.05)
         ours.kill()

@@ -32,6 +32,10 @@ def read_spot_file(path: str, encoding: str | None = None) -> SpotFile:
     # To TOML, PioSOLVER's lines are comments.
     if not given and (program := next((p for p in _OTHER_PROGRAMS if p.MARK.search(text)), None)):
         return SpotFile(program.read(text, path))
+    if fault and '"node_type"' in text:
+        raise FormatError(
+            f"{path} is a dump, which has no spot: name its script, and it as --policy"
+        )
     if fault:
         example = 'a line is written as board = "Ks9d5h2c7d"'
         raise FormatError(f"{path} is not TOML: {fault}; {example}")

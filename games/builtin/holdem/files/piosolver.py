@@ -1,17 +1,18 @@
 """A tree of PioSOLVER's: lines such as `#Pot#55`, and perhaps the commands that build it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from nashcheck.support.errors import FormatError, located
 from nashcheck.support.text import quoted
 
 from ..betting import STREETS
-from ..cards import COMBOS, RANKS, combo_name
+from ..cards import COMBOS, RANKS, combo_name, off_the_board, read_board
 from ..chips import Chips, chips_text, read_chips
-from ..keys import RAKE_REFUSAL, SIZE_CASES, Entries, WrittenValue, size_keys
+from ..keys import PLAYERS, RAKE_REFUSAL, SIZE_CASES, Entries, WrittenValue, size_keys
 from ..listed_tree import lines_text
+from ..ranges import read_range
 from ..weights import plain_share
 
 MARK = re.compile(r"^[ \t]*#(Range[01]|Board|Pot|EffectiveStacks)#", re.M | re.I)
@@ -25,18 +26,12 @@ _SWITCHED = re.compile(
     r"|icm\.(icmformat|payouts|stacks)|treebuilding"
 )
 _OFF = ("", "0", "false")
-# They repeat the settings, or have no bearing on the game.
-_COMMANDS = (
-    "set_range",
-    "set_board",
-    "set_pot",
-    "set_eff_stack",
-    "set_isomorphism",
-    "clear_lines",
-    "build_tree",
-    "set_accuracy",
-    "go",
-)
+# Each repeats a setting, and must agree with it.
+_REPEATS = {"set_board": "board", "set_pot": "pot", "set_eff_stack": "stack", "set_range": "range"}
+# They have no bearing on the game.
+_COMMANDS = ("set_isomorphism", "clear_lines", "build_tree", "set_accuracy", "go")
+# The two spellings of a range may be rounded to different places.
+_SAME_WEIGHT = 0.01
 _DECK = [rank + suit for rank in RANKS[::-1] for suit in "cdhs"]
 _COMBOS = [combo_name(card, lower) for n, card in enumerate(_DECK) for lower in _DECK[:n]]
 
@@ -49,6 +44,8 @@ def read(text: str, path: str) -> Entries:
     entries |= {key: _range(entries[key]) for key in ("oop", "ip")}
     entries["conventions"] = WrittenValue("piosolver", path)
     _check_payoffs(settings)
+    for command, given in settings.repeats:
+        _check_repeat(command, given, entries)
     if settings.lines:  # They are the tree, whatever settings made them.
         with located(f"{entries['stack'].place}: stack"):
             stack = read_chips(entries["stack"].text, may_be_zero=True)
@@ -70,6 +67,7 @@ class _Settings:
         self._path = path
         self._given: dict[str, tuple[str, WrittenValue]] = {}
         self.lines: list[WrittenValue] = []  # those of `add_line`
+        self.repeats: list[tuple[str, WrittenValue]] = []
         for number, line in enumerate(map(str.strip, text.split("\n")), 1):
             place, (command, _, rest) = f"{path}, line {number}", line.partition(" ")
             if setting := re.fullmatch(r"#([\w.]+)#(.*)", line):
@@ -78,6 +76,8 @@ class _Settings:
                 self._given[name.lower()] = (name, WrittenValue(setting[2].strip(), place))
             elif command == "add_line":
                 self.lines.append(WrittenValue(rest, place))
+            elif command in _REPEATS:
+                self.repeats.append((command, WrittenValue(rest.strip(), place)))
             elif line and not line.startswith("#") and command not in _COMMANDS:
                 raise FormatError(
                     f"{place}: {quoted(command)} is no #Key#Value, nor a command that nashcheck "
@@ -103,6 +103,39 @@ class _Settings:
                     f"{place}: nashcheck cannot reproduce the setting {name}; turn it off, or "
                     "save the tree with its add_line commands"
                 )
+
+
+def _check_repeat(command: str, given: WrittenValue, entries: Entries) -> None:
+    """PioSOLVER obeys the command, and a script is often edited there alone."""
+    key, text = _REPEATS[command], given.text
+    if key == "range":
+        player, _, text = text.partition(" ")
+        if (key := player.lower()) not in PLAYERS:
+            raise FormatError(f"{given.place}: set_range is for OOP or IP, not {quoted(player)}")
+        text = _range(given._replace(text=text.strip())).text
+    with located(f"{entries[key].place}: {key}"):
+        setting = _figures(key, entries[key].text)
+    with located(f"{given.place}: {command}"):
+        repeated = _figures(key, text)
+        tolerance = _SAME_WEIGHT if key in PLAYERS else 0
+        names = setting.keys() | repeated.keys()
+        if key in PLAYERS:
+            with located(entries["board"].place):
+                names = set(off_the_board(names, read_board(entries["board"].text)))
+        if any(abs(setting.get(name, 0) - repeated.get(name, 0)) > tolerance for name in names):
+            raise FormatError(
+                f"it differs from the setting at {entries[key].place}; make the two alike, or "
+                "delete this line"
+            )
+
+
+def _figures(key: str, text: str) -> Mapping[str, Chips]:
+    """A range's weights, a board's cards, or an amount. `set_pot` has each player's part too."""
+    if key in PLAYERS:
+        return read_range(text)
+    if key == "board":
+        return dict.fromkeys(read_board(text), 1)
+    return {key: sum(read_chips(word, may_be_zero=True) for word in text.split())}
 
 
 def _check_payoffs(settings: _Settings) -> None:
@@ -164,6 +197,8 @@ def _labels(line: WrittenValue, stack: Chips) -> Iterator[str]:
     for word in line.text.split():
         with located(line.place):
             total = read_chips(word, may_be_zero=True) - paid
+            if paid + total > stack:
+                raise FormatError(f"add_line: {word} is more than the stack")
         moves_on_street += 1
         if total != facing:
             sized = f"{'raise' if facing else 'bet'}{chips_text(total)}"

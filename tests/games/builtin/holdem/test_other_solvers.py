@@ -83,6 +83,20 @@ def test_each_program_has_its_own_tree(spot, text, after, expected):
     assert " ".join(spot(text).graph.labels_after(after.split())) == expected
 
 
+def test_commands_may_repeat_the_settings(spot):
+    text = PIO.replace("AKs", "2d2c:0.333")
+    again = (
+        "set_board QsJh2h9h\nset_pot 0 0 40\nset_eff_stack 230\nset_range OOP 0.33" + " 0" * 1325
+    )
+    assert spot(text + again).fingerprint == spot(text).fingerprint
+
+
+@pytest.mark.parametrize("file", ["solver-script.txt", "tree-config.txt"])
+def test_a_script_without_its_prefix_is_told_of_it(file):
+    with pytest.raises(InputError, match=f"is named holdem:.*{file}"):
+        load_game(SAMPLES / file)
+
+
 def test_the_lightest_hands_of_a_script_are_dropped(spot):
     assert set(spot(SCRIPT).spot.ranges[0]) == {"AsKs", "AhKh", "AdKd", "AcKc"}
 
@@ -108,6 +122,12 @@ def test_a_range_may_be_a_weight_for_each_combo(spot):
         (PIO + "#ICM.Enabled#True", "ICM.Enabled"),
         (PIO + "#Pot#50", "Pot is given twice"),
         (PIO.replace("AKs", "1 0 0.5"), "3 weights, not 1,326"),
+        (PIO + "set_board AsKs2d9h", "line 11: set_board: it differs from .* line 4"),
+        (PIO + "set_pot 0 0 50", "set_pot: it differs from .* line 5"),
+        (PIO + "set_eff_stack 100", "set_eff_stack: it differs"),
+        (PIO + "set_range IP" + " 1" * 1326, "set_range: it differs from .* line 3"),
+        (PIO + "add_line 0 500", "line 11: add_line: 500 is more than the stack"),
+        ('{"node_type": "action_node"}', "is a dump"),
     ],
 )
 def test_what_cannot_be_reproduced_is_refused_by_name(spot, text, message):
@@ -172,6 +192,8 @@ def test_a_damaged_dump_is_refused(turn):
     refused(lambda d: deal(d)["dealcards"].pop("3c"), "after 'check check 3c', .* has no mix")
     refused(lambda d: d["strategy"]["strategy"].pop("KhAh"), "at the start, AhKh has no mix")
     refused(lambda d: d["strategy"]["strategy"].update(KhAh=[1, 1]), "no distribution")
+    refused(lambda d: d["strategy"]["strategy"].update(KhAh=[1e308] * 2), "no distribution")
+    refused(lambda d: d["strategy"]["strategy"].update(AhKh=[1, 0]), "'AhKh' two mixes")
     refused(lambda d: d["strategy"]["strategy"].update(AsAd=[1, 0]), "not in player 1's range")
     refused(lambda d: d.update(actions=7), "no whole dump")
     refused(lambda d: None, "does not fit the spot", turn.game.name.replace("200", "150"))
