@@ -91,6 +91,7 @@ class Driver:
             self._handover.saved, self._handover.on_resume = resume.state, self._go_on_from
         if on_checkpoint:
             self._handover.on_pause = self._checkpoint_if_due
+            self._handover.awaits_answer = resume is None
         self._problem = Problem(
             game,
             settings.seed,

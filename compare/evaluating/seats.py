@@ -14,6 +14,7 @@ from nashcheck.games.forms import form_of
 from nashcheck.games.game import Game, count_text
 from nashcheck.games.policy import load_policy
 from nashcheck.games.policy.batches.batch import Batch
+from nashcheck.games.policy.fitting import mixes_in
 from nashcheck.games.policy.openspiel_twins import function_of
 from nashcheck.games.strategy import Strategy
 from nashcheck.solvers import Solution, load_solution
@@ -126,6 +127,8 @@ class PolicyReader(ExitStack):
         if theirs is game:
             return strategy
         # A strategy suits the same game under any locks.
+        if game.flattened_from and game.flattened_from.fingerprint == theirs.fingerprint:
+            return form_of(game).strategy_from_mixes(strategy.player, mixes_in(game, strategy))
         if (theirs.unlocked or theirs).fingerprint != (game.unlocked or game).fingerprint:
             other, this = theirs.name, game.name
             if other == this:

@@ -22,6 +22,8 @@ _FIRST_CHECK = 4
 _BLIND_GROWTH = 1.2
 # An answer on the way is due when the run has grown by this factor, or by so many seconds.
 _ANSWER_GROWTH, _ANSWER_SECONDS = 1.4, 40.0
+# A run that is to be saved answers at its first check after this, however dear that is.
+_UNSAVED_SECONDS = 1.0
 # After Ctrl-C a worker has little time left, and a slower answer would cost it its state.
 _QUICK_ANSWER_SECONDS = 1.0
 _OTHER_STATE = "the saved state was not used: it is of another method, options or budget"
@@ -237,3 +239,9 @@ class _LoopOfDearAnswers(_Loop):
     def _check(self) -> float | None:
         with ctrl_c_deferred():  # or the last answer would find the check's tables half filled
             return super()._check()
+
+    def _is_worth_an_answer(self, gap: float | None, late: bool) -> bool:
+        if self._handover.awaits_answer and self._clock.seconds("solve") > _UNSAVED_SECONDS:
+            self._handover.awaits_answer = False
+            return True
+        return super()._is_worth_an_answer(gap, late)

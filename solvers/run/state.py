@@ -61,6 +61,8 @@ class Handover:
     # From the driver: the solver's options as text, and the state to go on from.
     options: str = ""
     saved: State | None = None
+    # Whether the run is to be saved, and cannot be until it has given an answer.
+    awaits_answer: bool = False
     # From the loop: gives the state. None while an iteration has changed only part of it.
     current: Callable[[], State] | None = None
     # The loop calls these: when a stepper has taken the saved state, or with why it has not,

@@ -259,6 +259,11 @@ def test_a_locked_state_game_takes_the_policies_of_the_plain_one(policy, value):
     assert evaluate(locked, policy).value == pytest.approx(value)
 
 
+def test_a_locked_state_game_takes_a_solution_of_the_plain_one():
+    locked = load_game(Guess, lock=[{"... > hide": "h"}, None])
+    assert evaluate(locked, solve(Guess, "highs")).value == pytest.approx(1)
+
+
 def test_a_state_game_too_large_to_lock_says_what_works():
     with pytest.raises(TooLargeError, match=r"a lock needs the whole tree.*verify --policy"):
         load_game(Guess, max_nodes=20, lock=[{"hide": "h"}, None])
