@@ -25,7 +25,8 @@ def _under_keeper(command: Sequence[str | Path], options: dict[str, Any]) -> Sta
     ours, theirs = socket.socketpair()
     try:
         with theirs:
-            keeper = [sys.executable, "-I", "-S", _KEEPER, str(theirs.fileno())]
+            keeper = [sys.executable, "-I", "-S", str(_KEEPER), str(theirs.fileno())]
+            popen: subprocess.Popen[bytes]
             popen = subprocess.Popen([*keeper, *command], pass_fds=[theirs.fileno()], **options)
         if cause := ours.recv(1000).decode().strip():
             popen.communicate()

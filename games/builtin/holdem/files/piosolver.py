@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from typing import Any
 
 from nashcheck.support.errors import FormatError, located
 from nashcheck.support.text import quoted
@@ -129,7 +130,7 @@ def _check_repeat(command: str, given: WrittenValue, entries: Entries) -> None:
             )
 
 
-def _figures(key: str, text: str) -> Mapping[str, Chips]:
+def _figures(key: str, text: str) -> Mapping[str, Any]:
     """A range's weights, a board's cards, or an amount. `set_pot` has each player's part too."""
     if key in PLAYERS:
         return read_range(text)
