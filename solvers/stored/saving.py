@@ -10,11 +10,13 @@ from nashcheck.support.files import Output, check_output, refuse
 
 from ..run.record import Run
 from ..run.state import State, UnfitStateError
-from .solution_file import read_stated, write_solution
+from .solution_file import migrated_fingerprint, read_stated, write_solution
 from .state_file import read_state
 
 # Measured again, the same strategies may get a gap that differs by this share, through rounding.
 _SAME_GAP = 1e-6
+# So may the referee's allowance for rounding, by this share of the largest payoff.
+_SAME_ALLOWANCE = 1e-12
 # A finished run keeps a state of up to so many bytes, so that it can go on to a smaller gap.
 _MOST_STATE_WHEN_FINISHED = 16 * 2**20
 
@@ -41,7 +43,7 @@ class Saver:
 
     def save(self, run: Run, profile: Profile, state: State | None = None) -> None:
         self.check()
-        if self._rival and (loss := _loss(self._rival, run)):
+        if self._rival and (loss := _loss(self._rival, run, self._game.payoff_scale)):
             refuse(self._output.path, loss, WorseError)
         write_solution(self._output, self._game, run, profile, state)
         if stated := read_stated(self._output.path):
@@ -56,6 +58,8 @@ class Saver:
         if (stated := read_stated(path)) is None:
             refuse(path, "it holds a saved solution that is damaged, or of a later version")
         name, fingerprint, run = stated
+        if fingerprint != self._game.fingerprint and name == self._game.name:
+            fingerprint = migrated_fingerprint(path) or fingerprint
         if fingerprint != self._game.fingerprint:
             refuse(path, f"it holds a solution of another game, {name}")
         if run != self._own:
@@ -70,12 +74,12 @@ def _is_worth_keeping(state: State, run: Run) -> bool:
     return sum(array.nbytes for array in state.arrays.values()) <= _MOST_STATE_WHEN_FINISHED
 
 
-def _loss(old: Run, new: Run) -> str | None:
+def _loss(old: Run, new: Run, payoff_scale: float) -> str | None:
     """What would be lost if the new solution took the old one's place."""
     if old.exact is not None and new.exact is None:
         return "it holds a proof, and the new solution is none"
     old_gap, new_gap = (math.inf if run.gap is None else run.gap for run in (old, new))
-    if new_gap > old_gap * (1 + _SAME_GAP):
+    if new_gap > old_gap * (1 + _SAME_GAP) + _SAME_ALLOWANCE * payoff_scale:
         return f"its gap is {old_gap:.3g}, and the new solution's is {new_gap:.3g}"
     if old.refine and old.refine != new.refine:
         return f"its strategies are refined by {old.refine}, and the new ones are not"

@@ -115,6 +115,15 @@ def read_stated(path: PathLike) -> tuple[str, str, Run] | None:
         return None
 
 
+def migrated_fingerprint(path: PathLike) -> str | None:
+    """That of the game as it is read today, where an earlier release may have stated another."""
+    try:
+        data, folders = _unzipped(path, mapped=True)
+        return unpack_game(typed(data, _Header).game, folders["game"]).fingerprint
+    except (OSError, DamageError, InputError):
+        return None
+
+
 def _solution(data: Any, folders: dict[str, _Folder]) -> tuple[Game, Run, Profile]:
     header = typed(data, _Header)
     game = unpack_game(header.game, folders["game"])
