@@ -13,11 +13,17 @@ from collections import defaultdict
 from pathlib import Path
 
 import click
+import numpy as np
 import pytest
 
 from nashcheck.cli.app import COMMANDS, nashcheck
+from nashcheck.compare import cross_play, evaluate, load_results, verify
 from nashcheck.compare.comparison import comparison_of_json
+from nashcheck.games import StateGame
+from nashcheck.games.builtin.holdem.keys import _KEYS as SPOT_KEYS
 from nashcheck.solvers import load_solution
+from nashcheck.solvers.interface import Problem
+from nashcheck.solvers.iterative import SequenceStepper
 
 SAMPLES = Path(__file__).parent / "samples"
 SURFACE = tomllib.loads((SAMPLES / "surface.toml").read_text(encoding="utf-8"))
@@ -26,6 +32,7 @@ MANUAL = "\n".join(p.read_text(encoding="utf-8") for p in SAMPLES.parents[1].glo
 MAPPINGS = {
     *("beats_next", "best_replies", "dice", "exact_lottery", "lottery", "mix", "options"),
     *("ratings", "statuses", "top_tier", "versions", "winner", "worths"),
+    *("classes", "frequencies", "hands", "sizes"),
 }
 
 
@@ -86,18 +93,60 @@ def test_python_names(package):
     assert undocumented(SURFACE["python"][package]) == []
 
 
-def test_what_a_solution_and_a_comparison_have():
+def test_the_names_for_writing_an_algorithm():
+    assert python_names("solvers.iterative").items() >= SURFACE["iterative"].items()
+    assert undocumented(SURFACE["iterative"]) == []
+
+
+def test_the_members_of_what_users_are_handed():
     solution = load_solution(SAMPLES / "kuhn-v1.solution")
     comparison = comparison_of_json(json.loads((SAMPLES / "comparison-v1.json").read_bytes()))
-    members = [
-        (solution, "game status reason value lower upper gap exploitability exact run"),
-        (solution, "policy save to_openspiel"),
-        (solution.game, "name rules notes size payoff_range start node"),
-        (solution.run, " ".join(SURFACE["objects"]["RUN"])),
-        (comparison, "verdict report to_json games"),
-        (comparison.games[0], "game verdict lower upper exact runs"),
-    ]
-    assert [n for thing, names in members for n in names.split() if not hasattr(thing, n)] == []
+    problem, batches = Problem(solution.game), []
+
+    def uniform(batch):
+        batches.append(batch)
+        return batch.legal / batch.legal.sum(axis=1, keepdims=True)
+
+    evaluation = evaluate(solution.game, uniform)
+    things = {
+        "Solution": solution,
+        "game": solution.game,
+        "Comparison": comparison,
+        "compared_game": comparison.games[0],
+        "results": load_results(SAMPLES / "results-v1.jsonl"),
+        "batch": batches[0],
+        "evaluation": evaluation,
+        "best_response": evaluation.best_response(0),
+        "leak": evaluation.leaks(0)[0],
+        "cross_play": cross_play(solution.game, {"a": solution, "b": uniform}),
+        "problem": problem,
+        "sequence_form": problem.sequence_form,
+        "sequences": problem.sequence_form.players[0],
+        "point": problem.sequence_form.players[0].uniform(),
+        "SequenceStepper": SequenceStepper,
+        "StateGame": StateGame,
+    }
+    members = {name: text.split() for name, text in SURFACE["members"].items()}
+    assert things.keys() == members.keys()
+    assert [(n, each) for n in things for each in members[n] if each not in dir(things[n])] == []
+    assert [key for key in SURFACE["objects"]["RUN"] if not hasattr(solution.run, key)] == []
+    assert undocumented({each for names in members.values() for each in names}) == []
+
+
+def test_the_columns_of_data_frames():
+    results = load_results(SAMPLES / "results-v1.jsonl")
+    frames = {
+        "runs": results.to_frame(),
+        "curves": results.curves(),
+        "strategies": load_solution(SAMPLES / "kuhn-v1.solution").to_frame(),
+    }
+    for name, frame in frames.items():
+        assert list(frame.columns) == SURFACE["columns"][name].split()
+
+
+def test_the_keys_of_a_spot():
+    assert {*SURFACE["holdem"]["keys"]} <= {*SPOT_KEYS}
+    assert undocumented(SURFACE["holdem"]["keys"]) == []
 
 
 def test_commands_and_flags():
@@ -138,6 +187,29 @@ def test_json_keys(cli, line):
     assert sorted(keys) == sorted(SURFACE["json"][line])
     shared = [key for each in SURFACE["objects"].values() for key in each]
     assert undocumented({*shared, *re.findall(r"\b[a-z_]+\b", " ".join(keys))}) == []
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*-v1.solution")), ids=lambda path: path.stem)
+def test_a_version_1_solution_still_holds(path):
+    assert verify(path).verdict == "holds"
+
+
+@pytest.mark.usefixtures("among_samples")
+@pytest.mark.parametrize(("game", "sample"), [("m.npy", "npy"), ("kuhn", "kuhn-floats")])
+def test_a_version_1_solution_goes_on_in_its_own_file(cli, game, sample):
+    """The array now has another fingerprint, and Kuhn poker a wider allowance for rounding."""
+    np.save("m.npy", [[3, -1, 0.5], [-2, 4, 0.1]])
+    path = f"{sample}-v1.solution"
+    outcome = cli("solve", game, "-s", "highs", "--resume", path, "--save", path)
+    assert (outcome.code, outcome.err) == (0, "")
+    assert load_solution(path).stated_run.code != "0.1.0"
+
+
+@pytest.mark.usefixtures("among_samples")
+def test_a_study_reuses_its_version_1_results(cli):
+    assert cli("report", "results-v1.jsonl", "-o", "runs.csv", "--json").json["verdict"] == "agree"
+    runs = cli("study", "results-v1.toml", "--dry-run", "--json").json["runs"]
+    assert [run["stored"] for run in runs] == [True, True]
 
 
 @pytest.mark.usefixtures("among_samples")

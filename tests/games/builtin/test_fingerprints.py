@@ -30,6 +30,30 @@ RELEASED = {
     "liars-dice:2v1,sides=4,rule=openspiel": (
         "ea864ce91fcbc29dce9a414e1054d74ec38184942f08e24252cc457deafb31fc"
     ),
+    "liars-dice:2v1,sides=4,rule=wild-ones": (
+        "e9f811ba14c823d8f70c57103717426db7ca4ba57b3258396f8fd4b00482bf4b"
+    ),
+    "liars-dice:2v1,sides=4,rule=perudo": (
+        "22daabf68df42a61d5f82163ae279d3689c45a3a9e84b9c9b2dcdb76770ccb73"
+    ),
+    "liars-dice:2v1,sides=4,rule=bluff": (
+        "68489e983884a38fd3bc230de71818d7c5ced79438b23c0ea899e1cbde1e544c"
+    ),
+    "liars-dice:2v1,sides=4,rule=dudo": (
+        "aa655b7a56ff5ec8d6c5340147d2c342873a427a08e644433102737f6494f5f9"
+    ),
+    "liars-dice:2v1,sides=4,rule=openspiel-quantity": (
+        "c1a442cc9dcffd9cbc4db89f6f2c33cb3f301d2c4340f7c3ef3167602f73baf2"
+    ),
+    "kuhn:cards=5": "b09be4486ceefa87299150908e72c652c508c6ce1a3d8c54e048911269a06811",
+    "leduc:ranks=2,bets=3": "60f497d7b425c8ee5a7340969ec9126da79ad039e0c5a37f799a12f47c2cd5d5",
+    "dark-hex:rule=classical,rows=2,columns=3": (
+        "476537c48700e1bc8a33ea9b5d265912a6e59499f6923d7dac3950b41cc7ccac"
+    ),
+    "dark-hex:rule=abrupt,rows=2,columns=3": (
+        "f854a19376a62c7411986c22463c37347775d0eac410823e99a006b2ba5df638"
+    ),
+    "phantom-ttt:rule=abrupt": ("84d80b1932a45b082fce8c68a18d5777c4bcc370bc0a90613ba4ef571879a40b"),
 }
 PUBLIC_SAMPLE = Path(__file__).parents[2] / "samples" / "public-v1.solution"
 
