@@ -14,7 +14,7 @@ from .forms import ANALYSES
 
 
 @dataclass(frozen=True)
-class Advice:
+class MoveWorths:
     """One infoset. Worths are the mover's own expected payoffs, given that play gets there."""
 
     # The chance of getting there, for a player whose own moves all lead there.
@@ -47,24 +47,24 @@ class ActionValues:
         self.player, self._game = 1 - opposing.player, opposing.game
         self._values = ANALYSES.of(self._game).action_values(opposing, then)
 
-    def at(self, infoset: str) -> Advice:
+    def at(self, infoset: str) -> MoveWorths:
         actions, reach, values = self._values.at(infoset)
         if reach <= 0:
-            return Advice(0.0, {})
+            return MoveWorths(0.0, {})
         worths = np.clip(values / reach, *self._game.payoff_range)
         if self.player == 1:
             worths = float(self._game.constant_sum) - worths
-        return Advice(reach, dict(zip(actions, worths.tolist(), strict=True)))
+        return MoveWorths(reach, dict(zip(actions, worths.tolist(), strict=True)))
 
     def losses(self, own: Strategy, count: int) -> list[Loss]:
         """The `count` infosets at which `own` loses most, the worst first."""
         found = []
         for loss, own_reach, infoset, better in self._values.worst(own, count):
-            advice = self.at(infoset)
-            if advice.worths:
+            here = self.at(infoset)
+            if here.worths:
                 mix = {action: float(p) for action, p in own.mix(infoset).items()}
-                reach = own_reach * advice.reach
-                found.append(Loss(infoset, loss, reach, mix, advice.worths, better))
+                reach = own_reach * here.reach
+                found.append(Loss(infoset, loss, reach, mix, here.worths, better))
         return found
 
     def best_response(self) -> Strategy:

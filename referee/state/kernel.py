@@ -13,9 +13,6 @@ from nashcheck.games.definition import CHANCE
 from nashcheck.support.jit import step, walk
 
 SETTLED = 3
-# What the opponent does where their strategy has no row: the first move; or whatever is best, or
-# worst, for the responder.
-DEFAULT, BEST, WORST = range(3)
 DONE, PAUSED, QUEUE_FULL, STACK_FULL = range(4)
 # An entry takes in only so many others, which bounds the roundings of its reach.
 MOST_MERGES = 64
@@ -87,7 +84,7 @@ def _plus(total: float, error: float, term: float) -> tuple[float, float]:
 
 @step
 def _enter(
-    game: Any, room: Any, queued: int, head: int, after: int, memory: int, reach: float, hope: int
+    game: Any, space: Any, queued: int, head: int, after: int, memory: int, reach: float, hope: int
 ) -> tuple[int, float]:
     """Queues the state after a move. Returns the queue's length, and the loss of hope."""
     if after < 0:
@@ -99,16 +96,16 @@ def _enter(
         loss = max(reach * (game.gains[hope] - game.gains[tag >> 2]), _LEAST_LOSS)
     if tag & 3 == SETTLED:
         return queued, loss
-    slot = (after * 0x9E3779B1 + memory * 0x85EBCA6B) >> 12 & (len(room.slots) - 1)
-    place = room.slots[slot]
+    slot = (after * 0x9E3779B1 + memory * 0x85EBCA6B) >> 12 & (len(space.slots) - 1)
+    place = space.slots[slot]
     if place < queued:
-        same = room.queue[place]
+        same = space.queue[place]
         waits = place >= head or tag & 3 == game.responder
         if same.state == after and same.memory == memory and waits and same.merges < MOST_MERGES:
             same.reach += reach
             same.merges += 1
             return queued, loss
-    room.slots[slot], new = queued, room.queue[queued]
+    space.slots[slot], new = queued, space.queue[queued]
     new.state, new.memory, new.reach, new.tag, new.merges = after, memory, reach, tag, 0
     return queued + 1, loss
 
@@ -130,26 +127,26 @@ def _row(opponent: Any, memory: int, view: int) -> int:
 
 @step
 def _play(
-    game: Any, opponent: Any, room: Any, belief: Any, move: int, limit: float
+    game: Any, opponent: Any, space: Any, belief: Any, move: int, limit: float
 ) -> tuple[int, float]:
     """Makes the move, and lets the opponent and chance go on until it is the responder's turn.
 
     Returns the queue's length, or -1 if it is full, and the loss. It stops once that is `limit`.
     A `move` of -1 makes none, for the start of a game.
     """
-    queued, total, error, last_free = 0, 0.0, 0.0, len(room.queue) - game.widest
+    queued, total, error, last_free = 0, 0.0, 0.0, len(space.queue) - game.widest
     if belief.end - belief.start > last_free:
         return -1, total
     for place in range(belief.start, belief.end):
-        entry = room.stack[place]
+        entry = space.stack[place]
         after = entry.state if move < 0 else game.child[game.first_child[entry.state] + move]
         hope = game.tags[entry.state] >> 2
-        queued, loss = _enter(game, room, queued, 0, after, entry.memory, entry.reach, hope)
+        queued, loss = _enter(game, space, queued, 0, after, entry.memory, entry.reach, hope)
         if loss > 0:
             total, error = _plus(total, error, loss)
     head = 0
     while head < queued and total < limit:
-        waiting = room.queue[head]
+        waiting = space.queue[head]
         head += 1
         mover, hope, state = waiting.tag & 3, waiting.tag >> 2, waiting.state
         if mover == game.responder:
@@ -163,12 +160,8 @@ def _play(
             start, end = game.first_outcome[view], game.first_outcome[view + 1]
         elif row >= 0:
             start, end = opponent.first_move[row], opponent.first_move[row + 1]
-        elif game.unlisted != DEFAULT:
-            if game.unlisted == WORST:
-                worst = len(game.gains) - 1 - (game.opposing_tags[state] >> 2)
-                loss = max(waiting.reach * (game.gains[hope] - game.gains[worst]), _LEAST_LOSS)
-                total, error = _plus(total, error, loss)
-            continue
+        elif game.partial:
+            continue  # what is not known goes the responder's way, and loses no hope
         for option in range(start, end):
             made, memory, chance = 0, _FORGOTTEN, 1.0
             if mover == CHANCE:
@@ -177,39 +170,39 @@ def _play(
                 made, memory = opponent.move[option], opponent.memory_after[option]
                 chance = opponent.chance[option]
             after, reach = game.child[first + made], waiting.reach * chance
-            queued, loss = _enter(game, room, queued, head, after, memory, reach, hope)
+            queued, loss = _enter(game, space, queued, head, after, memory, reach, hope)
             if loss > 0:
                 total, error = _plus(total, error, loss)
     return queued, total
 
 
 @step
-def _split(game: Any, room: Any, queued: int, first: int, top: int) -> int:
+def _split(game: Any, space: Any, queued: int, first: int, top: int) -> int:
     """Stacks the queued states of the responder from `top`, as a belief for each view.
 
     Those start at `first`. Returns where they end.
     """
     last = first
     for place in range(queued):
-        waiting = room.queue[place]
+        waiting = space.queue[place]
         if waiting.tag & 3 == game.responder:
             view = game.view_of[waiting.state]
-            number = room.belief_of_view[view]
-            if not (first <= number < last and room.beliefs[number].seen == view):
-                number = room.belief_of_view[view] = last
-                new = room.beliefs[number]
+            number = space.belief_of_view[view]
+            if not (first <= number < last and space.beliefs[number].seen == view):
+                number = space.belief_of_view[view] = last
+                new = space.beliefs[number]
                 new.seen, new.end, new.mass = view, 0, 0.0
                 last += 1
-            room.beliefs[number].end += 1
+            space.beliefs[number].end += 1
             waiting.merges = number
     for number in range(first, last):
-        belief = room.beliefs[number]
+        belief = space.beliefs[number]
         belief.start, belief.end, top = top, top, top + belief.end
     for place in range(queued):
-        waiting = room.queue[place]
+        waiting = space.queue[place]
         if waiting.tag & 3 == game.responder:
-            belief = room.beliefs[waiting.merges]
-            entry = room.stack[belief.end]
+            belief = space.beliefs[waiting.merges]
+            entry = space.stack[belief.end]
             entry.state, entry.memory, entry.reach = waiting.state, waiting.memory, waiting.reach
             belief.end += 1
             belief.mass += waiting.reach
@@ -222,24 +215,24 @@ def _can_be_remembered(belief: Any) -> bool:
 
 
 @step
-def _recall(room: Any, belief: Any) -> int:
+def _recall(space: Any, belief: Any) -> int:
     """The place in the memo of a belief that is this one but for its mass, or -1."""
     if not _can_be_remembered(belief):
         return -1
     key, scale = 0, 1 / belief.mass
     for place in range(belief.start, belief.end):
-        entry = room.stack[place]
+        entry = space.stack[place]
         share = np.int64(entry.reach * scale * 1234567.891)
         key = (key + entry.state + (entry.memory << 24) + (share << 40)) * 0x1E3779B97F4A7C15
         key ^= key >> 29
     belief.key = key & 0xFFFFFFFF
-    slot, size = belief.key & (len(room.memo) - 1), belief.end - belief.start
-    memo, ring = room.memo[slot], len(room.remembered)
-    if memo.key != belief.key or memo.size != size or room.counts[0] - memo.start > ring:
+    slot, size = belief.key & (len(space.memo) - 1), belief.end - belief.start
+    memo, ring = space.memo[slot], len(space.remembered)
+    if memo.key != belief.key or memo.size != size or space.counts[0] - memo.start > ring:
         return -1
     for place in range(size):
-        entry = room.stack[belief.start + place]
-        known = room.remembered[(memo.start + place) & (ring - 1)]
+        entry = space.stack[belief.start + place]
+        known = space.remembered[(memo.start + place) & (ring - 1)]
         if known.state != entry.state or known.memory != entry.memory:
             return -1
         if abs(known.reach - entry.reach * scale) > SAME_SHARE * known.reach:
@@ -248,17 +241,17 @@ def _recall(room: Any, belief: Any) -> int:
 
 
 @step
-def _remember(room: Any, belief: Any, loss: float, best: int) -> None:
+def _remember(space: Any, belief: Any, loss: float, best: int) -> None:
     if not _can_be_remembered(belief) or best >= 2**15:
         return
-    memo, scale = room.memo[belief.key & (len(room.memo) - 1)], 1 / belief.mass
-    memo.key, memo.size, memo.start = belief.key, belief.end - belief.start, room.counts[0]
+    memo, scale = space.memo[belief.key & (len(space.memo) - 1)], 1 / belief.mass
+    memo.key, memo.size, memo.start = belief.key, belief.end - belief.start, space.counts[0]
     memo.best, memo.loss = best, _scaled(loss, scale)
     for place in range(belief.start, belief.end):
-        entry = room.stack[place]
-        known = room.remembered[room.counts[0] & (len(room.remembered) - 1)]
+        entry = space.stack[place]
+        known = space.remembered[space.counts[0] & (len(space.remembered) - 1)]
         known.state, known.memory, known.reach = entry.state, entry.memory, entry.reach * scale
-        room.counts[0] += 1
+        space.counts[0] += 1
 
 
 @step
@@ -267,41 +260,41 @@ def _scaled(loss: float, factor: float) -> float:
 
 
 @walk
-def search(game: Any, opponent: Any, room: Any, level: int, work: int) -> tuple[int, int]:
+def search(game: Any, opponent: Any, space: Any, level: int, work: int) -> tuple[int, int]:
     """Goes on with the frames up to `level`, for about so much work. Returns why it stopped, and
     the level from which to go on.
 
     Frame 0 tries only its one `move`, and so its `least` is the loss of that move.
     """
     while True:
-        frame = room.frames[level]
-        belief = room.beliefs[frame.belief]
+        frame = space.frames[level]
+        belief = space.beliefs[frame.belief]
         if frame.trying:
             loss = frame.loss
             if loss < frame.limit and frame.next < frame.last:
-                following = room.beliefs[frame.next]
+                following = space.beliefs[frame.next]
                 frame.next += 1
-                slot = _recall(room, following)
+                slot = _recall(space, following)
                 if slot >= 0:
-                    known = _scaled(room.memo[slot].loss, following.mass)
-                    if room.memo[slot].best >= 0 or loss + known >= frame.limit:
+                    known = _scaled(space.memo[slot].loss, following.mass)
+                    if space.memo[slot].best >= 0 or loss + known >= frame.limit:
                         frame.loss, frame.error = _plus(frame.loss, frame.error, known)
                         if level == 0:
-                            room.answers[frame.next - 1] = room.memo[slot].best
-                        if room.memo[slot].best < 0:
+                            space.answers[frame.next - 1] = space.memo[slot].best
+                        if space.memo[slot].best < 0:
                             frame.loss, frame.error = max(loss + known, frame.limit), 0.0
                         continue
                 level += 1
-                below = room.frames[level]
+                below = space.frames[level]
                 below.belief, below.limit, below.least = frame.next - 1, frame.limit - loss, np.inf
                 below.tried, below.trying, below.best = 0, 0, -1
-                below.first, below.top = frame.last, room.beliefs[frame.last - 1].end
-                below.liked = room.liked[following.seen]
+                below.first, below.top = frame.last, space.beliefs[frame.last - 1].end
+                below.liked = space.liked[following.seen]
                 continue
             frame.trying, frame.least = 0, min(frame.least, loss)
             if loss < frame.limit:
-                frame.best, frame.limit = frame.move, loss - game.slack * belief.mass
-        state = room.stack[belief.start].state
+                frame.best, frame.limit = frame.move, loss
+        state = space.stack[belief.start].state
         moves = 1 if level == 0 else game.first_child[state + 1] - game.first_child[state]
         if frame.tried < moves and frame.limit > 0:
             if work < 0:
@@ -310,27 +303,27 @@ def search(game: Any, opponent: Any, room: Any, level: int, work: int) -> tuple[
                 frame.move = frame.tried - (frame.tried <= frame.liked)
                 if frame.tried == 0:
                     frame.move = frame.liked
-            queued, loss = _play(game, opponent, room, belief, frame.move, frame.limit)
+            queued, loss = _play(game, opponent, space, belief, frame.move, frame.limit)
             if queued < 0:
                 return QUEUE_FULL, level
-            if frame.top + queued > len(room.stack):
+            if frame.top + queued > len(space.stack):
                 return STACK_FULL, level
             work -= queued + 10
             frame.tried += 1
             frame.trying, frame.loss, frame.error = 1, loss, 0.0
             frame.next = frame.last = frame.first
             if loss < frame.limit:
-                frame.last = _split(game, room, queued, frame.first, frame.top)
+                frame.last = _split(game, space, queued, frame.first, frame.top)
             continue
         if level == 0:
             return DONE, 0
         if frame.best >= 0:
-            room.liked[belief.seen] = frame.best
-        _remember(room, belief, frame.least, frame.best)
+            space.liked[belief.seen] = frame.best
+        _remember(space, belief, frame.least, frame.best)
         level -= 1
-        above = room.frames[level]
+        above = space.frames[level]
         above.loss, above.error = _plus(above.loss, above.error, frame.least)
         if frame.best < 0:  # Rounding must not hide that the budget is spent.
             above.loss, above.error = max(above.loss, above.limit), 0.0
         if level == 0:
-            room.answers[frame.belief] = frame.best
+            space.answers[frame.belief] = frame.best

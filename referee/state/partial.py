@@ -5,7 +5,7 @@ A function that is given `stopped` raises `CancelledError` once that is true.
 
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from gmpy2 import mpq
@@ -17,21 +17,14 @@ from nashcheck.games.state.strategy import StateStrategy
 from nashcheck.support.numbers import float_above, float_below
 
 from ..rounding import error_of
-from . import kernel
 from .hopes import hopes_of
 from .opponent import mixes_of
 from .rounding import roundings_of_loss
 from .search import Search
 
-Unlisted = Literal["default", "best", "worst"]
-_READINGS = {"default": kernel.DEFAULT, "best": kernel.BEST, "worst": kernel.WORST}
-
 
 class Response(NamedTuple):
-    """Payoffs are the first player's."""
-
-    value: float  # what `strategy` gets, to within the slack
-    bound: float  # no response does better than this
+    bound: float  # on the first player's payoff: no response does better than this
     strategy: StateStrategy
 
 
@@ -52,36 +45,13 @@ def _never() -> bool:
     return False
 
 
-def respond(
-    strategy: StateStrategy,
-    unlisted: Unlisted = "default",
-    slack: float = 0,
-    stopped: Callable[[], Any] = _never,
-) -> Response:
-    """Where `strategy` has no row, it makes its default move; or the responder gets the best, or
-    the worst, that can follow. With a `slack`, the response may be that much short of the best.
-    """
-    value, response = (search := _search(strategy, unlisted, slack, stopped)).response()
-    return Response(float(value), _widened(strategy, search, value, slack), response)
-
-
-def response_bound(strategy: StateStrategy, unlisted: Unlisted, slack: float = 0) -> float:
-    """The `bound` of `respond`, sooner."""
-    search = _search(strategy, unlisted, slack, _never)
-    return _widened(strategy, search, search.value(), slack)
-
-
-def _search(
-    strategy: StateStrategy, unlisted: Unlisted, slack: float, stopped: Callable[[], Any]
-) -> Search:
-    least, most = strategy.game.payoff_range
-    return Search(strategy, _READINGS[unlisted], slack / (most - least or 1), stopped)
-
-
-def _widened(strategy: StateStrategy, search: Search, value: mpq, slack: float) -> float:
+def respond(strategy: StateStrategy, stopped: Callable[[], Any] = _never) -> Response:
+    """The best response, if it got the best that can follow wherever `strategy` has no row."""
     game = strategy.game
-    error = mpq(error_of(2 * roundings_of_loss(game), game.payoff_scale)) + mpq(slack)
-    return float_below(value - error) if search.responder else float_above(value + error)
+    value, response = Search(strategy, partial=True, stopped=stopped).response()
+    error = mpq(error_of(2 * roundings_of_loss(game), game.payoff_scale))
+    bound = float_above(value + error) if strategy.player else float_below(value - error)
+    return Response(bound, response)
 
 
 def meet(

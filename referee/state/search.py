@@ -1,4 +1,4 @@
-"""Best responses in floats: the room that the kernel works in, and what is asked of it."""
+"""Best responses in floats: the workspace of the kernel, and what is asked of it."""
 
 import math
 from collections.abc import Callable
@@ -29,14 +29,12 @@ _search = typed_once(kernel.search)
 
 class _Game(NamedTuple):
     responder: int
-    unlisted: int
-    slack: float
+    partial: bool
     widest: int
     view_of: np.ndarray
     first_child: np.ndarray
     child: np.ndarray
     tags: np.ndarray
-    opposing_tags: np.ndarray
     gains: np.ndarray  # the responder's payoffs by rank, scaled to run from 0 to 1
     # The outcomes of each distribution whose chance is not 0.
     first_outcome: np.ndarray
@@ -44,7 +42,7 @@ class _Game(NamedTuple):
     chance: np.ndarray
 
 
-class _Room(NamedTuple):
+class _Workspace(NamedTuple):
     frames: np.ndarray
     stack: np.ndarray
     beliefs: np.ndarray
@@ -66,11 +64,11 @@ class Search:
     def __init__(
         self,
         strategy: StateStrategy,
-        unlisted: int = kernel.DEFAULT,
-        slack: float = 0.0,
+        partial: bool = False,
         stopped: Callable[[], Any] = lambda: False,
     ) -> None:
-        """With a `slack`, a loss that is found may be too large by that share.
+        """Where the strategy has no row it makes its default move; or, if it is `partial`, the
+        responder gets the best that can follow.
 
         Once `stopped`, the search raises `CancelledError`.
         """
@@ -84,21 +82,19 @@ class Search:
         starts = np.repeat(game.first_outcome[:-1], np.diff(game.first_outcome))
         self._game = _Game(
             self.responder,
-            unlisted,
-            slack / hopes.depth,
+            partial,
             game.widest,
             game.view,
             game.first_child,
             game.child,
             hopes.tags[self.responder],
-            hopes.tags[strategy.player],
             ((self._ranked - self._ranked[0]) / (self.spread or 1)).astype(np.float64),
             np.searchsorted(possible, game.first_outcome),
             possible - starts[possible],
             chances[possible].astype(np.float64),
         )
         views = len(game.views[self.responder])
-        self._room = _Room(
+        self._space = _Workspace(
             np.zeros(hopes.depth + 2, kernel.FRAME),
             np.zeros(_FIRST_ENTRIES, kernel.ENTRY),
             np.zeros(_FIRST_ENTRIES, kernel.BELIEF),
@@ -140,7 +136,7 @@ class Search:
         probabilities = np.zeros(count)
         probabilities[moves] = 1
         rows = np.array(parents, np.int64), np.array(views, np.int64), probabilities
-        return value, with_defaults(self._states, self.responder, *rows, self._room.liked)
+        return value, with_defaults(self._states, self.responder, *rows, self._space.liked)
 
     def values_of_moves(
         self, state: np.ndarray, memory: np.ndarray, reach: np.ndarray, moves: range
@@ -151,21 +147,21 @@ class Search:
         return hoped - float(self.spread) * np.array([self.loss_of(belief, k) for k in moves])
 
     def liked_move(self, view: int) -> int:
-        return int(self._room.liked[view])
+        return int(self._space.liked[view])
 
     def loss_of(self, belief: np.ndarray, move: int, limit: float = math.inf) -> float:
         """What the move loses, with best play after it. From `limit` up, it is a lower bound."""
-        while len(belief) > len(self._room.stack):
+        while len(belief) > len(self._space.stack):
             self._grow_stack()
-        room, level = self._room, 0
-        room.stack[: len(belief)] = belief
-        room.beliefs[0] = (0, len(belief), -1, 0, 0.0)
-        room.frames[0] = 0
-        first = room.frames[0]
+        space, level = self._space, 0
+        space.stack[: len(belief)] = belief
+        space.beliefs[0] = (0, len(belief), -1, 0, 0.0)
+        space.frames[0] = 0
+        first = space.frames[0]
         first["limit"], first["least"], first["move"] = limit, math.inf, move
         first["first"], first["top"] = 1, len(belief)
         while True:
-            status, level = _search(self._game, self._opponent, self._room, level, _WORK_PER_CALL)
+            status, level = _search(self._game, self._opponent, self._space, level, _WORK_PER_CALL)
             if status == kernel.DONE:
                 return float(first["least"])
             if self._stopped():
@@ -173,16 +169,16 @@ class Search:
             if status == kernel.STACK_FULL:
                 self._grow_stack()
             elif status == kernel.QUEUE_FULL:
-                size = self._doubled(self._room.queue)
+                size = self._doubled(self._space.queue)
                 queue, slots = np.zeros(size, kernel.QUEUED), np.zeros(4 * size, np.int32)
-                self._room = self._room._replace(queue=queue, slots=slots)
+                self._space = self._space._replace(queue=queue, slots=slots)
 
     def _following(self, parent: int) -> list[tuple[int, int, np.ndarray, int]]:
         """For each view after the latest `loss_of`: `parent`, it, its belief and its best move."""
-        room, numbers = self._room, slice(1, self._room.frames[0]["last"])
-        found = zip(room.beliefs[numbers].tolist(), room.answers[numbers].tolist(), strict=True)
+        space, numbers = self._space, slice(1, self._space.frames[0]["last"])
+        found = zip(space.beliefs[numbers].tolist(), space.answers[numbers].tolist(), strict=True)
         return [
-            (parent, view, room.stack[start:end].copy(), move)
+            (parent, view, space.stack[start:end].copy(), move)
             for (start, end, view, _, _), move in found
         ]
 
@@ -190,9 +186,12 @@ class Search:
         return self._ranked[self._game.tags[0] >> 2] - mpq(loss) * self.spread
 
     def _grow_stack(self) -> None:
-        room, size = self._room, self._doubled(self._room.stack)
-        stack, beliefs, answers = (np.resize(a, size) for a in room[1:4])
-        self._room = room._replace(stack=stack, beliefs=beliefs, answers=answers)
+        space, size = self._space, self._doubled(self._space.stack)
+        self._space = space._replace(
+            stack=np.resize(space.stack, size),
+            beliefs=np.resize(space.beliefs, size),
+            answers=np.resize(space.answers, size),
+        )
 
     def _doubled(self, table: np.ndarray) -> int:
         if len(table) >= MOST_ENTRIES:

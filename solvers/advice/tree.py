@@ -112,17 +112,14 @@ class TreeAdviser(Adviser):
         form, stored = self.game.sequence_form, [self._stored(player) for player in (0, 1)]
         unsettled = [self._unsettled(player) for player in (0, 1)]
         played = list(map(trembling, form.players, stored))
-        intended, regrets, sums = (
-            stored.copy(),
-            [0 * each for each in stored],
-            [0 * each for each in stored],
-        )
+        intended = stored.copy()
+        regrets = [np.zeros(count) for count in form.shape]
+        sums = [np.zeros(count) for count in form.shape]
         iterations = min(max(_CFR_WORK // sum(form.shape), _FEWEST_ITERATIONS), _MOST_ITERATIONS)
         for iteration in range(1, iterations + 1):
             for p, own in enumerate(form.players):
-                values = form.counterfactual_values(
-                    p, played[p], form.players[1 - p].plan(played[1 - p])
-                )
+                opposing_plan = form.players[1 - p].plan(played[1 - p])
+                values = form.counterfactual_values(p, played[p], opposing_plan)
                 regrets[p] = np.maximum(regrets[p] + own.regrets(intended[p], values), 0)
                 intended[p] = np.where(unsettled[p], own.behaviour(regrets[p]), stored[p])
                 played[p] = trembling(own, intended[p])
@@ -162,13 +159,9 @@ class TreeAdviser(Adviser):
     ) -> np.ndarray:
         """Each of these infosets keeps those of its moves that are best, or takes the best."""
         form = self.game.sequence_form
-        own, values = (
-            form.players[player],
-            form.players[player].best_values(form.gains(player, belief / belief[0])),
-        )
-        reach = self._by_action(
-            player, opposing_reach(self.game, form.strategy(1 - player, belief))
-        )
+        own, opposing = form.players[player], form.strategy(1 - player, belief)
+        values = own.best_values(form.gains(player, belief / belief[0]))
+        reach = self._by_action(player, opposing_reach(self.game, opposing))
         allowed = ACCURACY * self.unit * self._by_sequence(player, reach)
         losses = own.over_infoset(np.maximum, values) - values
         kept = behaviour * (losses <= allowed)

@@ -116,8 +116,7 @@ def first_rows(strategy, count):
 
 
 @pytest.mark.usefixtures("compiled")
-@pytest.mark.parametrize("slack", [0, 0.05])
-def test_a_partly_known_strategy_is_bounded_from_both_sides(slack):
+def test_a_partly_known_strategy_is_bounded_from_both_sides():
     for seed in range(8):
         game, _, _, flat = seeded(seed, depth=6)
         player, near = seed % 2, 1e-9 * game.payoff_scale
@@ -125,15 +124,14 @@ def test_a_partly_known_strategy_is_bounded_from_both_sides(slack):
         truth = guarantee(flat[player], exact=True)
         for count in (0, len(whole.view) // 2, len(whole.view)):
             known = first_rows(whole, count)
-            best, worst = (partial.respond(known, way, slack) for way in ("best", "worst"))
+            best = partial.respond(known)
             met = partial.meet(known, best.strategy)
             low, high = (met.low, best.bound) if player else (best.bound, met.high)
             assert low - near <= truth <= high + near
-            assert (worst.value - truth) * (1 if player else -1) <= near + slack
             assert met.stake.sum() == pytest.approx(met.high - met.low, abs=near)
             listed = set(zip(whole.parent.tolist(), whole.view.tolist(), strict=True))
             assert set(zip(met.parent.tolist(), met.view.tolist(), strict=True)) <= listed
-        assert high - low <= 2 * (slack + near)
+        assert high - low <= 2 * near
 
 
 def test_a_long_game_of_few_beliefs_is_judged_at_once():

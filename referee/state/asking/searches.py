@@ -88,7 +88,7 @@ class ResponseSearch(_Search):
     def found_play(self) -> tuple[StateStrategy, StateStrategy]:
         """The best response that was found, and the policy as far as it is known."""
         known = self._policy.strategy()
-        return self._response or respond(known, "best").strategy, known
+        return self._response or respond(known).strategy, known
 
     def _ask_more(self, meeting: Meeting) -> None:
         if (stakes := np.sort(meeting.stake)[::-1]).any():
@@ -98,7 +98,7 @@ class ResponseSearch(_Search):
 
     def _narrow(self, stopped: Callable[[], Any]) -> Meeting:
         known, self.bytes, before = self._policy.strategy(), self._policy.bytes, self.bounds
-        response = respond(known, "best", stopped=stopped)
+        response = respond(known, stopped)
         meeting = meet(known, response.strategy, stopped=stopped)
         if self.player:
             self._within(meeting.low, response.bound)

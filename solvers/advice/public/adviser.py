@@ -11,7 +11,7 @@ from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.notation import Locator
 from nashcheck.games.public.strategy import as_public
 from nashcheck.games.strategy import Mix, Profile
-from nashcheck.referee.analysis.action_values_streets import public_action_values
+from nashcheck.referee.analysis.forms.streets import public_action_values
 
 from ..adviser import ACCURACY, SOLVED_HERE, UNSOLVED, Advice, Adviser
 from .position import Position, Side, Stance

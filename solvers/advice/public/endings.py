@@ -15,7 +15,7 @@ _TOP = 1 << 30  # above every rank
 _at = np.uint64
 
 
-class Side(NamedTuple):
+class HandOrder(NamedTuple):
     """One player's hands. The first two have a row for each grouping."""
 
     level: np.ndarray  # a hand's class, or at a showdown its rank; -1 if the board rules it out
@@ -32,8 +32,8 @@ class Endings(NamedTuple):
     # By own class and opposing class. A showdown has one row: for a loss, a tie and a win.
     pays: np.ndarray
     classes: np.ndarray  # by grouping: how many the opponent has; 0 at a showdown
-    own: Side
-    other: Side
+    own: HandOrder
+    other: HandOrder
     sign: np.ndarray  # as in `Deal`
     clashes: np.ndarray  # rows of (own hand, opposing hand)
 
@@ -52,7 +52,7 @@ def endings_of(graph: PublicGraph, states: np.ndarray) -> tuple[Endings, Endings
     for player, masks in enumerate(graph.masks):
         left = masks[[each.exclusion for each in samples]]
         level = np.where(left, [each[player] for each in levels], -1).astype(np.int32)
-        sides.append(Side(level, level.argsort(axis=1), graph.deal.subsets[player].copy()))
+        sides.append(HandOrder(level, level.argsort(axis=1), graph.deal.subsets[player].copy()))
     number = np.zeros(len(graph.payoffs), dtype=np.int64)
     number[listed] = np.arange(len(listed))
     chance = np.array([each.chance for each in reached], dtype=np.float64)
@@ -186,11 +186,8 @@ def _value_showdown(
 ) -> None:
     """Adds up the opposing hands by rising rank. Each own hand reads the sums three times."""
     grouping, chance = endings.grouping[number], endings.chance[number]
-    lose, tie, win = (
-        endings.pays[number, 0, 0],
-        endings.pays[number, 0, 1],
-        endings.pays[number, 0, 2],
-    )
+    pays = endings.pays[number, 0]
+    lose, tie, win = pays[0], pays[1], pays[2]
     own_level, own_order = endings.own.level[grouping], endings.own.order[grouping]
     level, order = endings.other.level[grouping], endings.other.order[grouping]
     own_subsets, subsets, sign = endings.own.subsets, endings.other.subsets, endings.sign

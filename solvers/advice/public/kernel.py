@@ -9,6 +9,8 @@ from nashcheck.support.jit import kernel, part, walk
 from .endings import Endings, value_ending, weigh_classes
 
 _TINY = 1e-300
+# The parts of a walker's `offers`: by own class, and for the last by opposing class.
+_BEST, _BEST_MOVE, _MASSES = range(3)
 # For a large part with one caller, which would otherwise be optimised twice.
 inlined = kernel(_nrt=False, inline="always")
 
@@ -43,7 +45,7 @@ class Walker(NamedTuple):
     # By slot: the best move that the tree lacks, and its lead over those that it has.
     outside: np.ndarray
     lead: np.ndarray
-    # Room for comparing such moves: the best value and move by grouping and class, and one row.
+    # Room for comparing such moves: three tables by grouping and class, and one row.
     offers: np.ndarray
     spare: np.ndarray
 
@@ -66,11 +68,8 @@ def _take_lead(walker: Walker, slot: int, hand: int, value: float, move: int) ->
 @part
 def _offer_by_class(walker: Walker, number: int, move: int, reach: np.ndarray) -> None:
     endings, grouping = walker.endings, walker.endings.grouping[number]
-    best, best_move, masses = (
-        walker.offers[0, grouping],
-        walker.offers[1, grouping],
-        walker.offers[2, grouping],
-    )
+    best, best_move = walker.offers[_BEST, grouping], walker.offers[_BEST_MOVE, grouping]
+    masses = walker.offers[_MASSES, grouping]
     if best_move[0] < 0:
         weigh_classes(endings, grouping, reach, walker.masses)
         for each in range(len(best)):
@@ -92,7 +91,7 @@ def _try_outside_moves(shape: Shape, walker: Walker, node: int) -> None:
     reach, child = walker.reach[walker.reach_row[shape.depth[node]]], shape.first_child[node]
     unblocked = len(endings.sign) == 1 and not len(endings.clashes)
     for grouping in range(offers.shape[1]):
-        offers[1, grouping, 0] = -1
+        offers[_BEST_MOVE, grouping, 0] = -1
     for move in range(shape.move_count[node]):
         if child < shape.first_child[node + 1] and shape.move[child] == move:
             child += 1
@@ -106,12 +105,12 @@ def _try_outside_moves(shape: Shape, walker: Walker, node: int) -> None:
                 _take_lead(walker, slot, hand, walker.spare[hand], move)
     values, lead, outside = walker.values[slot], walker.lead[slot], walker.outside[slot]
     for grouping in range(offers.shape[1]):
-        if offers[1, grouping, 0] >= 0:
+        if offers[_BEST_MOVE, grouping, 0] >= 0:
             level = endings.own.level[grouping]
             for hand in range(len(level)):
-                gain = offers[0, grouping, level[hand]] - values[hand]
+                gain = offers[_BEST, grouping, level[hand]] - values[hand]
                 if level[hand] >= 0 and gain >= lead[hand]:
-                    lead[hand], outside[hand] = gain, offers[1, grouping, level[hand]]
+                    lead[hand], outside[hand] = gain, offers[_BEST_MOVE, grouping, level[hand]]
     for hand in range(len(values)):
         values[hand] += lead[hand]
 
@@ -225,7 +224,7 @@ def _sweep(
         node += 1
 
 
-class Entry(NamedTuple):
+class Gadget(NamedTuple):
     """How the opponent comes into the subgame, by hand: by a slip, or on purpose if that pays."""
 
     slipping: np.ndarray
@@ -237,18 +236,18 @@ class Entry(NamedTuple):
 
 @part
 def _enter(
-    entry: Entry, values: np.ndarray, reach: np.ndarray, discount: float, weight: float
+    gadget: Gadget, values: np.ndarray, reach: np.ndarray, discount: float, weight: float
 ) -> None:
     """Given what each opposing hand gets by coming in, sets the weight with which it does."""
-    out, coming = entry.regret[0], entry.regret[1]
-    for hand in range(len(entry.most)):
-        gain = values[hand] - entry.elsewhere[hand]
+    out, coming = gadget.regret[0], gadget.regret[1]
+    for hand in range(len(gadget.most)):
+        gain = values[hand] - gadget.elsewhere[hand]
         share = coming[hand] / max(out[hand] + coming[hand], _TINY)
         out[hand] = max(discount * out[hand] - share * gain, 0.0)
         coming[hand] = max(discount * coming[hand] + (1 - share) * gain, 0.0)
         share = coming[hand] / max(out[hand] + coming[hand], _TINY)
-        reach[hand] = entry.slipping[hand] + share * entry.most[hand]
-        entry.average[hand] += weight * reach[hand]
+        reach[hand] = gadget.slipping[hand] + share * gadget.most[hand]
+        gadget.average[hand] += weight * reach[hand]
 
 
 @walk
@@ -256,7 +255,7 @@ def run(
     shape: Shape,
     walkers: tuple[Walker, Walker],
     learners: tuple[Learner, Learner],
-    entry: Entry,
+    gadget: Gadget,
     schedule: np.ndarray,
 ) -> None:
     """The walkers take turns, the opponent first. Each turn has a row: a discount, a weight."""
@@ -264,4 +263,4 @@ def run(
         side, discount, weight = turn % 2, schedule[turn, 0], schedule[turn, 1]
         _sweep(shape, walkers[side], learners[side], learners[1 - side], discount, weight)
         if side == 0:
-            _enter(entry, walkers[0].values[0], walkers[1].reach[0], discount, weight)
+            _enter(gadget, walkers[0].values[0], walkers[1].reach[0], discount, weight)

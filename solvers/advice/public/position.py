@@ -16,7 +16,8 @@ from nashcheck.support.errors import TooLargeError
 from ...refine.trembling import TREMBLE
 from ..adviser import ACCURACY, Adviser
 from .solving import CELLS_PER_SECOND, MOST_CELLS, ROUNDING, Solved, Task, solve
-from .subgame import Plan, Subgame, Walks, values_against
+from .subgame import Plan, Subgame
+from .walks import Walks, values_against
 
 # A line that both players follow with this chance has converged as the whole game has.
 _LIKELY = 0.05
@@ -107,7 +108,7 @@ class Position:
             return stance
         stance = self._with_beliefs(stance)
         hopeless = not self.chance * self._mass(stance.own.range, stance.other.range)
-        if not self.adviser.solving or hopeless or len(self._planned(stance.own)) == 1:
+        if not self.adviser.solving or hopeless or self._move_count == 1:
             return stance
         grown = not stance.supposed and not stance.own.plan.strategy.tree.is_whole
         if grown and self._cells(stance.own.plan) > _WELL_GROWN:
@@ -152,8 +153,16 @@ class Position:
         # Card removal subtracts, so what is left of a hand that meets nothing is rounding.
         return np.where(met > 1e-12 * opposing.sum(), met, 0)
 
+    def _meeting(self, player: int, opposing: np.ndarray) -> np.ndarray:
+        """`met`, times public chance. A best response's value over this is a payoff."""
+        return self.chance * self.met(player, opposing)
+
     def _mass(self, own: np.ndarray, other: np.ndarray) -> float:
         return float(own @ self.met(self.player, other))
+
+    @property
+    def _move_count(self) -> int:
+        return int(self.subgame.graph.move_count[self.subgame.state])
 
     def _planned(self, side: Side) -> np.ndarray:
         return side.plan.strategy.table(side.plan.node, self.subgame.state).astype(np.float64)
@@ -187,12 +196,9 @@ class Position:
         return len(self.subgame.states) * max(self.subgame.graph.hand_count) > MOST_CELLS
 
     def _worths_against(self, plan: Plan, reach: np.ndarray) -> np.ndarray:
-        met, moves = (
-            self.chance * self.met(self.player, reach),
-            len(self._planned(self.inherited.own)),
-        )
+        met = self._meeting(self.player, reach)
         if self._cells(plan) > _MOST_VALUED:
-            return np.full((moves, len(met)), np.nan)
+            return np.full((self._move_count, len(met)), np.nan)
         return self._values(plan, reach)[1:] / np.where(met > 0, met, np.nan)
 
     def _measured(self, stance: Stance) -> tuple[float, bool]:
@@ -201,7 +207,7 @@ class Position:
         For that, no hand may lose much, and no one move for all hands may beat their mixes.
         """
         own, other, graph = stance.own, stance.other, self.subgame.graph
-        met = self.adviser.unit * self.chance * self.met(self.player, other.range)
+        met = self.adviser.unit * self._meeting(self.player, other.range)
         values, mass = self._values(other.plan, other.range), own.range @ met
         offered = self._values(own.plan, own.range)[0] if stance.restarted else self._offered
         gap = float((values[0] @ own.range + offered @ other.range) / mass)
@@ -219,7 +225,7 @@ class Position:
 
     def _solved(self, stance: Stance) -> Stance:
         own, size = stance.own, stance.own.range.sum()
-        met = self.adviser.unit * self.chance * self.met(1 - self.player, own.range)
+        met = self.adviser.unit * self._meeting(1 - self.player, own.range)
         leeway = _LEEWAY * self.adviser.gap
         ceiling = None if stance.restarted else (self._ceiling + leeway * met) / size
         belief = stance.other.trembling / stance.other.trembling.sum()
@@ -235,7 +241,13 @@ class Position:
         other = Side(solved.opposing, solved.belief, solved.belief)
         mass = self._mass(own.range, other.range)
         return Stance(
-            replace(own, plan=plan), other, solved.gap, mass, True, True, stance.restarted
+            replace(own, plan=plan),
+            other,
+            solved.gap,
+            mass,
+            solved=True,
+            supposed=True,
+            restarted=stance.restarted,
         )
 
     def _within(self, ceiling: np.ndarray, solved: Solved, before: np.ndarray) -> Plan:
@@ -249,10 +261,8 @@ class Position:
         old, subgame = self.inherited.own.plan, self.subgame
         trees = old.tree(subgame), solved.own.strategy.tree
         walks = Walks(subgame, subtrees.joined(trees, subgame.shared.required))
-        mixes, moves = (
-            [each.over(walks.tree) for each in (solved.own, old)],
-            walks.moves[self.player],
-        )
+        mixes = [each.over(walks.tree) for each in (solved.own, old)]
+        moves = walks.moves[self.player]
         weights = np.zeros(mixes[0].shape)
         for part, rows in zip((share, 1 - share), mixes, strict=True):
             reach = np.ones((len(walks.tree), rows.shape[1]))
@@ -281,14 +291,14 @@ class Position:
         if parent.subgame.graph.kind[parent.subgame.state] == 1 - self.player:
             free = ~parent.subgame.locked_hands
             return np.where(free, np.maximum(parent._ceiling, self._offered), self._offered)
-        met = self.chance * self.met(1 - self.player, self.inherited.own.range)
+        met = self._meeting(1 - self.player, self.inherited.own.range)
         return self._offered + parent._spare * met
 
     @cached_property
     def _spare(self) -> np.ndarray:
         """How far each opposing hand stays under its ceiling, for each own hand that it meets."""
         stance = self.stance
-        met = self.chance * self.met(1 - self.player, stance.own.range)
+        met = self._meeting(1 - self.player, stance.own.range)
         if stance.restarted:
             return 0 * met
         offered = self._offered

@@ -13,7 +13,7 @@ from nashcheck.support.arrays import last_marked
 
 from ...lp.program import AnyLp, Program
 from ...run.clock import Clock
-from .subgame import Walks
+from .walks import Walks
 
 
 def entries_of(walks: Walks) -> int:

@@ -15,9 +15,10 @@ from nashcheck.support.arrays import along_paths
 from nashcheck.support.errors import TooLargeError
 
 from ...lp.program import LpError
-from .kernel import Entry, Learner
+from .kernel import Gadget, Learner
 from .program import entries_of, solved_exactly
-from .subgame import Plan, Response, Subgame, Walks
+from .subgame import Plan, Subgame
+from .walks import Response, Walks
 
 # A *cell* is a node and a hand. About so many are updated in a second, and a node costs some more.
 CELLS_PER_SECOND, _NODE_CELLS, _ROUND_SECONDS = 1.5e8, 24, 0.003
@@ -101,14 +102,14 @@ class _Solver:
         task, walks = self._task, Walks(self._subgame, self._first_tree())
         learners = [self._fresh(walks, player) for player in self.players]
         hands = len(task.belief)
-        most = np.full(hands, (task.ceiling is not None) * (_MOST_ENTRY + _ALL_ENTRY / hands))
-        entry = Entry(task.belief, most, np.zeros(hands), np.zeros((2, hands)), np.zeros(hands))
+        most = np.full(hands, 0.0 if task.ceiling is None else _MOST_ENTRY + _ALL_ENTRY / hands)
+        gadget = Gadget(task.belief, most, np.zeros(hands), np.zeros((2, hands)), np.zeros(hands))
         done, best, margin = 0, None, np.zeros(hands)
         while True:
             if task.ceiling is not None:
-                entry.elsewhere[:] = task.ceiling - task.leeway / 2 * task.met - margin
+                gadget.elsewhere[:] = task.ceiling - task.leeway / 2 * task.met - margin
             steps = done + 1.0 + np.arange(max(_FIRST_ROUND, int(_ROUND_SHARE * done)))
-            found = self._round(walks, learners, entry, steps)
+            found = self._round(walks, learners, gadget, steps)
             done += len(steps)
             # An average comes down to its ceiling from above, so such a hand is aimed lower.
             if task.ceiling is not None:
@@ -145,20 +146,20 @@ class _Solver:
         return min(start, found, key=lambda each: each.flaw)
 
     def _round(
-        self, walks: Walks, learners: list[Learner], entry: Entry, steps: np.ndarray
+        self, walks: Walks, learners: list[Learner], gadget: Gadget, steps: np.ndarray
     ) -> _Candidate:
         """Runs the iterations of these numbers, and measures the averages."""
         task, (player, opponent) = self._task, self.players
         walkers = walks.walker(opponent, task.own, _TREMBLE), walks.walker(player, task.belief)
         schedule = np.column_stack((steps / (steps + 1), steps**_AVERAGE_POWER))
-        walks.run(walkers, (learners[1], learners[0]), entry, schedule.repeat(2, axis=0))
+        walks.run(walkers, (learners[1], learners[0]), gadget, schedule.repeat(2, axis=0))
         self._count(walks, len(steps))
         own, opposing = (
             walks.mixes(mover, each.average, each.policy)
             for mover, each in zip(self.players, learners, strict=True)
         )
         own = walks.mixes(player, own * (own > _DROPPED), own)
-        return self._judged(walks, [own, opposing], entry.average)
+        return self._judged(walks, [own, opposing], gadget.average)
 
     def _first_tree(self) -> PublicTree:
         subgame, root = self._subgame, np.array([-1])
@@ -173,7 +174,7 @@ class _Solver:
         moves = walks.moves[player]
         policy = np.zeros((len(moves), self._subgame.graph.hand_count[player]))
         policy[:] = 1 / walks.tree.child_count[walks.tree.parent[moves], None]
-        return Learner(policy, 0 * policy, 0 * policy)
+        return Learner(policy, np.zeros_like(policy), np.zeros_like(policy))
 
     def _carried(
         self, old: Learner, player: int, walks: Walks, grown: Walks, nodes: np.ndarray

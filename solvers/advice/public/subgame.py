@@ -1,7 +1,7 @@
-"""The game from one state on: trees of its histories, and best responses on them."""
+"""The game from one state on: trees of its histories, its locks, and strategies in it."""
 
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,15 +14,12 @@ from nashcheck.support.arrays import offsets, runs
 from nashcheck.support.jit import when_worthwhile
 
 from .dominance import States, better_moves
-from .endings import Endings, endings_of, masses_for
-from .kernel import Entry, Learner, Shape, Walker, run
+from .endings import Endings, endings_of
 
 # Dominance is looked for up to so many edges times hands, and pairs of hands.
 _MOST_COMPARED, _MOST_PAIRS = 8_000_000, 50_000_000
-_NO_TABLE = np.zeros((0, 0))
-# For the interpreter, a node costs as much as so many hands.
-_NODE_STEPS = 6
-_run, _better_moves = when_worthwhile(run), when_worthwhile(better_moves)
+NO_TABLE = np.zeros((0, 0))
+_better_moves = when_worthwhile(better_moves)
 
 
 class Subgames:
@@ -65,15 +62,14 @@ class Subgame:
         if player in self.lock_nodes:
             lock, node = self.shared.locks[player], self.lock_nodes[player]
             if lock.tree.child_count[node]:
-                return lock.fixed[
-                    lock.tree.moves_of(player).searchsorted(lock.tree.first_child[node])
-                ]
+                row = lock.tree.moves_of(player).searchsorted(lock.tree.first_child[node])
+                return lock.fixed[row]
         return np.zeros(self.graph.hand_count[player], dtype=bool)
 
     def locked(self, player: int, tree: PublicTree) -> np.ndarray:
         """The locked mixes at the player's moves in a tree, as a `Walker` takes them."""
         if player not in self.lock_nodes:
-            return _NO_TABLE
+            return NO_TABLE
         lock = self.shared.locks[player]
         twin = tree.twins(lock.tree, self.lock_nodes[player])[tree.moves_of(player)]
         table = np.full((len(twin), self.graph.hand_count[player]), -1.0)
@@ -122,14 +118,10 @@ class Subgame:
         compatible = np.array(
             graph.deal.compatible.T if player else graph.deal.compatible, order="C"
         )
-        asked, own = (
-            np.ascontiguousarray((table > 0) & ~self.locked_hands),
-            np.arange(len(table))[:, None],
-        )
+        asked = np.ascontiguousarray((table > 0) & ~self.locked_hands)
+        own, steps = np.arange(len(table))[:, None], 10 * len(target) * len(hands)
         for _ in table:  # the better move may be dominated too
-            better = _better_moves(
-                10 * len(target) * len(hands), below, self.endings[player], compatible, asked
-            )
+            better = _better_moves(steps, below, self.endings[player], compatible, asked)
             if (better == own).all():
                 break
             moved = np.zeros(table.shape)
@@ -163,107 +155,6 @@ class Plan(NamedTuple):
         rows[stored] = strategy.rows_at(twin[moves[stored]])
         rows[strategy.tree.is_leaf(twin[tree.parent[moves]]) & is_default(tree)[moves]] = 1
         return rows
-
-
-class Response(NamedTuple):
-    """A best response's own payoffs, times the opposing reach and public chance, by slot and hand.
-
-    Slot 0 is the root, and its children come next. The other two are as in `Walker`.
-    """
-
-    values: np.ndarray
-    outside: np.ndarray
-    lead: np.ndarray
-
-
-class Walks:
-    """Runs the kernel on one tree of a subgame."""
-
-    def __init__(self, subgame: Subgame, tree: PublicTree) -> None:
-        graph, self.subgame, self.tree = subgame.graph, subgame, tree
-        self.moves = [tree.moves_of(player) for player in (0, 1)]
-        self._locked = [subgame.locked(player, tree) for player in (0, 1)]
-        row, depth = np.zeros((2, len(tree)), dtype=np.int64)
-        for moves in self.moves:
-            row[moves] = np.arange(len(moves))
-        for number, level in enumerate(tree.levels, 1):
-            depth[level] = number
-        by_state = (graph.ending, graph.first_edge, graph.move_count)
-        ending, first_edge, move_count = (each[tree.state] for each in by_state)
-        columns = tree.parent, tree.first_child, tree.kind, tree.move, ending, row, depth
-        numbers = (each.astype(np.int64) for each in (*columns, first_edge, move_count))
-        self.shape = Shape._make((*numbers, subgame.shared.quick_endings))
-
-    def walker(
-        self, player: int, reach: np.ndarray, tremble: float = 0.0, by_node: bool = False
-    ) -> Walker:
-        """`reach` is the opponent's at the root. Only with `by_node` are all values kept."""
-        tree, depth, endings = self.tree, self.shape.depth, self.subgame.endings[player]
-        slot, hands = np.arange(len(tree)), tree.graph.hand_count[player]
-        if not by_node:
-            sibling = slot[1:] - tree.first_child[tree.parent[1:]]
-            slot[1:] = 1 + (depth[1:] - 1) * tree.child_count.max() + sibling
-        reaches, by_slot = np.zeros((depth[-1] + 1, len(reach))), (slot.max() + 1, hands)
-        reaches[0] = reach
-        return Walker(
-            player,
-            endings,
-            self._locked[player],
-            slot,
-            np.zeros(by_slot),
-            reaches,
-            np.zeros(len(reaches), dtype=np.int64),
-            tremble * tree.graph.weights[1 - player],
-            masses_for(endings),
-            np.zeros(by_slot, dtype=np.int32),
-            np.zeros(by_slot),
-            np.zeros((3, len(endings.classes), max(endings.pays.shape[1:]))),
-            np.zeros(hands),
-        )
-
-    def run(
-        self,
-        walkers: tuple[Walker, Walker],
-        learners: tuple[Learner, Learner],
-        entry: Entry,
-        schedule: np.ndarray,
-    ) -> None:
-        cells = len(self.tree) * (_NODE_STEPS + max(self.tree.graph.hand_count)) * len(schedule)
-        _run(cells, self.shape, walkers, learners, entry, schedule)
-
-    def respond(self, walker: Walker, opposing: np.ndarray) -> Response:
-        """To the opponent's mixes, a row for each of their moves."""
-        nobody = Learner(_NO_TABLE, _NO_TABLE, _NO_TABLE)
-        learners, none = (nobody, nobody._replace(policy=opposing)), np.zeros(0)
-        entry = Entry(none, none, none, np.zeros((2, 0)), none)
-        self.run((walker, walker), learners, entry, np.zeros((1, 2)))
-        return Response(walker.values, walker.outside, walker.lead)
-
-    def mixes(self, player: int, weights: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
-        """Rows in proportion to `weights`, or as in `otherwise` where a hand has none."""
-        if not len(weights):
-            return weights
-        sums = self.tree.sibling_sums(player, weights)
-        mixes, locked = (
-            np.divide(weights, sums, out=otherwise.copy(), where=sums > 0),
-            self._locked[player],
-        )
-        return np.where(locked >= 0, locked, mixes) if len(locked) else mixes
-
-    def plan(self, player: int, mixes: np.ndarray) -> Plan:
-        game = self.subgame.shared.game
-        return Plan(
-            PublicStrategy(cast(PublicGame, game.unlocked or game), player, self.tree, mixes), 0
-        )
-
-
-def values_against(subgame: Subgame, plan: Plan, reach: np.ndarray) -> np.ndarray:
-    """A best response's values by hand: at the root, and then after each first move."""
-    walks = Walks(subgame, plan.tree(subgame))
-    walker = walks.walker(1 - plan.strategy.player, reach)
-    return (
-        walks.respond(walker, plan.over(walks.tree)).values[: 1 + walks.tree.child_count[0]].copy()
-    )
 
 
 def _levels_below(tree: PublicTree, node: int) -> list[range]:

@@ -12,8 +12,8 @@ from nashcheck.games.forms import form_of
 from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.public.streets.strategy import StreetStrategy
 from nashcheck.referee import measure
-from nashcheck.referee.analysis.action_values_public import PublicActionValues
-from nashcheck.referee.analysis.action_values_streets import StreetActionValues
+from nashcheck.referee.analysis.forms.public import PublicActionValues
+from nashcheck.referee.analysis.forms.streets import StreetActionValues
 from nashcheck.solvers import solve
 from nashcheck.solvers.cfr import showdown_engine, units
 from nashcheck.solvers.cfr.ranked_engine import RankedEngine

@@ -1,4 +1,4 @@
-"""The values of a player's moves in a state game, found on demand. See `action_values.py`."""
+"""The values of a player's moves in a state game, found on demand. See `../action_values.py`."""
 
 import heapq
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from nashcheck.games.state.rows import ANYWHERE, FIRST
 from nashcheck.games.state.strategy import StateStrategy, from_mixes, read_name
 from nashcheck.support.errors import PolicyError
 
-from ..state.opponent import mixes_of
+from ...state.opponent import mixes_of
 
 # The costliest infosets are sought among so many, those where most is at stake first.
 _MOST_EXAMINED = 2_000
@@ -21,7 +21,7 @@ _MOST_EXAMINED = 2_000
 
 class StateActionValues:
     def __init__(self, opposing: StateStrategy, then: StateStrategy | None = None) -> None:
-        from ..state.search import Search  # numba loads slowly
+        from ...state.search import Search  # numba loads slowly
 
         self._game, self._player = opposing.game, 1 - opposing.player
         self._views, self._search = self._game.views[self._player], Search(opposing)

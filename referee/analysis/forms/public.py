@@ -1,6 +1,6 @@
 """The values of a player's moves in the public form, without laying out the game.
 
-See `action_values.py`. As in the referee, `player` owns the opposing strategy.
+See `../action_values.py`. As in the referee, `player` owns the opposing strategy.
 """
 
 from collections import defaultdict
@@ -17,10 +17,10 @@ from nashcheck.games.public.notation import Locator
 from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.support.numbers import as_kind, filled
 
-from .. import too_coarse
-from ..public.payoffs import EndingValues
-from ..public.plain_walk import PublicBestResponse
-from ..public.reach import mixes_of
+from ... import too_coarse
+from ...public.payoffs import EndingValues
+from ...public.plain_walk import PublicBestResponse
+from ...public.reach import mixes_of
 
 # Histories are advised in pieces of about this many numbers.
 _PIECE = 1 << 20

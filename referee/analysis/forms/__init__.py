@@ -1,4 +1,4 @@
-"""The analyses that each form of game has, and their table."""
+"""The analyses that each form of game has, and their table. Each form values moves in its file."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -13,11 +13,11 @@ from nashcheck.games.strategy import Strategy
 from nashcheck.games.tree.tree import Tree
 from nashcheck.support.errors import TooLargeError
 
-from .action_values_state import StateActionValues
-from .action_values_streets import public_action_values
-from .action_values_tree import TreeActionValues
-from .dominance import Dominance, public_dominance, tree_dominance
-from .restricted import RestrictedGame, reached_sequence_form, whole_sequence_form
+from ..dominance import Dominance, public_dominance, tree_dominance
+from ..restricted import RestrictedGame, reached_sequence_form, whole_sequence_form
+from .state import StateActionValues
+from .streets import public_action_values
+from .tree import TreeActionValues
 
 
 class FormActionValues(Protocol):

@@ -9,15 +9,15 @@ from nashcheck.games.public.notation import Locator
 from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.games.public.streets.strategy import StreetStrategy
 
-from .. import too_coarse
-from .action_values_public import PublicActionValues
+from ... import too_coarse
+from .public import PublicActionValues
 
 
 class StreetActionValues:
     """Making one costs nothing. Only what ranks the whole game needs the strategy in full."""
 
     def __init__(self, opposing: StreetStrategy) -> None:
-        from ..public.street_walk.responses import Response  # numba loads slowly
+        from ...public.street_walk.responses import Response  # numba loads slowly
 
         self._opposing, self._response = opposing, Response(opposing)
         self._game, self._advised = opposing.game, 1 - opposing.player

@@ -1,4 +1,4 @@
-"""The values of a player's moves on a flattened tree. See `action_values.py`."""
+"""The values of a player's moves on a flattened tree. See `../action_values.py`."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from nashcheck.games.tree.strategy import TreeStrategy, opposing_reach
 
-from ..tree import gains_against, mixes_of, own_moves, plan_of
+from ...tree import gains_against, mixes_of, own_moves, plan_of
 
 
 class TreeActionValues:
