@@ -1,7 +1,16 @@
 """What a search of a policy offers, in any form of game that is too large to list."""
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+Asking = TypeVar("Asking")
+
+
+class WeightedPolicy(NamedTuple, Generic[Asking]):
+    """A member of a population. Each form's search says what it passes to `ask`."""
+
+    weight: float
+    ask: Asking
 
 
 class Search(Protocol):

@@ -10,8 +10,9 @@ from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.referee import check_mixes
-from nashcheck.referee.public.search.best_first import Ask, ResponseSearch, WeightedPolicy
+from nashcheck.referee.public.search.best_first import Ask, ResponseSearch
 from nashcheck.referee.public.search.nodes import History
+from nashcheck.referee.searching import WeightedPolicy
 from nashcheck.support.errors import TooLargeError
 
 from ..budget import Budget

@@ -6,7 +6,8 @@ from typing import Any
 from nashcheck.games.policy.asking.state import StateInfosets
 from nashcheck.games.state.graph import StateGraph
 from nashcheck.games.strategy import Strategy
-from nashcheck.referee.state.asking.asked_policy import AskedPolicy, Member, ask_strategy
+from nashcheck.referee.searching import WeightedPolicy
+from nashcheck.referee.state.asking.asked_policy import AskedPolicy, ask_strategy
 
 from ..budget import Budget
 from .form import EvaluatedForm
@@ -25,9 +26,8 @@ class EvaluatedStateGame(StateInfosets, EvaluatedForm):
         return size.nodes <= budget.settings.max_nodes and max(size.sequences) <= _MOST_SEQUENCES
 
     def average(self, weights: Sequence[float], strategies: Sequence[Any]) -> Strategy:
-        members = [
-            Member(*each) for each in zip(weights, map(ask_strategy, strategies), strict=True)
-        ]
+        pairs = zip(weights, strategies, strict=True)
+        members = [WeightedPolicy(weight, ask_strategy(each)) for weight, each in pairs]
         policy = AskedPolicy(strategies[0].game, strategies[0].player, members)
         turns = policy.listed.first_turns()
         while len(turns.view):

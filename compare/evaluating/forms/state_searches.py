@@ -7,8 +7,8 @@ import numpy as np
 from nashcheck.games.policy.batches.state_rows import StateRows, state_columns
 from nashcheck.games.state.graph import StateGraph
 from nashcheck.games.state.infoset_list import InfosetList, Turns
-from nashcheck.referee.searching import Search
-from nashcheck.referee.state.asking.asked_policy import Ask, AskedPolicy, Member, ask_strategy
+from nashcheck.referee.searching import Search, WeightedPolicy
+from nashcheck.referee.state.asking.asked_policy import Ask, AskedPolicy, ask_strategy
 
 from ..budget import Budget
 from ..population import Seats
@@ -25,10 +25,11 @@ class StateSearches:
                 return _ask_function(game, player, PacedFunction(game, plays, budget))
             return ask_strategy(plays)
 
-        self._policies = {
-            player: AskedPolicy(game, player, [Member(m.weight, ask(player, m.plays)) for m in own])
-            for player, own in seats.items()
-        }
+        def policy(player: int) -> AskedPolicy:
+            members = [WeightedPolicy(m.weight, ask(player, m.plays)) for m in seats[player]]
+            return AskedPolicy(game, player, members)
+
+        self._policies = {player: policy(player) for player in seats}
 
     def for_response_to(self, player: int) -> Search:
         from nashcheck.referee.state.asking.searches import ResponseSearch  # numba loads slowly

@@ -21,6 +21,7 @@ from nashcheck.games.public.game import PublicGame
 from nashcheck.support.numbers import as_kind, float_above, float_below
 
 from ...rounding import needs_fractions
+from ...searching import WeightedPolicy
 from ..payoffs import payoffs_of
 from ..rules import rules_of
 from .frontier import Frontier
@@ -37,13 +38,6 @@ _EXPANDING = 3.0
 _LEAD = 0.8
 # Tables are worked on in pieces of about this many numbers.
 _PIECE = 1 << 19
-
-
-class WeightedPolicy(NamedTuple):
-    """A member of a population."""
-
-    weight: float
-    ask: Ask
 
 
 class FoundPlay(NamedTuple):
@@ -73,7 +67,7 @@ class ResponseSearch:
     """Searches for the best response to `player`; or, if both have `members`, for their value."""
 
     def __init__(
-        self, game: PublicGame, player: int, members: Mapping[int, Sequence[WeightedPolicy]]
+        self, game: PublicGame, player: int, members: Mapping[int, Sequence[WeightedPolicy[Ask]]]
     ) -> None:
         self.player, self.asked, self.bytes = player, 0, 0
         self._graph, self._payoff_range = game.graph, game.payoff_range

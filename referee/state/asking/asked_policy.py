@@ -1,7 +1,7 @@
 """What is known of one player's policy: its mixes at the infosets that it was asked about."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from nashcheck.games.state.strategy import StateStrategy
 from nashcheck.support.arrays import offsets, runs
 
 from ...rounding import error_of
+from ...searching import WeightedPolicy
 from ..opponent import mixes_of
 
 # From some infosets, whose earlier moves are listed, to numbers in proportion to their mixes, end
@@ -22,17 +23,12 @@ Ask = Callable[[InfosetList, Turns], np.ndarray]
 _BYTES_PER_MOVE = 100
 
 
-class Member(NamedTuple):
-    """One of a population."""
-
-    weight: float
-    ask: Ask
-
-
 class AskedPolicy:
     """A population is known as its average in the sequence form."""
 
-    def __init__(self, game: StateGraph, player: int, members: Sequence[Member]) -> None:
+    def __init__(
+        self, game: StateGraph, player: int, members: Sequence[WeightedPolicy[Ask]]
+    ) -> None:
         self.game, self.player, self._members = game, player, members
         self.listed = InfosetList(game, player)
         self._probabilities = np.empty(0)
