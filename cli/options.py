@@ -128,7 +128,7 @@ max_nodes_option = click.option(
 
 def budget_options(function: Callable[..., Any]) -> Callable[..., Any]:
     def whole(context: click.Context, parameter: click.Parameter, count: float | None) -> Any:
-        return int(count) if count and count % 1 == 0 else count
+        return int(count) if count is not None and count % 1 == 0 else count
 
     helps = {
         "--iterations": "A budget for each iterative solver. Then --gap and --time-limit have no "

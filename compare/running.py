@@ -92,14 +92,15 @@ class Plan:
         for what, count in (("repeat", repeat), ("seeds", seeds)):
             if not isinstance(count, int) or count < 1:
                 raise InputError(f"{what} must be a whole number, 1 or more, not {count!r}")
-        last = replace(settings, seed=settings.seed + seeds - 1)
+        every_seed = range(settings.seed, settings.seed + seeds)
+        replace(settings, seed=every_seed[-1])  # which refuses one that is too large
         chosen = None if solvers is None else _distinct(map(load_solver, _listed(solvers)))
         loaded = [load_for_run(game, settings)[0] for game in with_suites_opened(_listed(games))]
         if not loaded or chosen == []:
             raise InputError("a comparison needs at least one game and one solver")
         if len(loaded) == 1:
             settings = settings.for_game(loaded[0])
-        return cls(loaded, chosen, settings, repeat, mistakes, range(settings.seed, last.seed + 1))
+        return cls(loaded, chosen, settings, repeat, mistakes, every_seed)
 
     def solvers_for(self, game: Game) -> Sequence[Solver]:
         if self.solvers is not None:

@@ -13,6 +13,7 @@ from nashcheck.support.records import JSON_FORMAT
 from nashcheck.support.text import read_text
 
 from .comparison import comparison_of_json
+from .liars_dice.match.match_file import is_match_file
 from .report.reportable import StoredResults
 from .report.values import openings_blocks
 from .results.result import Origin, Result
@@ -39,6 +40,8 @@ def load_results(path: PathLike) -> StoredResults:
 def read_stored(path: PathLike) -> ResultsFile:
     if str(path).lower().endswith(".toml"):
         raise InputError(f"{path} is a study, not its results: run `nashcheck study` on it first")
+    if is_match_file(path):
+        raise InputError(f"{path} is a saved match, and not {_WANTED}")
     if is_solution_file(path):
         solution, warnings = checked(load_solution(path))
         result = Result.of_solution(solution)

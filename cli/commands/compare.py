@@ -13,6 +13,7 @@ from nashcheck.compare.report.verdicts import overall_verdict
 from nashcheck.compare.results.game_runs import GameRuns
 from nashcheck.compare.results.repeats import Repeats
 from nashcheck.compare.running import COMPARE_TIME_LIMIT, TOUR, Plan
+from nashcheck.games.builtin.suites import with_suites_opened
 from nashcheck.solvers.run.settings import COMPARE_GAP, Settings
 from nashcheck.support.document.model import Document
 from nashcheck.support.grouping import grouped
@@ -69,7 +70,7 @@ def command(
     for the seven games of papers on CFR.
     """
     with status("loading") as show:
-        sources = [locked_source(name, lock) for name in games or TOUR]
+        sources = [locked_source(name, lock) for name in with_suites_opened(games or TOUR)]
         plan = Plan.of(sources, solvers or None, settings, repeat, mistakes, seeds)
         files.check()
         comparison = plan.run(show)

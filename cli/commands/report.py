@@ -65,6 +65,8 @@ def command(results: str, files: ResultFiles, against: str | None, as_json: bool
             warnings += [f"{against}: {warning}" for warning in earlier.warnings]
         elif not files.paths:
             files = replace(files, reports=(_page_beside(results),))
+        if stored.solution:
+            _note_unused_figure_flags(files, "solution")
         files.check()
         new, old = stored.result_set, earlier.result_set if earlier else None
         changes = find_changes(old, new) if old else []
@@ -86,6 +88,11 @@ def command(results: str, files: ResultFiles, against: str | None, as_json: bool
             say_verdict(*overall_verdict(new))
         say_written(*files.paths)
     return REFUTED if regressed(changes) else HOLDS
+
+
+def _note_unused_figure_flags(files: ResultFiles, saved: str) -> None:
+    if files.axis or files.width:
+        warn(f"--axis and --figure-width do not change the figures of a saved {saved}")
 
 
 def _page_beside(path: str) -> str:
@@ -131,6 +138,7 @@ def _report_match(path: str, files: ResultFiles, against: str | None, as_json: b
     if against or files.curves:
         raise click.UsageError("a saved match takes neither --against nor --curves")
     saved = MatchFile(path)
+    _note_unused_figure_flags(files, "match")
     files.check()
     written = files.reports or [_page_beside(path)]
     with status("writing the report") as show:

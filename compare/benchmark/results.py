@@ -53,7 +53,7 @@ class Timings:
     def table(self) -> Table:
         columns: dict[str, Callable[[Timing], CellValue]] = {
             "threads": lambda timing: timing.threads or None,
-            "runs": lambda timing: len(timing.runs),
+            "runs": lambda timing: len(timing.counted),
             "gap": gap,
             "build s": seconds("build"),
             "solve s": seconds("solve", "-"),

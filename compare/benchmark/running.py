@@ -15,7 +15,6 @@ from nashcheck.games import load_game
 from nashcheck.games.game import Game
 from nashcheck.solvers import Solution
 from nashcheck.solvers.registry import Solver, load_solver
-from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
 from nashcheck.support.errors import TooLargeError
 from nashcheck.support.machine import usable_cores
@@ -50,7 +49,7 @@ class _TimedPlan(Plan):
         return solved and seconds < REPEATS_SECONDS and not workers.interrupted
 
     def run_one(self, job: Job, workers: Workers) -> Solution:
-        key = job.solver.name, job.solver.options.get("threads")
+        key = name, threads = job.solver.name, job.solver.options.get("threads")
         if self.twin and job.solver.family == "openspiel":
             job = replace(job, game=self.twin)
         if key not in self.timings:
@@ -59,12 +58,9 @@ class _TimedPlan(Plan):
         solution = super().run_one(job, workers)
         seconds = self.load_seconds + time.perf_counter() - started
         self.system_loads.append(psutil.getloadavg()[0])
-        runs: list[Run] = [solution.run]
-        if (earlier := self.timings.get(key)) is None:
-            cold_seconds = seconds if solution.status == "solved" else None
-            self.timings[key] = Timing(key[0], runs, key[1], cold_seconds)
-        elif not workers.interrupted:  # a repeat that was cut short says nothing against the others
-            self.timings[key] = replace(earlier, runs=[*earlier.runs, *runs])
+        cold_seconds = seconds if solution.status == "solved" else None
+        so_far = self.timings.get(key) or Timing(name, [], threads, cold_seconds)
+        self.timings[key] = replace(so_far, runs=[*so_far.runs, solution.run])
         return solution
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from nashcheck.games.formats.packing import unpack_strategy
+from nashcheck.games.formats.packing import strategy_in
 from nashcheck.games.forms import form_of
 from nashcheck.games.game import Game, count_text
 from nashcheck.games.policy import load_policy
@@ -126,18 +126,15 @@ class PolicyReader(ExitStack):
         game, theirs = self._game, strategy.game
         if theirs is game:
             return strategy
-        # A strategy suits the same game under any locks.
         if game.flattened_from and game.flattened_from.fingerprint == theirs.fingerprint:
             return form_of(game).strategy_from_mixes(strategy.player, mixes_in(game, strategy))
+        # A strategy suits the same game under any locks.
         if (theirs.unlocked or theirs).fingerprint != (game.unlocked or game).fingerprint:
             other, this = theirs.name, game.name
             if other == this:
                 other, this = f"another game called {other}", "this one"
             raise PolicyError(f"that is a {what} of {other}, not of {this}")
-        if strategy.compact_arrays:
-            return unpack_strategy(game, strategy.player, strategy.compact_arrays)
-        arrays = (strategy.probabilities, strategy.index_arrays)
-        return form_of(game).strategy_from_arrays(strategy.player, *arrays)
+        return strategy_in(game, strategy)
 
     def _opened(self, path: Any) -> Any:
         python = python_name(name := os.fsdecode(path))

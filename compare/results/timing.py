@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from nashcheck.solvers.run.record import INTERRUPTED
 from nashcheck.support.grouping import grouped
 
 from .result import Result
@@ -101,7 +102,9 @@ def limits_text(result: Result) -> str:
 
 
 def races(result_set: ResultSet) -> list[Race]:
-    timed = [result for result in result_set.results if not result.settings.budget_only]
+    """A run that Ctrl-C cut short has lost no race."""
+    whole = (result for result in result_set.results if result.run.reason != INTERRUPTED)
+    timed = [result for result in whole if not result.settings.budget_only]
     several = len(set(map(result_set.conditions, timed))) > 1
 
     def race_of(result: Result) -> tuple[str, str, str]:

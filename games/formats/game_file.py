@@ -25,6 +25,7 @@ _BYTES_PER_NODE = 100
 _POKER_SOLVER = re.compile(rb"^\s*(set_(pot|board|range_\w+) |#(Range[01]|Board|Pot)#)", re.M)
 _HINTS = {
     ".toml": " A hold'em spot is named holdem:{}.",
+    ".solution": " A saved solution goes to verify, show, play, report, export or solve --resume.",
     ".match": " A saved match goes to verify, show, play, report or match --resume.",
     ".certificate": " Check a certificate with `python3 check_certificate.py {}`.",
 }

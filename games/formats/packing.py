@@ -135,6 +135,14 @@ def unpack_strategy(game: Game, player: int, arrays: Arrays) -> Strategy:
     return form_of(game).strategy_from_arrays(player, _probabilities(player, arrays), arrays)
 
 
+def strategy_in(game: Game, strategy: Strategy) -> Strategy:
+    """The same mixes in another copy of their game, whose locks overrule them. None is expanded."""
+    if strategy.compact_arrays:
+        return unpack_strategy(game, strategy.player, strategy.compact_arrays)
+    arrays = (strategy.probabilities, strategy.index_arrays)
+    return form_of(game).strategy_from_arrays(strategy.player, *arrays)
+
+
 def _probabilities(player: int, arrays: Arrays) -> np.ndarray:
     if "fractions" in arrays:
         words = arrays["fractions"].tobytes().decode(errors="replace").split()

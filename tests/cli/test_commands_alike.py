@@ -1,10 +1,15 @@
 """A flag means the same for a game, a saved solution and a saved match, and no result is lost."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from nashcheck.compare import evaluate
+from nashcheck.compare.exploit import lock_effects
+from nashcheck.games import load_game
+from nashcheck.solvers import Solution, load_solution
+from nashcheck.solvers.run.settings import Settings
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 MATCH = ("match", 1, 1, "--sides", 2, "-s", "highs")
@@ -50,3 +55,36 @@ def test_a_locked_run_that_stopped_short_is_not_called_an_equilibrium(cli, tmp_p
     spent = cli("solve", "kuhn", "--lock", tmp_path / "lock.csv", "-s", "cfr", "--iterations", 2)
     assert "Without the locks" in spent.out
     assert "new equilibrium" not in spent.out
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("report {}/comparison-v1.json --against {}/spot-on-v1.match", "is a saved match"),
+        ("info {}/kuhn-v1.solution", "A saved solution goes to"),
+        ("compare suite:papers --lock none.csv", "none.csv"),
+    ],
+)
+def test_what_does_not_fit_a_command_is_named(cli, tmp_path, monkeypatch, command, said):
+    monkeypatch.chdir(tmp_path)
+    refused = cli(*(word.format(SAMPLES) for word in command.split()))
+    assert (refused.code, said in refused.err) == (2, True), refused.err
+
+
+def test_a_figures_flag_that_does_nothing_gets_a_note(cli, tmp_path):
+    flags = ("-o", tmp_path / "a.csv", "--axis", "iterations")
+    assert "do not change the figures" in cli("report", SAMPLES / "kuhn-v1.solution", *flags).err
+
+
+def test_a_flops_exploit_needs_no_memory_for_its_strategy_in_full(monkeypatch):
+    before = load_solution(SAMPLES / "flop-v2.solution")
+    game = load_game(before.game, lock=({"AcAd|": {"check": 0.25, "bet10": 0.75}}, None))
+    unmeasured = Solution(before.game, before.stated_run, before.profile)
+    workers = SimpleNamespace(interrupted=False, run=lambda job: unmeasured)
+    measured = []
+    monkeypatch.setattr("nashcheck.games.public.streets.strategy.free_bytes", lambda: 0)
+    monkeypatch.setattr("nashcheck.compare.exploit.guarantee", lambda s: measured.append(s) or 0)
+    lock_effects(game, Settings(), 0, workers)
+    (unadapted,) = measured
+    assert unadapted.mix("AcAd|") == {"check": 0.25, "bet10": 0.75}
+    assert unadapted.mix("7c6c|") == before.profile[0].mix("7c6c|")

@@ -104,8 +104,6 @@ def rank(
     `source` is a file, a data frame, a square table with its `names`, a list of `(winner, loser)`,
     or ballots such as `{"A > B > C": 3}`. With no `solvers` the lottery is not cross-checked.
     """
-    if hasattr(source, "check_rankable"):  # as from `cross_play`
-        source.check_rankable()
     options = TableOptions(sheet, decimal, cells, columns, labels, encoding)
     contest = load_contest(source, names, kind, options, average)
     return rank_contest(contest, cycles, resamples, solvers, Settings(seed=seed))

@@ -36,7 +36,8 @@ def load_contest(
 ) -> Contest:
     if kind not in (None, *get_args(Kind)):
         raise InputError(unknown("kind", str(kind), get_args(Kind)))
-    if hasattr(source, "margins") and hasattr(source, "names"):  # as from `cross_play`
+    if hasattr(source, "check_rankable"):  # as from `cross_play`
+        source.check_rankable()
         source, names, kind = source.margins, source.names, "margins"
     told = replace(options, kind=kind, average=average)
     if not isinstance(source, str | os.PathLike):

@@ -7,6 +7,7 @@ from nashcheck.compare.report.curves.sweeps import sweep_plots
 from nashcheck.compare.report.run_table import TERMINAL_COLUMNS, run_table
 from nashcheck.compare.results.repeats import Repeats
 from nashcheck.compare.results.result_set import ResultSet
+from nashcheck.compare.results.timing import races
 from nashcheck.solvers.run.record import INTERRUPTED, Run
 from nashcheck.solvers.run.settings import Settings
 
@@ -44,3 +45,9 @@ def test_a_sweep_is_one_line_for_each_budget_whatever_ran_beside_it():
     (plots,) = sweep_plots(ResultSet.of_results(results))
     lines = {name: line.y.tolist() for name, line in plots.panels["g"].items()}
     assert lines == {"a (iterations=10)": [0.1, 0.2, 0.4], "a (iterations=100)": [0.01, 0.02, 0.04]}
+
+
+def test_a_run_that_ctrl_c_cut_short_has_lost_no_race():
+    cut_short = made(solver="b", seconds=0.1, run={"status": "stopped", "reason": INTERRUPTED})
+    (race,) = races(ResultSet.of_results([made(seconds=3), made(solver="b", seconds=2), cut_short]))
+    assert race.time_to_target("g", "b") == 2
