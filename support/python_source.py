@@ -45,6 +45,17 @@ def describe_exception(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{place}"
 
 
+@contextmanager
+def users_code(what: str, refusal: type[InputError] = InputError) -> Iterator[None]:
+    """An exception from the block becomes a refusal, which says that `what` raised it and where."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise refusal(f"{what} raised {describe_exception(error)}") from error
+
+
 def load_attribute(file: str, name: str) -> Any:
     with own_helpers(file):
         return attribute_of(run_file(file), name)

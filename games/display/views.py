@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from nashcheck.support.errors import InputError
-from nashcheck.support.python_source import describe_exception
+from nashcheck.support.python_source import users_code
 
 from ..state.definition import StateGame
 from ..state.graph import StateGraph
@@ -24,10 +24,8 @@ def view_picture(game: StateGraph, player: int, infoset: str) -> list[str]:
         return []
     name, keys = steps_of(infoset)[-1], game.view_keys[player]
     view = name if isinstance(keys, np.ndarray) else keys[game.views[player].position(name)]
-    try:
+    with users_code(f"{game.name}: `draw_view`"):
         picture = game.definition.draw_view(player, view)
-    except Exception as error:
-        raise InputError(f"{game.name}: `draw_view` raised {describe_exception(error)}") from error
     if not isinstance(picture, str | None):
         raise InputError(f"{game.name}: `draw_view` must return text, with a line for each row")
     return (picture or "").expandtabs().splitlines()

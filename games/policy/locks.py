@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from nashcheck.support.errors import InputError, PolicyError
+from nashcheck.support.errors import PolicyError
 from nashcheck.support.file_kinds import SOLUTION, head_of
 from nashcheck.support.foreign import plain_data
 from nashcheck.support.helper_modules import own_helpers
-from nashcheck.support.python_source import attribute_of, describe_exception, python_name, run_file
+from nashcheck.support.python_source import attribute_of, python_name, run_file, users_code
 
 from ..forms import form_of
 from ..game import Game
@@ -73,9 +73,8 @@ class _LockReader:
             if (python := python_name(name := os.fsdecode(policy))) and not python.options:
                 if not python.attribute:
                     raise PolicyError(f"name the function in {name}, as in {name}:play")
-                return self._of_python_file(
-                    os.path.expanduser(python.file), python.attribute, players
-                )
+                file = os.path.expanduser(python.file)
+                return self._of_python_file(file, python.attribute, players)
             if SOLUTION.fits(head_of(name)):
                 raise PolicyError(f"{name} is a saved solution: pass load_solution({name!r})")
         data = plain_data(policy, (list, tuple, dict))
@@ -90,14 +89,8 @@ class _LockReader:
     def _of_python_file(self, file: str, attribute: str, players: Sequence[int]) -> dict[int, Lock]:
         with own_helpers(file):
             policy = attribute_of(run_file(file), attribute)
-            try:
+            with users_code(f"{file}:{attribute}", PolicyError):
                 return self.locks(policy, players)
-            except (InputError, MemoryError):
-                raise
-            except (Exception, SystemExit) as error:
-                raise PolicyError(
-                    f"{file}:{attribute} raised {describe_exception(error)}"
-                ) from error
 
     def _seat(self, player: int, policy: Any) -> Lock:
         if isinstance(policy, Mapping) and "players" not in policy:

@@ -109,9 +109,7 @@ def _with_all_moves(tree: PublicTree, player: int) -> PublicTree:
     deciding, graph = tree.decisions_of(player), tree.graph
     every_move = np.arange(graph.move_count.max())
     run, move = np.nonzero(every_move < graph.move_count[tree.state[deciding], None])
-    lacking = tree.child(deciding[run], move) < 0
-    parent = np.append(tree.parent, deciding[run][lacking])
-    return PublicTree.sorted_from(graph, parent, np.append(tree.move, move[lacking]))[0]
+    return tree.with_moves(deciding[run], move)
 
 
 def _ways_to(tree: PublicTree, player: int, nodes: np.ndarray) -> np.ndarray:

@@ -1,13 +1,14 @@
 """Visits the states of a definition many at a time, through its `nodes`."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from nashcheck.support.errors import InputError, PlayerCountError
-from nashcheck.support.python_source import describe_exception
+from nashcheck.support.python_source import users_code
 from nashcheck.support.text import quoted, state_text
 
 from ..definition import CHANCE, TERMINAL
@@ -45,7 +46,8 @@ class _Numbering:
 class ArrayVisit:
     def __init__(self, definition: StateGame, builder: GraphBuilder) -> None:
         self._definition, self._builder = definition, builder
-        self._labels = self._asked("labels", lambda: [str(each) for each in definition.labels])
+        with self._asking("labels"):
+            self._labels = [str(each) for each in definition.labels]
         if not self._labels:
             raise InputError(f"{builder.name}: `nodes` needs `labels`, one for each of its columns")
         self._states, self._views = _Numbering(), (_Numbering(), _Numbering())
@@ -78,9 +80,9 @@ class ArrayVisit:
 
     def _visit(self, states: np.ndarray) -> None:
         builder = self._builder
-        nodes = self._checked(
-            self._asked("nodes()", lambda: self._definition.nodes(states)), states
-        )
+        with self._asking("nodes()"):
+            given = self._definition.nodes(states)
+        nodes = self._checked(given, states)
         kind, entry = nodes.player, np.zeros(len(states), np.int32)
         bits, widths, following = _moves_of(nodes)
         self._read_payoffs(nodes, np.flatnonzero(kind == TERMINAL), entry)
@@ -153,9 +155,8 @@ class ArrayVisit:
         if (kind := nodes.probability.dtype).kind not in "biufO":
             raise self._refusal(f"nodes() must give `probability` as numbers, not {kind}")
         firsts, alike = _distinct(np.hstack((np.where(legal, nodes.probability[rows], 0), legal)))
-        entry[rows] = np.array([self._at(row, number, row) for row in rows[firsts]], np.int32)[
-            alike
-        ]
+        numbers = [self._at(row, number, row) for row in rows[firsts]]
+        entry[rows] = np.array(numbers, np.int32)[alike]
 
     def _read_views(
         self, player: int, nodes: StateNodes, rows: np.ndarray, bits: np.ndarray, entry: np.ndarray
@@ -167,8 +168,9 @@ class ArrayVisit:
         new = rows[entry[rows] >= known]
         firsts = new[np.unique(entry[new], return_index=True)[1]]
         self._legal[player] = np.concatenate((self._legal[player], bits[firsts]))
-        ask, keys = self._definition.view_names, nodes.view[firsts]
-        names = self._asked("view_names()", lambda: list(map(str, ask(player, keys))))
+        keys = nodes.view[firsts]
+        with self._asking("view_names()"):
+            names = list(map(str, self._definition.view_names(player, keys)))
         if len(names) != len(keys):
             raise self._refusal(f"view_names() gave {len(names)} names for {len(keys)} views")
         for row, name in zip(firsts.tolist(), names, strict=True):
@@ -188,13 +190,8 @@ class ArrayVisit:
                     raise self._refusal(f"player {player + 1} has two views named {quoted(name)}")
                 seen.add(name)
 
-    def _asked(self, member: str, ask: Callable[[], Any]) -> Any:
-        try:
-            return ask()
-        except MemoryError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise self._refusal(f"{member} raised {describe_exception(error)}") from error
+    def _asking(self, member: str) -> AbstractContextManager[None]:
+        return users_code(f"{self._builder.name}: {member}")
 
     def _at(self, row: int, read: Callable[..., Any], *arguments: Any) -> Any:
         try:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from nashcheck.support.errors import InputError, located
+from nashcheck.support.errors import located
 from nashcheck.support.progress import tell_progress
-from nashcheck.support.python_source import describe_exception
+from nashcheck.support.python_source import users_code
 
 from ..definition import TERMINAL
 from ..game import MAX_NODES
@@ -50,10 +50,8 @@ def load_states(
 
 
 def _member(definition: StateGame, key: str) -> Any:
-    try:
+    with users_code(f"`{key}`"):
         return getattr(definition, key)
-    except Exception as error:
-        raise InputError(f"`{key}` raised {describe_exception(error)}") from error
 
 
 def _visited(definition: StateGame, name: str, max_nodes: int) -> GraphBuilder:

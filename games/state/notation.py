@@ -13,8 +13,8 @@ from nashcheck.support.options import unknown
 from nashcheck.support.text import quoted
 
 from ..definition import CHANCE
-from ..notation import InfosetFinder, Notation
-from ..tree.notation import read_labels
+from ..notation import InfosetFinder, Notation, unknown_move
+from ..tree.notation import read_labels, sole_owners
 from .arrays import StateArrays
 from .knowledge import Knowledge
 from .names import ANY_HISTORY, SEPARATOR, infoset_name, steps_of, written
@@ -38,8 +38,7 @@ class StateNotation(Notation):
                 if label in actions:
                     following.add(game.children(state)[actions.index(label)])
             if not following:
-                place = f"after {' '.join(history[:step])!r}" if step else "at the start"
-                raise InputError(unknown(f"move {place}:", label, legal))
+                raise InputError(unknown_move(history[:step], label, legal))
             states = np.array(sorted(following))
         return states
 
@@ -81,8 +80,7 @@ class StateNotation(Notation):
         return find
 
     def owner_finder(self) -> Callable[[str], int | None]:
-        first, second = (set(views.names) for views in self._game.views)
-        owners = dict.fromkeys(first - second, 0) | dict.fromkeys(second - first, 1)
+        owners = sole_owners(self._game.views)
         return lambda infoset: owners.get(steps_of(self._as_written(infoset))[-1])
 
     def _as_written(self, typed: str) -> str:

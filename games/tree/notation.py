@@ -31,9 +31,13 @@ class TreeNotation(Notation):
         return find
 
     def owner_finder(self) -> Callable[[str], int | None]:
-        first, second = (set(each.names) for each in self._infosets)
-        owners = dict.fromkeys(first - second, 0) | dict.fromkeys(second - first, 1)
-        return owners.get
+        return sole_owners(self._infosets).get
+
+
+def sole_owners(infosets: tuple[Infosets, Infosets]) -> dict[str, int]:
+    """The player of each name that only one of them has."""
+    first, second = (set(each.names) for each in infosets)
+    return dict.fromkeys(first - second, 0) | dict.fromkeys(second - first, 1)
 
 
 def read_labels(text: str, follow: Callable[[Sequence[str]], object]) -> list[str]:

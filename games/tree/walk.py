@@ -8,7 +8,7 @@ from typing import Any
 
 from nashcheck.support.errors import InputError, PlayerCountError, TooLargeError
 from nashcheck.support.numbers import Number, checked_number, exact_distribution
-from nashcheck.support.python_source import describe_exception
+from nashcheck.support.python_source import describe_exception, users_code
 from nashcheck.support.text import state_text
 
 from ..definition import Chance, Decision, Definition, Terminal
@@ -56,10 +56,8 @@ def walk(definition: Definition, name: str, max_nodes: int = MAX_NODES) -> Tree:
 
 
 def start_of(definition: Definition, name: str) -> Any:
-    try:
+    with users_code(f"{name}: `start`"):
         start = definition.start
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{name}: `start` raised {describe_exception(error)}") from error
     if inspect.ismethod(start):
         raise InputError(f"{name}: `start` must be the first state itself; mark it @property")
     return start

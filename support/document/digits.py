@@ -58,7 +58,7 @@ def gap_text(gap: float) -> str:
     """Two digits, rounded up."""
     if gap == 0:
         return "0"
-    return f"{float(Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(gap))):.1e}"
+    return f"{float(Context(prec=2, rounding=ROUND_CEILING).create_decimal(str(gap))):.1e}"
 
 
 def seconds_text(seconds: float) -> str:

@@ -9,20 +9,20 @@ import numpy as np
 from ...public.display import HandDisplay, HandGroups, Stakes, turn_text
 from ...public.nodes import AnyEnding, Fold
 from ...public.streets.game import StreetGame
+from .betting_tree import BettingTree
 from .cards import COMBOS, GRID, RANKS, board_after, cell_of, off_the_board
 from .equity import equities
 from .hand_classes import DRAWS, MADE, classes_of
 from .keys import PLAYERS
-from .table import Table
 
 
 class RangeGrid(HandDisplay):
     most_listed = 0
     grid_axis = RANKS
 
-    def __init__(self, game: StreetGame, board: Sequence[str], table: Table) -> None:
+    def __init__(self, game: StreetGame, board: Sequence[str], tree: BettingTree) -> None:
         super().__init__(game.hands)
-        self._game, self._board, self._table = game, board, table
+        self._game, self._board, self._tree = game, board, tree
         self.reveal_name = "turn or river card" if len(board) == 3 else "river card"
 
     def groups(self, player: int, history: Sequence[str]) -> HandGroups:
@@ -34,7 +34,7 @@ class RangeGrid(HandDisplay):
         return f"Player {player + 1} ({PLAYERS[player]}), {turn_text(history)}, on {board}"
 
     def stakes(self, history: Sequence[str]) -> Stakes:
-        return self._table.stakes(history)
+        return self._tree.stakes(history)
 
     def equities(self, player: int, history: Sequence[str], opposing: np.ndarray) -> np.ndarray:
         return equities(self._game, player, board_after((), history), opposing)
@@ -43,10 +43,10 @@ class RangeGrid(HandDisplay):
         return _classes(tuple(self.hands[player].names), tuple(board_after(self._board, history)))
 
     def ending_text(self, history: Sequence[str], ending: AnyEnding) -> str:
-        pot = f"the pot of {self._table.pot_at_end(history):,.10g}"
+        pot = f"the pot of {self._tree.pot_at_end(history):,.10g}"
         if not isinstance(ending, Fold):
             return f"Showdown: the better hand wins {pot}, and equal hands split it."
-        folder = self._table.state_after(history).player
+        folder = self._tree.state_after(history).player
         winner = f"player {2 - folder} ({PLAYERS[1 - folder]})"
         return f"Player {folder + 1} folds, and {winner} wins {pot}."
 

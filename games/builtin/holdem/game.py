@@ -15,6 +15,7 @@ from ...public.nodes import Fold, Hands, PublicDecision
 from ...public.streets.game import StreetGame
 from ...public.streets.lines import BettingNode, NextCard, ShowHands
 from .betting import BettingState
+from .betting_tree import BettingTree
 from .cards import DECK
 from .chips import chips_text, plain_chips
 from .display import RangeGrid
@@ -26,7 +27,6 @@ from .locks import locks_of
 from .notation import HoldemNotation
 from .spot import Spot
 from .strengths import strengths_on
-from .table import Table
 
 # Other games' targets can take hours on a spot with more terminals. It gets this share of the pot.
 _WIDE_TERMINALS, _USUAL_SHARE = 300_000, 1e-3
@@ -47,7 +47,7 @@ class Holdem(StreetGame):
             for each in spot.ranges
         )
         self.hands = (first, second)
-        self._moves: dict[BettingState, dict[str, BettingState]] = {}
+        self._tree = BettingTree(spot.betting, start)
         self.rules = (
             f"No-limit hold'em on the {start.street}, with the board {' '.join(spot.board)}, a pot "
             f"of {chips_text(self.pot, ',')} and {chips_text(spot.betting.stack, ',')} behind. "
@@ -62,11 +62,11 @@ class Holdem(StreetGame):
 
     @property
     def notation(self) -> HoldemNotation:
-        return HoldemNotation(self.graph, self.spot.board, Table(self.spot.betting, self.lines))
+        return HoldemNotation(self.graph, self.spot.board, self._tree)
 
     @property
     def hand_display(self) -> RangeGrid:
-        return RangeGrid(self, self.spot.board, Table(self.spot.betting, self.lines))
+        return RangeGrid(self, self.spot.board, self._tree)
 
     def own_policy(self, source: Any) -> OwnPolicy | None:
         """A dump of TexasSolver. Its builds make different trees of one script."""
@@ -89,10 +89,7 @@ class Holdem(StreetGame):
 
     def betting_node(self, now: BettingState) -> BettingNode:
         betting = self.spot.betting
-        if now.phase == "open":
-            if now not in self._moves:
-                self._moves[now] = betting.moves(now)
-            moves = self._moves[now]
+        if moves := self._tree.moves(now):
             return PublicDecision(now.player, moves, default=next(iter(moves)))
         stake = plain_chips(now.paid + Fraction(self.pot, 2))
         if now.phase == "folded":

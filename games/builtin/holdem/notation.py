@@ -7,18 +7,18 @@ from nashcheck.support.errors import InputError
 
 from ...public.graph import PublicGraph
 from ...public.notation import PublicNotation
+from .betting_tree import BettingTree
 from .cards import DECK, board_after, combo_name, off_the_board, plain, read_cards
 from .ranges import read_range
-from .table import Table
 
 _MOVES = {"x": "check", "c": "call", "f": "fold", "b": "bet", "r": "raise", "a": "allin"}
 _SHORT_MOVE = re.compile(r"\b[xcfbra](?=[\d.]*%?(?:[\s,:>/-]|$))")
 
 
 class HoldemNotation(PublicNotation):
-    def __init__(self, graph: PublicGraph, board: Sequence[str], table: Table) -> None:
+    def __init__(self, graph: PublicGraph, board: Sequence[str], tree: BettingTree) -> None:
         super().__init__(graph)
-        self._board, self._table = board, table
+        self._board, self._tree = board, tree
 
     def spelled_out(self, moves: str) -> str:
         """From `x b50 c`, `bet 50`, `raise to 150` or `all-in`."""
@@ -53,7 +53,7 @@ class HoldemNotation(PublicNotation):
         in_full = re.search(rf"\b{re.escape(word)}(?![\d.%])", typed.lower())
         if in_full and word in self.graph.labels_after(history):
             return word
-        return self._table.label_for(word, history)
+        return self._tree.label_for(word, history)
 
     def hand_name(self, text: str) -> str:
         try:

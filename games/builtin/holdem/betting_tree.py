@@ -6,25 +6,33 @@ from fractions import Fraction
 
 from nashcheck.support.errors import InputError
 
-from ...definition import CHANCE
 from ...public.display import Stakes
-from ...public.nodes import PublicDecision
-from ...public.streets.lines import Lines
 from .betting import Betting, BettingState
+from .chips import Chips
 
 _SIZED = re.compile(r"(bet|raise)(\d{1,15}(?:\.\d{1,9})?)(%?)")
 # Chips are rounded, and so are percentages as people type them. This many points are forgiven.
 _NEAR = 1
 
 
-class Table:
+class BettingTree:
     """A history here is one that can be played."""
 
-    def __init__(self, betting: Betting, lines: Lines) -> None:
-        self._betting, self._lines = betting, lines
+    def __init__(self, betting: Betting, start: BettingState) -> None:
+        self._betting, self._start = betting, start
+        self._moves: dict[BettingState, dict[str, BettingState]] = {}
+
+    def moves(self, now: BettingState) -> dict[str, BettingState]:
+        """Empty where nobody is to move."""
+        if now not in self._moves:
+            self._moves[now] = self._betting.moves(now) if now.phase == "open" else {}
+        return self._moves[now]
 
     def state_after(self, history: Sequence[str]) -> BettingState:
-        return self._lines.states[self._line_after(history)]  # type: ignore[return-value]
+        now = self._start
+        for label in history:
+            now = self.moves(now)[label] if now.phase == "open" else self._betting.next_street(now)
+        return now
 
     def stakes(self, history: Sequence[str]) -> Stakes:
         """For whoever is to move."""
@@ -65,28 +73,17 @@ class Table:
         bets, pot = self._bets(history), self._pot_if_called(self.state_after(history))
         misses = {move: abs(100 * share - percent) for move, (_, share) in bets.items()}
         move = min(misses, key=misses.__getitem__)
-        return (
-            move if misses[move] < _NEAR or misses[move] <= 50 * self._betting.chip / pot else None
-        )
+        half_a_chip = 50 * self._betting.chip / pot
+        return move if misses[move] < _NEAR or misses[move] <= half_a_chip else None
 
     def _pot_if_called(self, now: BettingState) -> Fraction:
         return Fraction(self._betting.pot + 2 * (now.paid + now.facing))
 
-    def _bets(self, history: Sequence[str]) -> dict[str, tuple[Fraction, Fraction]]:
+    def _bets(self, history: Sequence[str]) -> dict[str, tuple[Chips, Fraction]]:
         """Each bet's or raise's total on this street, and what it adds to a call, in pots."""
-        now, node = self.state_after(history), self._lines.nodes[self._line_after(history)]
-        moves = node.moves if isinstance(node, PublicDecision) else {}
-        totals = {label: Fraction(after.facing) for label, after in moves.items()}  # type: ignore[attr-defined]
+        now = self.state_after(history)
         return {
-            label: (total, (total - now.facing) / self._pot_if_called(now))
-            for label, total in totals.items()
-            if total > now.facing
+            label: (after.facing, (after.facing - now.facing) / self._pot_if_called(now))
+            for label, after in self.moves(now).items()
+            if after.facing > now.facing
         }
-
-    def _line_after(self, history: Sequence[str]) -> int:
-        lines, line = self._lines, 0
-        for label in history:
-            node = lines.nodes[line]
-            move = 0 if lines.kind[line] == CHANCE else list(node.moves).index(label)  # type: ignore[union-attr]
-            line = lines.children(line)[move]
-        return line
