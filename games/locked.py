@@ -27,3 +27,8 @@ def with_locks(game: G, locks: Iterable[Lock]) -> G:
         unlocked=game,
     )
     return locked
+
+
+def before_locks(game: Game) -> Game:
+    """The game as it was loaded, before it was locked, and perhaps flattened for that."""
+    return game.flattened_from or game.unlocked or game

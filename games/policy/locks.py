@@ -14,7 +14,7 @@ from nashcheck.support.python_source import attribute_of, python_name, run_file,
 from ..forms import form_of
 from ..game import Game
 from ..lock import Lock
-from ..locked import with_locks
+from ..locked import before_locks, with_locks
 from ..strategy import GivenMix, Mix, Strategy
 from . import read_policy
 from .asking import strategy_of_function
@@ -23,7 +23,7 @@ from .fitting import NamedMixes, named_mixes
 
 def locked_game(game: Game, policy: Any, max_nodes: int) -> Game:
     """`game` with these locks. Where it has a lock already, the new mix takes its place."""
-    reader = _LockReader(game.unlocked or game, max_nodes)
+    reader = _LockReader(before_locks(game), max_nodes)
     locks = {player: lock for player, lock in reader.locks(policy).items() if lock.count}
     if not locks:
         raise PolicyError(f"the lock names no infoset of {game.name}")
@@ -38,7 +38,7 @@ def locked_game(game: Game, policy: Any, max_nodes: int) -> Game:
 
 def locked_at(game: Game, player: int, mixes: Mapping[str, Mix], max_nodes: int) -> Game:
     """`game` with one player's mixes locked too, wherever it has no lock yet."""
-    reader = _LockReader(game.unlocked or game, max_nodes)
+    reader = _LockReader(before_locks(game), max_nodes)
     earlier = game.locks[player].mixes if player in game.locks else {}
     lock = reader.lock_of_mixes(player, {**mixes, **earlier})
     locks = [each for each in {**game.locks, player: lock}.values() if each.count]

@@ -10,6 +10,7 @@ from nashcheck.support.errors import PolicyError
 from ..formats.openspiel import native_twin
 from ..formats.openspiel.twins import twin_of
 from ..game import Game
+from ..locked import before_locks
 from ..state.witnesses import Witnesses
 from .batches.batch import Batch
 from .openspiel import mix_at
@@ -20,7 +21,7 @@ _Lines = Callable[[Any], Iterator[list[int]]]
 
 def function_of(game: Game, policy: Any) -> Callable[[Batch], np.ndarray] | None:
     """None if OpenSpiel does not have the game."""
-    game = game.unlocked or game
+    game = before_locks(game)
     if (native := native_twin(game)) is None:
         return None
     theirs = getattr(policy, "game", native)

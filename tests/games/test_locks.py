@@ -320,3 +320,17 @@ def test_a_locked_game_takes_the_policies_of_the_game_without_locks():
     kuhn = load_game("kuhn", lock={"Q|bet": "fold"})
     tutorial, plain = {"1": [1, 0], "3b": [0, 1]}, {"J|": [1, 0], "K|bet": [0, 1]}
     assert evaluate(kuhn, tutorial).gap == evaluate(kuhn, plain).gap
+
+
+def test_a_locked_state_game_keeps_its_views_for_functions_and_further_locks():
+    def repeats(batch):
+        """Three times in four, the last own move again."""
+        last = [history[-2] if len(history) > 1 else "h" for history in batch.histories]
+        return [[0.75 if move == own else 0.25 for move in batch.actions] for own in last]
+
+    first, second = [{"hide": "t"}, None], [None, {"... > guess": "t"}]
+    locked = load_game(Guess, lock=first)
+    # The coin is t, and then t at 3/4. The guess is t at 1/4, and then t at 3/8.
+    assert evaluate(locked, repeats).value == pytest.approx(3 / 4 + (3 / 4 * 5 / 8 + 1 / 4 * 3 / 8))
+    both = load_game(Guess, lock=[first[0], second[1]])
+    assert load_game(locked, lock=second).fingerprint == both.fingerprint

@@ -32,13 +32,13 @@ class AllInfosets(ABC):
     ) -> Strategy:
         """The strategy that mixes in proportion to each batch's `answer`."""
         probabilities = self._blank(game, player)
-        for rows, targets in self._batches(game, player, timed):
+        for rows, targets in self.batches(game, player, timed):
             given = answer(rows).astype(np.float64, copy=False)
             sums = np.add.reduceat(given, rows.starts)
             probabilities.ravel()[targets] = given / sums.repeat(rows.widths)
         return self._strategy_of(game, player, probabilities)
 
-    def _batches(self, game: Any, player: int, timed: bool) -> Iterable[PlacedRows]:
+    def batches(self, game: Any, player: int, timed: bool) -> Iterable[PlacedRows]:
         if game.size.infosets[player] > MOST_INFOSETS_KEPT:
             return self._make_batches(game, player, timed)
         if (player, timed) not in self._kept:

@@ -6,13 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from nashcheck.support.arrays import runs
+
 from ...formats.openspiel import native_game
 from ...formats.openspiel.tensors import Tensors, has_tensors
+from ...state.graph import StateGraph
 from ...tree.strategy import TreeStrategy
 from ..batches.batch import BatchRows, columns_of
 from ..openspiel import infoset_states
 from .batch_sizes import batch_sizes, slices
 from .form import AllInfosets, PlacedRows
+from .state import StateInfosets
 
 
 class _TreeRows(BatchRows):
@@ -30,6 +34,9 @@ class _TreeRows(BatchRows):
 
 class TreeInfosets(AllInfosets):
     def _make_batches(self, game: Any, player: int, timed: bool) -> Iterator[PlacedRows]:
+        if isinstance(game.flattened_from, StateGraph):
+            yield from _state_batches(game, player, timed)
+            return
         infosets, states = game.infosets[player], []
         if (native := native_game(game)) is None:
             actions, both = columns_of([*game.infosets[0].actions, *game.infosets[1].actions])
@@ -54,6 +61,14 @@ class TreeInfosets(AllInfosets):
 
     def _strategy_of(self, game: Any, player: int, probabilities: np.ndarray) -> TreeStrategy:
         return TreeStrategy(game, player, probabilities)
+
+
+def _state_batches(tree: Any, player: int, timed: bool) -> Iterator[PlacedRows]:
+    """A state game is flattened to be locked, and its networks still need histories and tensors."""
+    game, infosets = tree.flattened_from, tree.infosets[player]
+    for rows, _ in StateInfosets(game).batches(game, player, timed):
+        positions = [infosets.position(name) for name in rows.infosets]
+        yield rows, runs(infosets.first_action[positions], rows.widths)
 
 
 def _flat(menus: Iterable[Sequence[str]]) -> list[Any]:
