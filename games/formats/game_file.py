@@ -16,7 +16,7 @@ from ..tree.matrix import matrix_of_array
 from ..tree.tree import Tree
 from .gambit.efg import read_efg
 from .gambit.nfg import read_nfg
-from .matrix_file import read_matrix
+from .matrix.table import read_matrix
 
 _TEXTS = (".csv", ".tsv", ".tab", ".txt", ".dat", ".md", ".tex", ".json", ".m")
 _TABLES = (*_TEXTS, ".xlsx", ".xlsm", ".xls")

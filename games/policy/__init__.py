@@ -19,13 +19,13 @@ from nashcheck.support.text import decode, read_bytes
 
 from ..game import MAX_NODES, Game
 from .dialects import respell
-from .file_limits import WAYS_OUT, most_bytes, most_cells
+from .files.as_json import listing_of_data, listing_of_json, write_json
+from .files.as_table import listing_of_table, read_table_policy, write_csv
+from .files.limits import WAYS_OUT, most_bytes, most_cells
+from .files.printouts import numbered_rows, printed_policy, saved_array
 from .fitting import Policy, fit
-from .json_policy import listing_of_data, listing_of_json, write_json
 from .listing import Listing
 from .openspiel import listing_of_openspiel
-from .printouts import numbered_rows, printed_policy, saved_array
-from .table_policy import listing_of_table, read_table_policy, write_csv
 
 __all__ = ["WRITERS", "Policy", "load_policy", "read_policy"]
 

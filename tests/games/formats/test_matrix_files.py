@@ -20,7 +20,7 @@ from nashcheck.games import (
     TooLargeError,
     load_game,
 )
-from nashcheck.games.formats.matrix_file import read_matrix
+from nashcheck.games.formats.matrix.table import read_matrix
 from nashcheck.solvers import solve
 
 CLEAN = [[3, F(-3, 2), 0], [-2, 4, F(1, 4)]]

@@ -10,8 +10,8 @@ from nashcheck.support.tables.sheet import Sheet
 from nashcheck.support.tables.summaries import drop_total
 from nashcheck.support.text import quoted
 
-from ..tree.matrix import Matrix
-from .payoff_cells import is_payoff, payoffs_in
+from ...tree.matrix import Matrix
+from .cells import is_payoff, payoffs_in
 
 _SEAT, _MOVE = "(p|player|var|action|move|strategy)", "( (action|move|strategy|player|index))?"
 # As `heading` spells them.

@@ -6,8 +6,8 @@ from nashcheck.support.errors import TooLargeError
 from nashcheck.support.file_kinds import POLICY
 from nashcheck.support.files import Output, PathLike, write_text
 
-from ..game import MAX_NODES
-from ..strategy import Strategy
+from ...game import MAX_NODES
+from ...strategy import Strategy
 
 # For each node that `--max-nodes` allows, a file has room for a row of our own table.
 _BYTES_PER_NODE, _CELLS_PER_NODE = 100, 4

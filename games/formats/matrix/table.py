@@ -13,11 +13,11 @@ from nashcheck.support.tables.readings import Doubt
 from nashcheck.support.tables.sheet import Sheet, read_table
 from nashcheck.support.tables.summaries import drop_summaries, summaries_in
 
-from ..game import MAX_NODES
-from ..tree.builder import RAISE_THE_LIMIT
-from ..tree.matrix import Matrix
-from .payoff_cells import is_payoff, payoffs_in
-from .payoff_list import is_list, list_ways, listed_matrix, titled_columns
+from ...game import MAX_NODES
+from ...tree.builder import RAISE_THE_LIMIT
+from ...tree.matrix import Matrix
+from .cells import is_payoff, payoffs_in
+from .listed import is_list, list_ways, listed_matrix, titled_columns
 from .two_matrices import drop_second_matrix
 
 _LABEL_ROOM = 10_000

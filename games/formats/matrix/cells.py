@@ -9,7 +9,7 @@ from nashcheck.support.tables.readings import Doubt, Ways
 from nashcheck.support.tables.sheet import Sheet
 from nashcheck.support.text import quoted
 
-from ..tree.matrix import unequal_sums
+from ...tree.matrix import unequal_sums
 
 _PAIR = re.compile(r"[(\[]?(?:([^;()\[\]]+);([^;()\[\]]+)|([^,()\[\]]+),([^,()\[\]]+))[)\]]?")
 

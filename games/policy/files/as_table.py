@@ -19,10 +19,10 @@ from nashcheck.support.tables.sheet import Sheet
 from nashcheck.support.tables.summaries import drop_total
 from nashcheck.support.text import quoted
 
-from ..game import MAX_NODES
-from ..strategy import Strategy
-from .file_limits import write_policy
-from .listing import ListedMix, Listing
+from ...game import MAX_NODES
+from ...strategy import Strategy
+from ..listing import ListedMix, Listing
+from .limits import write_policy
 from .probability_text import as_written, probability_of
 
 _COLUMNS = {

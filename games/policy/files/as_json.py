@@ -15,10 +15,10 @@ from nashcheck.support.options import unknown
 from nashcheck.support.tables.numerals import is_number
 from nashcheck.support.text import quoted
 
-from ..game import MAX_NODES
-from ..strategy import Strategy
-from .file_limits import write_policy
-from .listing import ListedMix, Listing
+from ...game import MAX_NODES
+from ...strategy import Strategy
+from ..listing import ListedMix, Listing
+from .limits import write_policy
 from .probability_text import as_written, probability_of
 
 FORMAT = "nashcheck-policy"

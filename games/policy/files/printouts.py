@@ -11,8 +11,8 @@ import numpy as np
 
 from nashcheck.support.errors import FormatError, PolicyError
 
-from ..game import Game
-from .dialects import KUHN_INFOSET, is_kuhn
+from ...game import Game
+from ..dialects import KUHN_INFOSET, is_kuhn
 
 _SERIALISED = "TabularPolicy:"
 # How `str` ends each infoset of a policy from C++. The name before it may span lines.

@@ -1,0 +1,1 @@
+"""Payoff matrices as people write them in tables."""

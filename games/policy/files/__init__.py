@@ -1,0 +1,1 @@
+"""Policies in files, read to a `Listing` and written from strategies."""
