@@ -4,7 +4,7 @@ from nashcheck.compare.showing.overview import Contents, Overview
 from nashcheck.compare.showing.strategy_tree import Choice, StrategyTree
 from nashcheck.solvers.advice.adviser import SOLVED_HERE, UNSOLVED, Advice
 
-from ..output import say
+from ..output import say, warn
 from .strategy import print_move_table, print_strategy_tree
 from .summary import print_hands, print_summary
 from .worths import print_worths, worths_line
@@ -14,6 +14,8 @@ def print_contents(
     overview: Overview, contents: Contents, advised: dict[Choice, Advice], places: int
 ) -> None:
     summaries, table, trees = contents
+    for note in overview.notes:
+        warn(note)
     for summary in summaries:
         say()
         if summary.player in overview.chosen_hands:
@@ -26,7 +28,7 @@ def print_contents(
     said = [remark for each in (*summaries, table) if each for remark in each.remarks]
     for player, tree in trees.items():
         if not any(each.stakes for each in summaries):  # those have given the EVs
-            _print_first_worths(player, tree, advised, places)
+            _print_first_worths(player, tree, advised, places, alone=len(trees) == 1)
         _print_tree(player, overview.history, tree)
     choices = [choice for tree in trees.values() for choice in tree.walk()]
     if any(each.changed for each in choices) and not any(SOLVED_HERE in each for each in said):
@@ -42,16 +44,19 @@ def print_contents(
 
 
 def _print_first_worths(
-    player: int, tree: StrategyTree, advised: dict[Choice, Advice], places: int
+    player: int, tree: StrategyTree, advised: dict[Choice, Advice], places: int, alone: bool
 ) -> None:
+    """`alone` is whether no other player's are shown."""
     known = [choice for choice in tree.choices if choice in advised and advised[choice].worths]
     if not known:
         return
     say()
-    if len(tree.choices) == 1 and not (known[0].seen and known[0].hand is not None):
+    as_table = len(tree.choices) == 1 and not (known[0].seen and known[0].hand is not None)
+    if not (as_table and alone):
+        say(f"What each move is worth to player {player + 1}, best first", "bold")
+    if as_table:
         print_worths(advised[known[0]], places)
         return
-    say(f"What each move is worth to player {player + 1}, best first", "bold")
     for choice in known:
         place = repr(choice.seen)
         if choice.hand is not None:

@@ -82,7 +82,10 @@ def print_strategy_tree(tree: StrategyTree) -> None:
             roots += [(_head(choice) + _if_unreached(choice), choice.moves) for choice in choices]
         else:
             head = f"holding {tree.hand_texts[hand]}{_if_unreached(choices[0])}"
-            roots.append((head, choices if choices[0].seen else choices[0].moves))
+            if choices[0].seen:
+                roots.append((head, choices))
+            else:
+                roots.append((head + _if_locked(choices[0]), choices[0].moves))
     pending = [("", "", line) for line in reversed(roots)]
     while pending:
         lead, indent, (text, under) = pending.pop()
@@ -136,7 +139,15 @@ def _if_unreached(choice: Choice) -> str:
     return "" if choice.reached else " (the player's own moves never lead here)"
 
 
+def _if_locked(choice: Choice) -> str:
+    return " (locked)" if choice.locked else ""
+
+
 def _head(choice: Choice) -> str:
+    return _place(choice) + _if_locked(choice)
+
+
+def _place(choice: Choice) -> str:
     if choice.seen_is_view:
         return f"seeing {choice.seen!r}"
     return f"at infoset {choice.seen!r}" if choice.hand is None else f"if {choice.seen}"
@@ -147,15 +158,21 @@ def _move_text(move: Move) -> str:
     return f"{text} ..." if move.cut else text
 
 
+def _move_line(move: Move) -> _Line:
+    if move.then and all(choice.left_out for choice in move.then):
+        return f"{_move_text(move)}, with the replies not solved yet", []
+    return _move_text(move), move.then
+
+
 def _lines(under: list[Choice] | list[Move]) -> list[_Line]:
     """A decision with nothing under it takes one line, which like neighbours share."""
-    lines: list[_Line] = [(_move_text(m), m.then) for m in under if isinstance(m, Move)]
+    lines: list[_Line] = [_move_line(move) for move in under if isinstance(move, Move)]
     for mix, group in groupby((c for c in under if isinstance(c, Choice)), key=_mix_in_a_line):
         choices = list(group)
         if mix is None:
             lines += map(_branching_line, choices)
         elif choices[0].hand is None:
-            lines += [(f"{_head(choice)}: {mix}", []) for choice in choices]
+            lines += [(f"{_place(choice)}: {mix}", []) for choice in choices]
         else:
             lines.append((f"if {_any_of([choice.seen for choice in choices])}: {mix}", []))
     return lines
@@ -169,6 +186,7 @@ def _mix_in_a_line(choice: Choice) -> str | None:
         return None
     texts = [f"{move.label} {probability_text(move.probability)}" for move in choice.moves]
     line = ", ".join(texts) or "only rarer moves"
+    line += _if_locked(choice)
     return f"{line} ..." if any(move.cut for move in choice.moves) else line
 
 

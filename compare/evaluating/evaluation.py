@@ -48,7 +48,7 @@ class Evaluation(Displayed):
     asked: int
     # For each player, bounds on the payoff when their policy meets a best response.
     guarantees: tuple[Interval | None, Interval | None] = field(repr=False)
-    value_bounds: Interval | None = field(repr=False)
+    value_bounds: Interval | None
     # Why a search is not complete.
     reason: str | None = None
     # `lower` and `upper` as fractions, if those were asked for.

@@ -16,15 +16,22 @@ def leak_text(game: Game, player: int, leak: Loss, against: str = "best response
     costs = {move: p * (best - worths[move]) for move, p in leak.mix.items()}
     worst = sorted((move for move in costs if costs[move] > 0), key=lambda move: -costs[move])
     moves = " and ".join(
-        f"{move} {100 * leak.mix[move]:.3g}% of the time (worth {amount_text(worths[move])})"
+        f"{_named(move)} {100 * leak.mix[move]:.3g}% of the time "
+        f"(worth {amount_text(worths[move])})"
         for move in worst[:_MOVES_NAMED]
     )
     if len(worst) > _MOVES_NAMED:
         moves += ", among other worse moves"
     return (
-        f"{place}, in {100 * leak.reach:.3g}% of games, it plays {moves}, where {leak.better} is "
-        f"worth {amount_text(best)}. That costs {leak.loss:.3g} a game against {opponent}."
+        f"{place}, in {100 * leak.reach:.3g}% of games, it plays {moves}, "
+        f"where {_named(leak.better)} is worth {amount_text(best)}. "
+        f"That costs {leak.loss:.3g} a game against {opponent}."
     )
+
+
+def _named(move: str) -> str:
+    """A bare number would run into the figures beside it."""
+    return repr(move) if move.isdigit() else move
 
 
 def guarantee_text(player: int, guarantee: float) -> str:

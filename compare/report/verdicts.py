@@ -71,13 +71,11 @@ def _verdict_sentence(result_set: ResultSet) -> str:
         return f"a check failed on {counts['disagree']:,} {of_all}."
     proved = sum(game.exact is not None for game in games)
     proofs = f" Proved as exact fractions: {proved:,} {of_all}." if proved else ""
+    on_all = "on both games" if len(games) == 2 else f"on all {len(games):,} games"
     if all(each.run.status == "spent" for each in result_set.results):
-        return f"on all {len(games):,} games, each run spent its budget and every claim held."
+        return f"{on_all}, each run spent its budget and every claim held."
     if counts["agree"] == len(games):
-        return (
-            f"on all {len(games):,} games, at least two backends reached the target and every "
-            f"claim held.{proofs}"
-        )
+        return f"{on_all}, at least two backends reached the target and every claim held.{proofs}"
     parts = {
         "agree": "cross-checked by two backends or more",
         "proved": "proved as exact fractions",

@@ -11,7 +11,7 @@ from nashcheck.support.errors import InputError
 
 from .move_table import move_table
 from .overview import Contents, Detail, Overview
-from .strategy_tree import StrategyTree
+from .strategy_tree import Choice, StrategyTree
 from .summary import summary_after
 
 if TYPE_CHECKING:
@@ -28,6 +28,10 @@ class HandOverview(Overview):
         if hand is not None:
             self.chosen_hands = game.notation.find_hands(self.players, hand, self.history)
             self.players = list(self.chosen_hands)
+            if self.history and player is None and self._mover not in (None, *self.players):
+                holder = self.players[0]
+                whose = f"player {2 - holder} is to move, but only player {holder + 1} can hold"
+                self.notes.append(f"{whose} {hand}. {self._display.seats_text}".strip())
 
     def is_chosen(self, player: int, infoset: str) -> bool:
         if player not in self.chosen_hands:
@@ -88,6 +92,11 @@ class HandOverview(Overview):
         notation, held = self._game.notation, {each.hand for each in tree.choices}
         texts = {h: notation.hand_text(player, h, detail.symbols) for h in held if h is not None}
         return replace(tree, hand_texts=texts)
+
+    def _is_locked(self, adviser: Adviser, player: int, choice: Choice) -> bool:
+        """A lock may hold too many infosets to name them all."""
+        advice = cast(PublicAdviser, adviser).after(choice.infoset.partition("|")[2].split())
+        return bool(advice.position.subgame.locked_hands[choice.hand])
 
     def _only_hand(self, player: int | None) -> int | None:
         """The player's hand, if just one was asked for."""

@@ -12,6 +12,7 @@ from nashcheck.support.errors import InputError
 # A move that no hand makes this often prints as 0%, and a wide table leaves it out.
 VISIBLE = 0.005
 _MOST_COLUMNS_IN_FULL = 13
+_MOST_LOCKS_NAMED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,7 @@ def move_table(
     labels = [label for label, kept in zip(graph.labels[state], shown, strict=True) if kept]
     reached = advice.position.reach[hands] > 1e-9
     hidden = int(np.count_nonzero(~shown))
+    names, locked = game.names_of_hands(player), advice.position.subgame.locked_hands
     return MoveTable(
         game,
         player,
@@ -65,8 +67,19 @@ def move_table(
         table[:, shown],
         reached,
         hidden,
-        advice.remarks(hands),
+        [*advice.remarks(hands), *lock_remarks([names[h] for h in hands if locked[h]], len(hands))],
     )
+
+
+def lock_remarks(locked: Sequence[str], shown: int) -> list[str]:
+    """Names the hands, or groups of them, whose mixes are locked, of so many that are shown."""
+    if not locked:
+        return []
+    if len(locked) == shown > 1:
+        return ["Locked here: every hand."]
+    more = len(locked) - _MOST_LOCKS_NAMED
+    rest = f" and {more:,} more" if more > 0 else ""
+    return [f"Locked here: {'; '.join(locked[:_MOST_LOCKS_NAMED])}{rest}."]
 
 
 def percent(probability: float) -> str:

@@ -8,7 +8,7 @@ from nashcheck.solvers.advice.adviser import Adviser
 from nashcheck.support.errors import InputError
 
 from .move_table import MoveTable
-from .strategy_tree import StrategyTree, strategy_tree
+from .strategy_tree import Choice, StrategyTree, strategy_tree
 from .summary import Summary
 
 if TYPE_CHECKING:
@@ -45,6 +45,8 @@ class Overview:
         self.players = [0, 1] if player is None else [player]
         # For each player, the positions of the hands that were asked for.
         self.chosen_hands: dict[int, list[int]] = {}
+        # Where what is shown may not be what the user meant.
+        self.notes: list[str] = []
 
     def is_chosen(self, player: int, infoset: str) -> bool:
         """Whether an infoset goes with the hand that was asked for, if any was."""
@@ -73,7 +75,13 @@ class Overview:
         }
         if self._hand_text is not None and not any(each.choices for each in trees.values()):
             raise InputError(f"no decision here fits --hand {self._hand_text!r}")
+        for player in trees.keys() & self._game.locks.keys():
+            for choice in trees[player].walk():
+                choice.locked = not choice.left_out and self._is_locked(adviser, player, choice)
         return trees
+
+    def _is_locked(self, adviser: Adviser, player: int, choice: Choice) -> bool:
+        return choice.infoset in self._game.locks[player].mixes
 
     def _tree(
         self, adviser: Adviser, player: int, hand: int | str | None, detail: Detail

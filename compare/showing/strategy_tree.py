@@ -37,6 +37,7 @@ class Choice:
     moves: list[Move] = field(default_factory=list)
     chance: float = 1.0  # of the player's own moves, from the top of the tree
     changed: bool = False  # whether its mix is not the stored one
+    locked: bool = False
     left_out: bool = False  # whether it has no moves, as they would first have to be solved
     # In a state game, `seen` is a view, which the game may also have lines of text to picture.
     seen_is_view: bool = False

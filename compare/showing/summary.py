@@ -11,6 +11,8 @@ from nashcheck.games.public.display import Stakes
 from nashcheck.games.public.game import PublicGame
 from nashcheck.solvers.advice.public.adviser import HandsAdvice, PublicAdviser
 
+from .move_table import lock_remarks
+
 # A cell that is less full than this is shown as empty.
 _EMPTY = 0.005
 _LEAST_CLASS = 5e-4
@@ -108,10 +110,23 @@ class Summary:
     @property
     def remarks(self) -> list[str]:
         reached = self.advice.position.reach @ self.game.graph.weights[self.player]
-        remarks = self.advice.remarks(self.held > 0)
+        remarks = [*self.advice.remarks(self.held > 0), *self._lock_remarks()]
         if reached <= self.advice.position.adviser.trace:
             return ["The player's own moves all but never lead here.", *remarks]
         return remarks
+
+    def _lock_remarks(self) -> list[str]:
+        """A group of hands that is locked as a whole goes by its own name."""
+        held = self.held > 0
+        if not (locked := self.advice.position.subgame.locked_hands & held).any():
+            return []
+        titles, cell, _ = self.game.hand_display.groups(self.player, self.history)
+        names, partly_free = self.game.names_of_hands(self.player), set(cell[held & ~locked])
+        named = dict.fromkeys(
+            names[hand] if cell[hand] in partly_free else titles[cell[hand]]
+            for hand in sorted(np.flatnonzero(locked), key=cell.__getitem__)
+        )
+        return lock_remarks(list(named), len(named) + len(partly_free))
 
     def classes(self) -> list[HandClass]:
         """Those that the mover may hold here."""

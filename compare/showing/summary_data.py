@@ -10,6 +10,7 @@ from nashcheck.games.public.game import PublicGame
 from nashcheck.games.public.nodes import AnyEnding
 from nashcheck.solvers.advice.public.adviser import PublicAdviser
 from nashcheck.support.document.colours import move_colours
+from nashcheck.support.progress import tell_progress
 
 from .likely_lines import Line, likely_lines
 from .summary import CELL_KEY, Summary, summary_after
@@ -30,6 +31,7 @@ def summary_data(adviser: PublicAdviser) -> dict[str, Any]:
     """A history's `next` has, for each move, a history's number or the words of an ending."""
     game, display, size = adviser.game, adviser.game.hand_display, 0
     grid, poker = bool(display.grid_axis), display.stakes(()) is not None
+    most = MOST_GRIDS if grid else MOST_HISTORIES
     histories: list[dict[str, Any]] = []
     for line in likely_lines(adviser):
         if line.parent is not None:
@@ -41,8 +43,10 @@ def summary_data(adviser: PublicAdviser) -> dict[str, Any]:
             entry | {"labels": game.graph.labels[line.state], "next": _next(game, line)}
         )
         size += len(str(histories[-1]))
-        if size >= MOST_BYTES or len(histories) >= (MOST_GRIDS if grid else MOST_HISTORIES):
+        tell_progress(f"{len(histories):,} of at most {most:,} positions")
+        if size >= MOST_BYTES or len(histories) >= most:
             break
+    tell_progress("")
     groups = [display.groups(player, ()) for player in (0, 1)]
     worth = "EV, with a fold as 0" if poker else "worth"
     return {

@@ -23,6 +23,8 @@ BUILTIN_GAMES = {
     "rps": ".rps",
     "dice": ".dice",
 }
+# Games that people know by the names of their rules.
+_KNOWN_AS = {rule: f"liars-dice:5v5,rule={rule}" for rule in ("perudo", "dudo", "bluff")}
 
 
 def loader_of(family: str) -> Callable[..., Game]:
@@ -33,6 +35,8 @@ def load_builtin(name: str) -> Game:
     family, text = split_family(name)
     if family == "suite":
         raise InputError(f"{name} stands for several games: give it to compare, or name one")
+    if family.lower() in _KNOWN_AS:
+        raise InputError(f"{family} is a rule of Liar's Dice: write {_KNOWN_AS[family.lower()]}")
     if family not in BUILTIN_GAMES:
         raise InputError(
             f"{unknown('game', family, BUILTIN_GAMES)} Or give a file, or openspiel:NAME."

@@ -31,14 +31,18 @@ class _Panel(NamedTuple):
     steps: list[str]  # the player's views and moves
     picture: list[str]
     mix: dict[str, float]
+    # The earlier views that tell it from other panels with the same moves and view.
+    remembered: Sequence[str] = ()
 
     @property
     def unpictured(self) -> list[str]:
         """The view, if it has no picture; and the likeliest moves that are no word of that."""
         rest = self.mix.keys() - " ".join(self.picture).split()
         moves = sorted(rest, key=lambda move: (-self.mix[move], move))[:_MOST_MOVES_LISTED]
-        view = [] if self.picture else [f"sees {label(self.steps[-1], 18)}"]
-        return view + [f"{label(move, 16)} {self.mix[move]:.0%}" for move in moves]
+        views = [f"saw {label(view, 18)}" for view in self.remembered]
+        if not self.picture:
+            views.append(f"sees {label(self.steps[-1], 18)}")
+        return views + [f"{label(move, 16)} {self.mix[move]:.0%}" for move in moves]
 
 
 def view_figure(
@@ -84,7 +88,13 @@ def _panels(
                 turns = strategy.turns_after(infoset, None, move)
                 following += [(reach * p, turn.infoset) for turn in turns]
         level = following
-    return panels
+    return [panel._replace(remembered=_telling_views(panel, panels)) for panel in panels]
+
+
+def _telling_views(panel: _Panel, panels: list[_Panel]) -> list[str]:
+    steps = panel.steps
+    alike = [p.steps for p in panels if (p.steps[1::2], p.steps[-1]) == (steps[1::2], steps[-1])]
+    return [step for at, step in enumerate(steps) if any(each[at] != step for each in alike)]
 
 
 def _draw(axes: Axes, panel: _Panel, width: float, height: float) -> None:

@@ -48,6 +48,8 @@ class HandDisplay:
     grid_axis: Sequence[str] = ()
     # What public chance deals, where the user must name it. Else its first outcome is shown.
     reveal_name: str | None = None
+    # For a user who seems to have taken the wrong seat: how to tell the players apart.
+    seats_text = ""
 
     def __init__(self, hands: tuple[Hands, Hands]) -> None:
         self.hands = hands

@@ -72,3 +72,23 @@ def test_show_gives_the_strategies_of_both_answers(cli, lock):
     assert adapted["Q|bet"] == exploit["Q|bet"] == {"fold": 1}
     assert (value, exploit["J|"]) == (pytest.approx(1 / 9), {"bet": 1})
     assert "no locks to exploit" in cli("show", "kuhn", "--exploit").err
+
+
+def test_show_marks_what_is_locked(cli, lock, tmp_path):
+    def marked(*words):
+        return [line for line in cli("show", *words).out.splitlines() if "ocked" in line][1:]
+
+    assert marked("kuhn", "--lock", lock) == ["└─ if bet: fold 100% (locked)"]
+    (tmp_path / "a.csv").write_text("infoset,action,probability\n2|,1x1,1\n")
+    assert marked("liars-dice:sides=2", "--lock", tmp_path / "a.csv") == ["Locked here: 2."]
+    (tmp_path / "a.json").write_text('{"players": [{"": "rock"}, null]}')
+    assert marked("rps", "--lock", tmp_path / "a.json") == ["at infoset '' (locked)"]
+
+
+def test_the_grid_names_locked_cells_and_combos(cli, tmp_path):
+    (spot := tmp_path / "a.toml").write_text(
+        'board = "Ks9d5h2c7d"\npot = 100\nstack = 100\noop = "AA, 44, 33"\nip = "QQ"\n'
+        'bets = "allin"\n[[locks]]\nrange = "44, 3d3c"\nmix = "allin"\n'
+    )
+    assert "\nLocked here: 44; 3d3c.\n" in cli("show", f"holdem:{spot}").out
+    assert "Locked here" not in cli("show", f"holdem:{spot}", "--after", "allin").out

@@ -259,3 +259,14 @@ def test_a_refinement_that_fails_is_not_claimed(cli):
 )
 def test_bad_flags_are_refused_before_solving(cli, jobs, arguments):
     assert (cli("show", *arguments).code, jobs) == (2, [])
+
+
+def test_a_hand_of_the_player_who_waits_is_pointed_out(cli):
+    asked = ("show", DICE, "--after", "1x2", "--depth", 1, "--as-stored", "--hand")
+    assert "player 2 is to move, but only player 1 can hold 1,3" in cli(*asked, "1,3").err
+    assert cli(*asked, "3").err == cli(*asked, "1,3", "--player", 1).err == ""
+
+
+def test_a_move_whose_replies_had_no_time_takes_one_line(cli, monkeypatch):
+    monkeypatch.setattr(strategy_tree, "_SECONDS", 0)
+    assert "check 100%, with the replies not solved yet\n" in cli("show", "kuhn", "--hand", "Q").out

@@ -26,6 +26,12 @@ class Drawn(Doors):
     def draw_view(self, player, view):
         return f"[{view[0]}]\\n L R"
 
+class Remembered(Doors):
+    def node(self, state):
+        if len(state) == 2:
+            return Decision(0, "hall", {door: (*state, door) for door in "LR"})
+        return super().node(state)
+
 class Broken(Doors):
     def draw_view(self, player, view):
         return view[2]
@@ -74,3 +80,20 @@ def test_the_picture_and_the_page_hold_the_boards(cli, saved, tmp_path):
     assert {"Player 1's first decisions", "first move", "x"} <= {each.text for each in texts}
     assert cli("report", saved, "-o", tmp_path / "a.html").code == 0
     assert "first decisions" in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+def test_panels_that_look_alike_say_what_was_seen_before(cli, doors, tmp_path):
+    cli("show", f"{doors}:Remembered", "-s", "highs", "--picture", tmp_path / "a.svg")
+    texts = ElementTree.parse(tmp_path / "a.svg").iter("{http://www.w3.org/2000/svg}text")
+    earlier = sorted(each.text for each in texts if each.text.startswith("saw"))
+    assert earlier == ["saw ('dark', 0)", "saw ('lit', 0)"]
+
+
+def test_each_table_of_worths_names_its_player(cli, saved):
+    out = cli("show", saved, "--depth", 1).out
+    assert all(f"worth to player {player}, best first\nmove " in out for player in (1, 2))
+
+
+def test_a_move_that_is_a_number_stands_apart_from_its_chance(cli, tmp_path):
+    (tmp_path / "a.json").write_text('{"missing": "uniform", "players": [{}, {}]}')
+    assert "it plays '0' 25% of the time" in cli("verify", HEX, "--policy", tmp_path / "a.json").out

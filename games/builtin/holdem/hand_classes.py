@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from .cards import RANKS
 
@@ -30,7 +31,12 @@ def _ranks(cards: Sequence[str]) -> list[int]:
 
 def _straight(cards: Sequence[str]) -> int:
     """More for a higher straight, and 0 for none."""
-    ranks = set(_ranks(cards))
+    return _straight_among(frozenset(card[0] for card in cards))
+
+
+@cache
+def _straight_among(letters: frozenset[str]) -> int:
+    ranks = set(_ranks(list(letters)))
     return next((len(_STRAIGHTS) - n for n, each in enumerate(_STRAIGHTS) if each <= ranks), 0)
 
 

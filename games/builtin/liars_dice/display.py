@@ -9,6 +9,7 @@ from .rules import Bid, Hand
 class DiceDisplay(HandDisplay):
     most_listed = 300  # The rows of a table are easy to scan.
     as_table = True
+    seats_text = "Player 1 opens, and their dice are named first."
 
     def __init__(self, hands: tuple[Hands, Hands], dealt: tuple[list[Hand], list[Hand]]) -> None:
         super().__init__(hands)

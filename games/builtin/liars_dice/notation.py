@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Protocol
 
-from nashcheck.support.errors import InputError
+from nashcheck.support.errors import InputError, located
 from nashcheck.support.numbers import Number
 
 from ...public.graph import PublicGraph
@@ -108,7 +108,14 @@ class DiceNotation(PublicNotation):
         self._game = game
 
     def read_history(self, text: str) -> list[str]:
-        return super().read_history(" ".join(read_bids(text)))
+        history = read_bids(text)
+        for step, label in enumerate(history):
+            before = history[:step]
+            if CALL in before:
+                raise InputError(f"{label} comes after the call, which ends the round.")
+            with located(f"after {' '.join(before)}" if before else "at the start"):
+                self.read_move(label, self.graph.labels_after(before))
+        return history
 
     def hand_name(self, text: str) -> str:
         if not re.fullmatch(r"[0-9]{1,4}(\s*,\s*[0-9]{1,4})*", text):

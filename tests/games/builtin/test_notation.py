@@ -42,3 +42,25 @@ def test_a_typed_move_is_never_taken_for_another():
     assert read_move("be", ["check", "bet100"]) == "bet100"
     with pytest.raises(InputError, match="unknown move 'bet10'"):
         read_move("bet10", ["check", "bet100"])
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("2x3 1x5", "after 2x3: 1x5 does not raise the bid. Bids rise in this order"),
+        ("an ace", "at the start: 1x1 may not open a round"),
+        ("1x2 7x2", "after 1x2: 7x2 cannot be bid here"),
+        ("liar", "no bid to call yet"),
+        ("1x2 liar 2x2", "2x2 comes after the call"),
+    ],
+)
+def test_bids_that_break_the_rules_are_told_which(typed, message):
+    with pytest.raises(InputError, match=message):
+        load_game("liars-dice:2v1,rule=perudo").notation.read_history(typed)
+
+
+@pytest.mark.parametrize("rule", ["Perudo", "dudo", "bluff"])
+def test_a_game_that_is_named_by_its_rule(rule):
+    with pytest.raises(InputError, match="is a rule of Liar's Dice") as refusal:
+        load_game(rule)
+    assert f"rule={rule.lower()}" in load_game(str(refusal.value).split()[-1]).name
