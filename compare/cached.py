@@ -104,6 +104,9 @@ class Source:
         unlocked = copy.copy(self)
         unlocked.game = self.game.unlocked or self.game
         unlocked._saved = unlocked._saved_path = None
+        if self._saved and self._saved.run.target and not self._gap_was_given:
+            # As `solve` did, so that the two give one figure.
+            unlocked._settings = replace(self._settings, gap=self._saved.run.target)
         before = unlocked.solution(show)
         self.fell_short, self.unchecked = unlocked.fell_short, False
         return before and exploit(self.game, player, before.strategies)

@@ -9,6 +9,7 @@ from nashcheck.compare.evaluating.response import earnings_text
 from nashcheck.compare.exploit import exploited_player
 from nashcheck.compare.liars_dice.match.match_file import MatchFile, is_match_file
 from nashcheck.compare.liars_dice.match.one_round import SavedRound
+from nashcheck.compare.showing.differences import check_comparable, differences
 from nashcheck.compare.showing.forms import PRESENTATIONS, adviser_of
 from nashcheck.compare.showing.overview import Contents, Detail, Overview
 from nashcheck.compare.showing.strategy_tree import Choice
@@ -39,6 +40,7 @@ from ..output import print_json, say, say_written, warn
 from ..progress import status
 from ..views.contents import print_contents
 from ..views.contents_json import contents_json
+from ..views.differences import differences_json, print_differences
 from ..views.runs import figures_text
 from ..views.strategy import can_draw
 
@@ -52,6 +54,8 @@ The best reply in a match, with three dice left against the opener's two:
 A river's 13 x 13 grid after a bet, and the combos of one cell:
   nashcheck show holdem:river.toml --after bet50
   nashcheck show holdem:river.toml --after bet50 --hand AKs
+What a lock has changed after a check:
+  nashcheck show locked.solution --after check --against plain.solution
 """
 _MOST_WITH_WORTHS = 12
 _UNADAPTED = "a player who does not adapt to the locks"
@@ -80,6 +84,9 @@ _UNADAPTED = "a player who does not adapt to the locks"
 @click.option(
     "--exploit", is_flag=True, help="The best response to a locked player who does not adapt."
 )
+@click.option(
+    "--against", metavar="GAME|SAVED", help="Also list what has changed from it, as by a lock."
+)
 @solver_option
 @exact_option
 @refine_option
@@ -101,6 +108,7 @@ def command(
     as_stored: bool,
     lock: str | None,
     exploit: bool,
+    against: str | None,
     solver: str,
     no_cache: bool,
     settings: Settings,
@@ -115,18 +123,19 @@ def command(
     """
     if math.isnan(min_prob):
         raise InputError("--min-prob must be a number from 0 to 1")
-    if ranges and (after or picture or settings.refine):
+    if ranges and (after or picture or settings.refine or against):
         raise InputError(
-            "--ranges covers all equilibria's first moves: drop --after, --picture and --refine"
+            "--ranges covers all equilibria's first moves: "
+            "drop --after, --picture, --refine and --against"
         )
     if tree and not picture:
         raise InputError("--tree draws a picture: name its file with --picture")
     is_match = is_match_file(name)
     if dice_left and not is_match:
         raise InputError("--dice-left picks a round of a saved match; a game names its dice")
-    if is_match and (settings.refine or settings.exact or lock):
+    if is_match and (settings.refine or settings.exact or lock or against):
         raise InputError(
-            "a saved match is shown as it was solved: drop --refine, --exact and --lock"
+            "a saved match is shown as it was solved: drop --refine, --exact, --lock and --against"
         )
     if exploit and ranges:
         raise InputError("--ranges covers equilibria, and an exploit is none: drop one of the two")
@@ -136,6 +145,10 @@ def command(
             if is_match
             else Source(name, solver, settings, no_cache, was_given("gap"), warn, lock)
         )
+        other = None
+        if against:
+            other = Source(against, solver, settings, no_cache, was_given("gap"), warn)
+            check_comparable(source.game, other.game, settings.max_nodes)
     if picture:
         check_output(Output(picture, FIGURE))
     game, seat = source.game, player - 1 if player else None
@@ -151,7 +164,8 @@ def command(
             solution = source.exploit_of(exploited, show)
         else:
             solution = source.solution(show)
-    if solution is None:
+        earlier = other.solution(show) if other and solution else None
+    if solution is None or (other and earlier is None):
         return INCONCLUSIVE
     detailed = any(map(was_given, ("player", "hand", "depth", "min_prob")))
     detail = Detail(depth, min_prob, beside_table=detailed, only_trees=as_json, symbols=can_draw())
@@ -159,13 +173,16 @@ def command(
         adviser = adviser_of(solution, as_stored)
         contents = overview.contents(adviser, detail)
         advised = _advised(adviser, contents, as_json)
+        if earlier:
+            changes = differences(overview, contents, adviser_of(earlier, as_stored), adviser)
     if picture:
         from nashcheck.support.document.picture_file import write_picture
 
         write_picture(overview.figure(adviser, tree), picture)
     if as_json:
         marks = {"unchecked": True} if isinstance(source, Source) and source.unchecked else {}
-        print_json(contents_json(solution, overview, contents, advised) | marks)
+        compared = {"against": differences_json(earlier, changes)} if earlier else {}
+        print_json(contents_json(solution, overview, contents, advised) | marks | compared)
     else:
         refined = f", refined: {solution.run.refine}" if solution.run.refine else ""
         earnings = earnings_text(solution, _UNADAPTED) if exploit else earnings_text(solution)
@@ -173,8 +190,10 @@ def command(
         if is_match:
             say("Player 1 opens this round. Values are for the match: 1 for a win, -1 for a loss.")
         print_contents(overview, contents, advised, adviser.places)
+        if earlier:
+            print_differences(earlier, changes, adviser.places)
         say_written(picture)
-    return INCONCLUSIVE if source.fell_short else HOLDS
+    return INCONCLUSIVE if source.fell_short or (other and other.fell_short) else HOLDS
 
 
 def _advised(adviser: Adviser, contents: Contents, everywhere: bool) -> dict[Choice, Advice]:

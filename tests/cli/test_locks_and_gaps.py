@@ -1,13 +1,17 @@
 """`--lock` in each command, and verdicts on policies that leave infosets out."""
 
 import json
+import re
 
 import pytest
 
 from nashcheck.compare import verify
+from nashcheck.compare.workers.pool import Workers
+from nashcheck.games import load_game
 from nashcheck.solvers import solve
 
 NEVER_BLUFFS = {"J|": {"check": 1}, "Q|": {"check": 1}}
+POLAR = 'board = "Ks9d5h2c7d"\npot = 100\nstack = 100\noop = "AA, 33"\nip = "QQ"\nbets = "allin"\n'
 
 
 @pytest.fixture
@@ -87,8 +91,41 @@ def test_show_marks_what_is_locked(cli, lock, tmp_path):
 
 def test_the_grid_names_locked_cells_and_combos(cli, tmp_path):
     (spot := tmp_path / "a.toml").write_text(
-        'board = "Ks9d5h2c7d"\npot = 100\nstack = 100\noop = "AA, 44, 33"\nip = "QQ"\n'
-        'bets = "allin"\n[[locks]]\nrange = "44, 3d3c"\nmix = "allin"\n'
+        POLAR.replace("AA", "AA, 44") + '[[locks]]\nrange = "44, 3d3c"\nmix = "allin"'
     )
     assert "\nLocked here: 44; 3d3c.\n" in cli("show", f"holdem:{spot}").out
     assert "Locked here" not in cli("show", f"holdem:{spot}", "--after", "allin").out
+
+
+def test_show_lists_what_a_lock_has_changed_in_a_range(cli, tmp_path):
+    """Queens call half of the time. Once the threes always bluff, they always call."""
+    (tmp_path / "a.toml").write_text(POLAR)
+    (tmp_path / "b.toml").write_text(POLAR + '[[locks]]\nrange = "33"\nmix = "allin"')
+    asked = ("show", f"holdem:{tmp_path / 'b.toml'}", "--against", f"holdem:{tmp_path / 'a.toml'}")
+    out = cli(*asked, "--after", "allin").out
+    assert re.search(r"\n2 +all\|allin +fold 50% to 0%, call 50% to 100% +-50.0 to 0.0\n", out)
+    found = cli(*asked, "--hand", "3d3c", "--json").json["against"]
+    assert found["value"] == pytest.approx(25)
+    assert [(each["at"], each["moves"]["allin"][1]) for each in found["changes"]] == [("3d3c|", 1)]
+
+
+def test_show_lists_the_changed_infosets_of_any_game(cli, lock, tmp_path):
+    """At equilibrium a queen calls one time in three."""
+    out = cli("show", "kuhn", "--lock", lock, "--against", "kuhn", "--player", 2).out
+    assert re.search(r"\n2 +Q\|bet +fold 67% to 100%, call 33% to 0%\n", out)
+    assert "K|bet" not in out
+    dice = "liars-dice:sides=2"
+    assert "are the same there" in cli("show", dice, "--against", dice).out
+    refused = cli("show", "kuhn", "--against", "leduc")
+    assert (refused.code, "differ in more than their locks" in refused.err) == (2, True)
+
+
+def test_a_saved_solutions_exploit_is_found_to_its_own_target(cli, lock, tmp_path, monkeypatch):
+    solve(load_game("kuhn", lock=lock), gap=0.01).save(tmp_path / "a.solution")
+    targets, run = [], Workers.run
+    monkeypatch.setattr(
+        Workers, "run", lambda self, job: targets.append(job.settings.gap) or run(self, job)
+    )
+    for flags in ((), ("--gap", 0.02)):
+        assert cli("show", tmp_path / "a.solution", "--exploit", *flags).code == 0
+    assert targets == [0.01, 0.02]

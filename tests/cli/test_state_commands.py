@@ -5,6 +5,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from nashcheck.compare.evaluating.wording import leak_text
+from nashcheck.games import load_game
+from nashcheck.referee.analysis.action_values import Loss
 from nashcheck.solvers import solve
 
 HEX = "dark-hex:rows=2,columns=2"
@@ -94,6 +97,7 @@ def test_each_table_of_worths_names_its_player(cli, saved):
     assert all(f"worth to player {player}, best first\nmove " in out for player in (1, 2))
 
 
-def test_a_move_that_is_a_number_stands_apart_from_its_chance(cli, tmp_path):
-    (tmp_path / "a.json").write_text('{"missing": "uniform", "players": [{}, {}]}')
-    assert "it plays '0' 25% of the time" in cli("verify", HEX, "--policy", tmp_path / "a.json").out
+def test_a_move_that_is_a_number_stands_apart_from_its_chance():
+    leak = Loss("../..", 0.5, 1, {"0": 0.25, "1": 0.75}, {"0": -1, "1": 1}, "1")
+    words = leak_text(load_game(HEX), 0, leak)
+    assert "it plays '0' 25% of the time (worth -1), where '1' is worth 1" in words
