@@ -124,7 +124,7 @@ class Summary:
         names, partly_free = self.game.names_of_hands(self.player), set(cell[held & ~locked])
         named = dict.fromkeys(
             names[hand] if cell[hand] in partly_free else titles[cell[hand]]
-            for hand in sorted(np.flatnonzero(locked), key=cell.__getitem__)
+            for hand in sorted(np.flatnonzero(locked).tolist(), key=cell.__getitem__)
         )
         return lock_remarks(list(named), len(named) + len(partly_free))
 
