@@ -4,7 +4,8 @@ import pytest
 
 from nashcheck.games import Decision, Terminal, TooLargeError, load_game
 from nashcheck.games.forms import form_of
-from nashcheck.games.policy import WRITERS, file_limits, load_policy
+from nashcheck.games.policy import WRITERS, load_policy
+from nashcheck.games.policy.files import limits
 
 
 class Pennies:
@@ -24,7 +25,7 @@ class Pennies:
 def test_under_any_limit_what_is_written_is_read(tmp_path, monkeypatch, suffix, name):
     game = load_game(Pennies(name))
     profile = [form_of(game).strategy_from_mixes(player, {}) for player in (0, 1)]
-    monkeypatch.setattr(file_limits, "MAX_NODES", 0)
+    monkeypatch.setattr(limits, "MAX_NODES", 0)
     path, limit = tmp_path / f"policy{suffix}", 1
     while not path.exists():
         try:
