@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from nashcheck.games.builtin import BUILTIN_GAMES, load_builtin, split_family
+from nashcheck.games.formats.saved import is_solution_file
 from nashcheck.games.game import Unit
 from nashcheck.solvers.stored.solution import load_solution
-from nashcheck.solvers.stored.solution_file import is_solution_file
 from nashcheck.support.errors import InputError
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nashcheck.games import InputError, TooLargeError
 from nashcheck.games.display.units import target_notes
+from nashcheck.games.formats.saved import is_solution_file
 from nashcheck.solvers import Solution
 from nashcheck.solvers.backends import BACKENDS
 from nashcheck.solvers.cfr.street_sizes import size_notes
@@ -18,7 +19,7 @@ from nashcheck.solvers.run.record import TIME_LIMIT
 from nashcheck.solvers.run.settings import Refinement, Settings
 from nashcheck.solvers.stored.cache import Cache, is_good_enough
 from nashcheck.solvers.stored.solution import SavedSolution
-from nashcheck.solvers.stored.solution_file import is_solution_file, read_solution
+from nashcheck.solvers.stored.solution_file import read_solution
 from nashcheck.support.cache_folder import cache_folder
 from nashcheck.support.document.digits import gap_text
 from nashcheck.support.reaper import scratch_folder

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from nashcheck.games.formats.saved import is_solution_file
 from nashcheck.solvers import Solution, load_solution
-from nashcheck.solvers.stored.solution_file import is_solution_file
 from nashcheck.support.errors import FormatError, InputError
 from nashcheck.support.files import PathLike
 from nashcheck.support.records import JSON_FORMAT

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from nashcheck.games.formats.packing import strategy_in
+from nashcheck.games.formats.saved import is_solution_file
 from nashcheck.games.forms import form_of
 from nashcheck.games.game import Game, count_text
 from nashcheck.games.policy import load_policy
@@ -18,7 +19,6 @@ from nashcheck.games.policy.fitting import mixes_in
 from nashcheck.games.policy.openspiel_twins import function_of
 from nashcheck.games.strategy import Strategy
 from nashcheck.solvers import Solution, load_solution
-from nashcheck.solvers.stored.solution_file import is_solution_file
 from nashcheck.support.errors import InputError, PolicyError
 from nashcheck.support.foreign import plain_data
 from nashcheck.support.helper_modules import own_helpers

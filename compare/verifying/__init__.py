@@ -7,12 +7,12 @@ from os import PathLike
 from typing import Any
 
 from nashcheck.games import InputError
+from nashcheck.games.formats.saved import is_solution_file
 from nashcheck.games.game import MAX_NODES
 from nashcheck.solvers import Solution, load_solution
 from nashcheck.solvers.loading import load_within
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import VERIFY_GAP, DefaultGap, Settings
-from nashcheck.solvers.stored.solution_file import is_solution_file
 
 from ..liars_dice.match.match_file import is_match_file
 from ..workers.pool import Show, Workers

@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from nashcheck.support.errors import PolicyError
-from nashcheck.support.file_kinds import SOLUTION, head_of
 from nashcheck.support.foreign import plain_data
 from nashcheck.support.helper_modules import own_helpers
 from nashcheck.support.python_source import attribute_of, python_name, run_file, users_code
 
+from ..formats.saved import is_solution_file, read_saved
 from ..forms import form_of
 from ..game import Game
 from ..lock import Lock
@@ -75,8 +75,8 @@ class _LockReader:
                     raise PolicyError(f"name the function in {name}, as in {name}:play")
                 file = os.path.expanduser(python.file)
                 return self._of_python_file(file, python.attribute, players)
-            if SOLUTION.fits(head_of(name)):
-                raise PolicyError(f"{name} is a saved solution: pass load_solution({name!r})")
+            if is_solution_file(name):
+                return self.locks(read_saved(name)[2], players)
         data = plain_data(policy, (list, tuple, dict))
         named = read_policy(self._game, data, partial(named_mixes, self._game), self._max_nodes)
         self.notes += named.notes

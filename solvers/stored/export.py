@@ -6,6 +6,7 @@ from typing import Any
 from nashcheck.games import InputError, TooLargeError, load_game
 from nashcheck.games.catalog import name_notes
 from nashcheck.games.formats.gambit.efg_writer import write_efg
+from nashcheck.games.formats.saved import is_solution_file
 from nashcheck.games.formats.sequence_files import write_mps, write_npz
 from nashcheck.games.forms import form_of
 from nashcheck.games.forms.public import MAX_TERMINALS
@@ -19,7 +20,6 @@ from nashcheck.support.options import unknown
 from ..interface import Problem
 from ..run.settings import Settings
 from .solution import load_solution
-from .solution_file import is_solution_file
 
 _CONTENTS = {".efg": "the tree", ".mps": "the LP", ".npz": "the sequence form"}
 _CONTENTS |= {

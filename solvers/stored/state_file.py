@@ -13,6 +13,8 @@ from typing import Annotated, Any
 import numpy as np
 from msgspec import Meta
 
+from nashcheck.games.formats.archive import HEADER, UNREADABLE, read_array, write_array
+from nashcheck.games.formats.saved import STATE
 from nashcheck.games.game import Game
 from nashcheck.support.files import PathLike
 from nashcheck.support.records import StoredRecord, as_json, typed
@@ -20,9 +22,7 @@ from nashcheck.support.records import StoredRecord, as_json, typed
 from ..run.record import Run
 from ..run.settings import Settings
 from ..run.state import LAST_CHECK, State, UnfitStateError
-from .archive import HEADER, UNREADABLE, read_array, write_array
 
-_FOLDER = "state/"
 _MOST_COMPRESSED = 2**22
 # An array is compressed if so many samples of it, of so many numbers, shrink to this share.
 _SAMPLES, _SAMPLE_SIZE, _WORTH_COMPRESSING = 32, 512, 0.25
@@ -40,10 +40,6 @@ class _Header(StoredRecord):
             raise ValueError("its curve lacks its iterations")
 
 
-def holds_state(entry: zipfile.ZipInfo) -> bool:
-    return entry.filename.startswith(_FOLDER)
-
-
 def state_header(state: State) -> dict[str, Any]:
     assert state.run is not None
     return as_json(_Header(state.signature, state.iterations, state.next_check, state.run))
@@ -51,7 +47,7 @@ def state_header(state: State) -> dict[str, Any]:
 
 def write_state_arrays(archive: zipfile.ZipFile, state: State) -> None:
     for name, array in state.arrays.items():
-        member = f"{_FOLDER}{name}.npy"
+        member = f"{STATE}{name}.npy"
         write_array(archive, member if _shrinks_well(array) else zipfile.ZipInfo(member), array)
 
 
@@ -69,7 +65,7 @@ def read_state(path: PathLike, game: Game) -> State | None:
     try:
         with zipfile.ZipFile(path) as archive:
             data = json.loads(archive.read(HEADER))
-            members = [entry.filename for entry in archive.infolist() if holds_state(entry)]
+            members = [name for name in archive.namelist() if name.startswith(STATE)]
         if data["game"]["fingerprint"] != game.fingerprint:
             return None
         header = typed(data["state"], _Header)
@@ -84,7 +80,7 @@ class _StoredArrays(Mapping[str, np.ndarray]):
 
     def __init__(self, path: PathLike, members: list[str]) -> None:
         self._path = path
-        self._members = {each.removeprefix(_FOLDER).removesuffix(".npy"): each for each in members}
+        self._members = {each.removeprefix(STATE).removesuffix(".npy"): each for each in members}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._members)

@@ -12,6 +12,7 @@ from nashcheck.compare import evaluate
 from nashcheck.games import (
     Chance,
     Decision,
+    InputError,
     PolicyError,
     Terminal,
     TooLargeError,
@@ -334,3 +335,12 @@ def test_a_locked_state_game_keeps_its_views_for_functions_and_further_locks():
     assert evaluate(locked, repeats).value == pytest.approx(3 / 4 + (3 / 4 * 5 / 8 + 1 / 4 * 3 / 8))
     both = load_game(Guess, lock=[first[0], second[1]])
     assert load_game(locked, lock=second).fingerprint == both.fingerprint
+
+
+def test_a_saved_solution_is_a_lock_by_its_name(tmp_path):
+    (solution := solve("kuhn", exact=True)).save(path := tmp_path / "a.solution")
+    for name, given in ((path, solution), ([None, str(path)], [None, solution])):
+        assert load_game("kuhn", lock=name).fingerprint == load_game("kuhn", lock=given).fingerprint
+    path.write_bytes(path.read_bytes()[:-40])
+    with pytest.raises(InputError, match="solution is damaged"):
+        load_game("kuhn", lock=path)

@@ -15,6 +15,7 @@ import numpy as np
 
 from nashcheck.games.state.strategy import StateStrategy
 from nashcheck.support.errors import TooLargeError
+from nashcheck.support.numbers import float_above, float_below
 
 from ..partial import Meeting, meet, respond
 from .asked_policy import AskedPolicy
@@ -34,8 +35,8 @@ _BYTES_PER_VISIT = 150
 class _Search(ABC):
     def __init__(self, policies: Mapping[int, AskedPolicy]) -> None:
         self._policies, self.player = policies, min(policies)
-        least, most = policies[self.player].game.payoff_range
-        self.bounds = float(np.nextafter(least, -np.inf)), float(np.nextafter(most, np.inf))
+        payoffs = policies[self.player].game.payoffs
+        self.bounds = least, most = float_below(payoffs[0]), float_above(payoffs[-1])
         self.rounding = sum(policy.rounding for policy in policies.values())
         self.asked, self.bytes, self.complete = 0, 0, False
         self._spread = self._least_stake = most - least or 1.0

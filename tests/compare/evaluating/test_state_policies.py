@@ -94,6 +94,13 @@ def test_a_search_asks_little_and_stops_at_its_precision():
     assert found.asked < truth.asked / 2
 
 
+def test_no_bound_lies_outside_the_payoffs():
+    """A player who always shows heads loses every round."""
+    game = load_game(Pennies(2))
+    found = evaluate(game, lambda batch: np.eye(2)[[0] * len(batch.legal)], **SEARCH)
+    assert (found.lower, found.upper) == game.payoff_range
+
+
 def test_an_interrupted_search_is_still_true():
     game, bot, left = load_game(Pennies(5)), random_bot(1), iter(range(40))
 

@@ -49,7 +49,7 @@ def test_a_stored_flop_has_the_mixes_that_it_had():
 
 
 def test_a_mapped_strategy_is_the_one_that_is_read(monkeypatch):
-    monkeypatch.setattr(solution_file, "_MOST_READ", 0)
+    monkeypatch.setattr("nashcheck.games.formats.saved._MOST_READ", 0)
     mapped, read = (solution_file.read_solution(SAMPLE, each)[2] for each in (True, False))
     for left, right in zip(mapped, read, strict=True):
         assert np.array_equal(left.blocks.cuts, right.blocks.cuts)
