@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nashcheck.compare import compare
 
-manual = (Path(__file__).parents[1] / "docs" / "solvers.md").read_text()
+manual = (Path(__file__).parents[1] / "docs" / "your-solver.md").read_text()
 with tempfile.TemporaryDirectory() as folder:
     mine = Path(folder, "mine.py")
     mine.write_text(re.search(r'title="mine.py"\n(.*?)```', manual, re.S)[1])

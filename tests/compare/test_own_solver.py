@@ -6,7 +6,7 @@ import pytest
 
 from nashcheck.compare import compare
 
-PAGE = Path(__file__).parents[2] / "docs" / "solvers.md"
+PAGE = Path(__file__).parents[2] / "docs" / "your-solver.md"
 EXAMPLE = re.search(r'title="mine.py"\n(.*?)```', PAGE.read_text(encoding="utf-8"), re.S)[1]
 
 
