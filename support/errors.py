@@ -56,6 +56,10 @@ class PolicyError(InputError):
     """A strategy that does not fit its game, or is not a probability distribution."""
 
 
+class WriteError(InputError):
+    """A write that the system refused, as when the disk is full."""
+
+
 class KeptError(InputError):
     """A file that an output may not replace."""
 

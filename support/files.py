@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
-from .errors import InputError, KeptError
+from .errors import InputError, KeptError, WriteError
 from .file_kinds import MATCH, FileKind, PathLike, kind_of
 
 _forced = ContextVar("forced", default=False)
@@ -68,7 +68,7 @@ def check_outputs(outputs: Iterable[Output]) -> None:
     for output in outputs:
         earlier = taken.setdefault(os.path.realpath(output.path), output)
         if earlier is not output:
-            raise InputError(f"cannot write {output.path} twice: give each output its own name")
+            raise WriteError(f"cannot write {output.path} twice: give each output its own name")
         check_output(output)
 
 
@@ -145,7 +145,7 @@ def atomic_write(output: Output) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
-        raise InputError(f"cannot write {output.path}: {error.strerror or error}") from error
+        raise WriteError(f"cannot write {output.path}: {error.strerror or error}") from error
     finally:
         draft.unlink(missing_ok=True)
 
@@ -166,10 +166,10 @@ def append_text(output: Output, text: str) -> None:
             size = file.tell()
             if file.write(data) != len(data):
                 file.truncate(size)
-                raise InputError(f"cannot write {output.path}: there is no room for more")
+                raise WriteError(f"cannot write {output.path}: there is no room for more")
             os.fsync(file.fileno())
     except OSError as error:
-        raise InputError(f"cannot write {output.path}: {error.strerror or error}") from error
+        raise WriteError(f"cannot write {output.path}: {error.strerror or error}") from error
 
 
 def drafts_pattern(path: PathLike, writer: int | str = "[0-9]*") -> str:

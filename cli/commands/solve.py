@@ -13,8 +13,10 @@ from nashcheck.solvers import load_solution
 from nashcheck.solvers.cfr.street_sizes import size_notes
 from nashcheck.solvers.loading import Unloaded, load_for_run
 from nashcheck.solvers.registry import load_solver
+from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
 from nashcheck.solvers.stored.saving import Saver
+from nashcheck.solvers.stored.solution_file import read_stated
 from nashcheck.support.errors import InputError, WorseError
 from nashcheck.support.file_kinds import SOLUTION
 from nashcheck.support.files import Output, check_place, is_same_file, remove_drafts
@@ -90,6 +92,8 @@ def command(
         raise unsaved
     elif save and run.gap is None:
         warn(f"there is no answer, so {save} was not written")
+    elif save and not _holds(save, run):
+        warn(f"the run ended before its last answer was written to {save}")
     elif not as_json:
         say_written(save)
     if run.failed_claims:
@@ -103,6 +107,11 @@ def _checked_output(save: str, resume: str | None, game: Game) -> Output:
         Saver(output, game).check()
     remove_drafts(save)
     return replace(output, force=output.forced)  # The worker knows nothing of --force.
+
+
+def _holds(path: str, run: Run) -> bool:
+    stated = read_stated(path)
+    return stated is not None and stated[2].gap == run.gap
 
 
 def _check_resumable(path: str, game: Game) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shlex
 import shutil
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from nashcheck.support.errors import InputError
+from nashcheck.support.file_kinds import head_of
 from nashcheck.support.files import note_input
 
 PREFIX = "run:"
@@ -39,7 +41,17 @@ class Command:
                     digest.update(hashlib.file_digest(opened, "sha256").digest())
             except OSError as error:
                 raise InputError(f"cannot read {file}: {error.strerror}") from None
+        _check_interpreter(executable, first)
         return cls((executable, *arguments), os.getcwd(), digest.hexdigest()[:16])
+
+
+def _check_interpreter(path: str, name: str) -> None:
+    """The system would only say that some file is missing."""
+    if line := re.match(rb"#![ \t]*(\S+).*", head_of(path)):
+        if line[0].endswith(b"\r"):
+            raise InputError(f"{name} has Windows line ends: save it with Unix ones")
+        if not os.path.exists(interpreter := os.fsdecode(line[1])):
+            raise InputError(f"{name} starts with #!{interpreter}, and there is no such program")
 
 
 def _executable(name: str) -> str:

@@ -17,7 +17,7 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 
 def keep(line: int, command: list[str]) -> None:
-    """`line` is a socket, which gets a line of text: empty, or why the program did not start."""
+    """`line` is a socket, which is sent the program's process id, or why it did not start."""
     os.set_inheritable(line, False)
     ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     ignored_by_python = (signal.SIGPIPE, signal.SIGXFSZ)
@@ -26,8 +26,10 @@ def keep(line: int, command: list[str]) -> None:
             command[0], command, os.environ, setsid=True, setsigdef=ignored_by_python
         )
     except OSError as error:
-        os.write(line, f"{error.strerror}\n".encode())
+        os.write(line, str(error.strerror).encode())
         return
+    for meant_for_nashcheck in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(meant_for_nashcheck, signal.SIG_IGN)
     os.closerange(0, 3)  # or its pipes would stay open once it has closed them
     threading.Thread(target=_kill_on_close, args=(line, program), daemon=True).start()
     while (ended := os.wait())[0] != program:
@@ -38,7 +40,7 @@ def keep(line: int, command: list[str]) -> None:
 
 def _kill_on_close(line: int, program: int) -> None:
     with contextlib.suppress(OSError):
-        os.write(line, b"\n")
+        os.write(line, str(program).encode())
         os.read(line, 1)
     os.kill(program, signal.SIGKILL)
 

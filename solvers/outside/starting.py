@@ -1,5 +1,8 @@
 """Starts a program that cannot outlive us, even if we are killed outright."""
 
+import contextlib
+import os
+import signal
 import socket
 import subprocess
 import sys
@@ -28,9 +31,9 @@ def _under_keeper(command: Sequence[str | Path], options: dict[str, Any]) -> Sta
             keeper = [sys.executable, "-I", "-S", str(_KEEPER), str(theirs.fileno())]
             popen: subprocess.Popen[bytes]
             popen = subprocess.Popen([*keeper, *command], pass_fds=[theirs.fileno()], **options)
-        if cause := ours.recv(1000).decode().strip():
+        if not (told := ours.recv(1000).decode()).isdecimal():
             popen.communicate()
-            raise OSError(None, cause)
+            raise OSError(None, told or "its keeper ended")
     except BaseException:
         ours.close()
         raise
@@ -38,7 +41,9 @@ def _under_keeper(command: Sequence[str | Path], options: dict[str, Any]) -> Sta
     def end() -> None:
         with ours:
             ours.shutdown(socket.SHUT_RDWR)
-        popen.wait()
+        if popen.wait() == -signal.SIGKILL:  # perhaps by somebody who killed only the keeper
+            with contextlib.suppress(OSError):
+                os.killpg(int(told), signal.SIGKILL)
 
     return popen, end
 

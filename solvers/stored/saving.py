@@ -5,7 +5,7 @@ import os
 
 from nashcheck.games.game import Game
 from nashcheck.games.strategy import Profile
-from nashcheck.support.errors import WorseError
+from nashcheck.support.errors import WorseError, WriteError
 from nashcheck.support.files import Output, check_output, refuse
 
 from ..run.record import Run
@@ -35,11 +35,20 @@ class Saver:
 
     def save_resumable(self, run: Run, profile: Profile, state: State | None) -> None:
         """A run that has no whole state, as when memory runs out, keeps that of the file."""
+        stored = read_state(self._output.path, self._game)
+        if not ((state := state or stored) and _is_worth_keeping(state, run)):
+            return self.save(run, profile)
         try:
-            state = state or read_state(self._output.path, self._game)
-            self.save(run, profile, state if state and _is_worth_keeping(state, run) else None)
+            self.save(run, profile, state)
         except UnfitStateError:
             self.save(run, profile)
+        except WriteError as error:
+            if stored and not run.finished:
+                raise WriteError(f"{error}. It keeps its last checkpoint, for --resume") from None
+            self.save(run, profile)  # A state is most of a file, so there may be room without it.
+            if not run.finished:
+                lack = "It holds the strategies, but not the solver's state, which --resume needs"
+                raise WriteError(f"{error}. {lack}") from None
 
     def save(self, run: Run, profile: Profile, state: State | None = None) -> None:
         self.check()

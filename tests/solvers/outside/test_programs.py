@@ -145,10 +145,24 @@ def test_a_daemon_does_not_outlive_its_program(script, then):
         solve("rps", script(f"{DAEMON}; {then}"), iterations=5)
 
 
-def test_a_file_that_is_no_program_cannot_be_started(script):
+@LINUX
+def test_a_killed_keeper_is_stood_in_for(script):
+    with pytest.raises(SolverFailed, match="SIGKILL"):
+        solve("rps", script("read line; kill -9 $PPID; wait"))
+
+
+@pytest.mark.parametrize(
+    ("text", "error", "message"),
+    [
+        (b"int main() {}", SolverFailed, "cannot be started: Exec format error"),
+        (b"#!/usr/bin/env sh\r\n", InputError, "Windows line ends"),
+        (b"#!/no/such/python\n", InputError, "#!/no/such/python, and there is no such program"),
+    ],
+)
+def test_a_file_that_cannot_be_started(script, text, error, message):
     solver = script("")
-    Path("solver").write_text("int main() {}")
-    with pytest.raises(SolverFailed, match="cannot be started: Exec format error"):
+    Path("solver").write_bytes(text)
+    with pytest.raises(error, match=message):
         solve("rps", solver)
 
 
