@@ -1,6 +1,7 @@
 """Loading a game under a run's limits, which hold from the first byte read."""
 
 import math
+import os
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -44,6 +45,13 @@ def read_within(read: Callable[[], Result], name: str, settings: Settings) -> Re
     seconds = (settings.time_limit or math.inf) + _FREE_SECONDS
     memory = settings.memory_limit and settings.memory_bytes()
     return within(read, f"loading {name}", seconds, memory)
+
+
+def read_in_memory(read: Callable[[Any], Result], policy: Any, settings: Settings) -> Result:
+    """A policy's file is read under the memory limit. The time limit is for judging it."""
+    if not isinstance(policy, str | os.PathLike):
+        return read(policy)
+    return read_within(partial(read, policy), name_of(policy), replace(settings, time_limit=None))
 
 
 def load_within(source: Any, settings: Settings) -> Game:

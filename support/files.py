@@ -145,7 +145,8 @@ def atomic_write(output: Output) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
-        raise WriteError(f"cannot write {output.path}: {error.strerror or error}") from error
+        kept = ". The earlier file is as it was" if os.path.exists(target) else ""
+        raise WriteError(f"cannot write {output.path}: {error.strerror or error}{kept}") from error
     finally:
         draft.unlink(missing_ok=True)
 

@@ -13,7 +13,7 @@ from nashcheck.games.strategy import Strategy, checked_player
 from nashcheck.referee import Bounds, guarantee, measure, rounding_error
 from nashcheck.referee.analysis.action_values import Loss
 from nashcheck.referee.searching import Search
-from nashcheck.solvers.loading import load_within
+from nashcheck.solvers.loading import load_within, read_in_memory
 from nashcheck.solvers.run.record import PRECISION, TIME_LIMIT
 from nashcheck.solvers.run.settings import Settings
 from nashcheck.support.document.display import Displayed
@@ -103,7 +103,7 @@ def evaluate(
         time_limit=time_limit, memory_limit=memory_limit, exact=exact, max_nodes=max_nodes
     )
     game, budget = loaded(game, settings), Budget(settings, precision)
-    if dumped := game.own_policy(policy):
+    if dumped := read_in_memory(game.own_policy, policy, settings):
         game, policy = dumped.game, dumped.profile
 
     def enough(found: Evaluation) -> bool:
@@ -115,7 +115,7 @@ def evaluate(
         return precision is not None and width <= precision
 
     with PolicyReader(game, max_nodes, keep_fractions=exact) as reader:
-        seats = reader.seats(policy)
+        seats = read_in_memory(reader.seats, policy, settings)
         sides = {player: listed(game, player, own, budget) for player, own in seats.items()}
         return evaluation(game, seats, sides, budget, enough, reader.remarks(seats))
 

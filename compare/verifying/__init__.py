@@ -10,7 +10,7 @@ from nashcheck.games import InputError
 from nashcheck.games.formats.saved import is_solution_file
 from nashcheck.games.game import MAX_NODES
 from nashcheck.solvers import Solution, load_solution
-from nashcheck.solvers.loading import load_within
+from nashcheck.solvers.loading import load_within, read_in_memory
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import VERIFY_GAP, DefaultGap, Settings
 
@@ -77,7 +77,7 @@ def verification(
             game, renamed.notes = renamed, (*game.notes, *misnamed)
     else:
         game, known = load_within(subject, settings), None
-    if dumped := game.own_policy(policy):
+    if dumped := read_in_memory(game.own_policy, policy, settings):
         game, policy = dumped.game, dumped.profile
         if dumped.gap and not is_gap_given:
             settings = replace(settings, gap=dumped.gap)

@@ -9,6 +9,7 @@ from nashcheck.games.strategy import Strategy
 from nashcheck.referee import Bounds, guarantee, rounding_error
 from nashcheck.solvers import Solution
 from nashcheck.solvers.claims import bounds_of
+from nashcheck.solvers.loading import read_in_memory
 from nashcheck.solvers.run.record import Run
 from nashcheck.support.document.digits import bounds_text, gap_text, interval_text
 from nashcheck.support.numbers import float_above, float_below
@@ -35,7 +36,7 @@ _NOTABLE_GAP = 1e-3
 def verify_policy(source: Any, reference: Reference) -> Verification:
     game, settings = reference.game, reference.settings
     with PolicyReader(game, settings.max_nodes, keep_fractions=True) as reader:
-        seats = reader.seats(source)
+        seats = read_in_memory(reader.seats, source, settings)
         budget = Budget(settings, precision=settings.gap)
         found = {player: listed(game, player, own, budget) for player, own in seats.items()}
         strategies = [each for each in found.values() if each is not None]

@@ -44,11 +44,13 @@ class Saver:
             self.save(run, profile)
         except WriteError as error:
             if stored and not run.finished:
-                raise WriteError(f"{error}. It keeps its last checkpoint, for --resume") from None
+                raise  # The last checkpoint can be resumed, and these strategies alone could not.
             self.save(run, profile)  # A state is most of a file, so there may be room without it.
             if not run.finished:
-                lack = "It holds the strategies, but not the solver's state, which --resume needs"
-                raise WriteError(f"{error}. {lack}") from None
+                raise WriteError(
+                    f"{self._output.path} holds the strategies, but the solver's state could not "
+                    "be written, so --resume starts afresh. Is the disk full?"
+                ) from error
 
     def save(self, run: Run, profile: Profile, state: State | None = None) -> None:
         self.check()

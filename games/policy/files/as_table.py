@@ -146,7 +146,7 @@ def _roles(layout: Layout) -> dict[str, int]:
         roles[role] = columns[positions[0]]
     if len(columns) in (3, 4):
         in_order = dict(zip(list(_COLUMNS)[-len(columns) :], columns, strict=True))
-        worded_actions = not any(map(holds_number, layout.column(in_order["action"])))
+        worded_actions = not any(map(holds_number, set(layout.column(in_order["action"]))))
         bare = layout.header is None and len(columns) == 4
         first = filter(None, layout.column(columns[0]))
         seated = len(columns) == 3 or all(_PLAYER.fullmatch(text.lower()) for text in first)

@@ -42,14 +42,16 @@ def stored(folder):
 
 
 def test_the_strategies_are_saved_alone(save, tmp_path):
-    with pytest.raises(InputError, match=r"No space left.* not the solver's state"):
+    with pytest.raises(InputError, match="holds the strategies, but the solver's state"):
         save("stopped", 1)
     assert stored(tmp_path) == (1, None)
 
 
 def test_a_checkpoint_gives_way_only_to_a_finished_run(save, tmp_path):
     save("stopped", 1, has_room=True)
-    with pytest.raises(InputError, match="keeps its last checkpoint"):
+    with pytest.raises(
+        InputError, match=r"No space left on device\. The earlier file is as it was"
+    ):
         save("stopped", 2)
     assert stored(tmp_path) == (1, 1)
     save("solved", 3)
