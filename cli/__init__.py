@@ -1,5 +1,5 @@
 """The command line: arguments, progress and printing. Each command is one module."""
 
-from .app import main
+from .start import main
 
 __all__ = ["main"]

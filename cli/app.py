@@ -6,12 +6,11 @@ import io
 import os
 import sys
 import traceback
-from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from nashcheck.compare.workers.process import head_start
+from nashcheck.support.collector import kept_to_the_end
 
 from .exit_codes import BAD_INPUT, HOLDS, INTERNAL_ERROR, INTERRUPTED, PIPE_CLOSED
 
@@ -46,7 +45,10 @@ _BY_JOB = {
     },
 }
 COMMANDS = [name for commands in _BY_JOB.values() for name in commands]
-_ALWAYS_IN_A_WORKER = ("compare", "solve")
+
+
+def _command(name: str) -> click.Command:
+    return importlib.import_module(f".commands.{name}", __package__).command
 
 
 class _LazyGroup(click.Group):
@@ -58,11 +60,9 @@ class _LazyGroup(click.Group):
             nearest = difflib.get_close_matches(cmd_name, COMMANDS, n=1)
             hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
             raise click.UsageError(f"unknown command {cmd_name!r}.{hint}", ctx)
-        return importlib.import_module(f".commands.{cmd_name}", __package__).command
+        return _command(cmd_name)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        if args[0] in _ALWAYS_IN_A_WORKER:
-            ctx.with_resource(head_start())
         name, command, rest = super().resolve_command(ctx, args)
         from .options import check_repeats
 
@@ -86,20 +86,23 @@ def nashcheck() -> None:
     """
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def run(given: list[str], is_whole_process: bool) -> int:
     """Run a command, which returns its exit code or None for 0."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        return _run(list(sys.argv[1:] if arguments is None else arguments))
+        return _run(given, is_whole_process)
     except OSError as error:  # Even the message could not be written, and 1 would mean "refuted".
         _drop_unwritten_output()
         return PIPE_CLOSED if isinstance(error, BrokenPipeError) else BAD_INPUT
 
 
-def _run(given: list[str]) -> int:
+def _run(given: list[str], is_whole_process: bool) -> int:
     try:
+        if is_whole_process and given and given[0] in COMMANDS:
+            with kept_to_the_end():
+                _command(given[0])
         with nashcheck.make_context("nashcheck", given[:] or ["--help"], obj=given) as context:
             code = nashcheck.invoke(context)
         sys.stdout.flush()

@@ -23,10 +23,8 @@ from nashcheck.support.text import state_text
 
 from .builtin import BUILTIN_GAMES, load_builtin, split_family
 from .formats import openspiel
-from .formats.game_file import read_game_file
 from .forms import form_of
 from .game import MAX_NODES, Game
-from .policy.locks import locked_game
 from .snapshot import mark_loaded
 from .state.definition import StateGame
 from .state.loading import load_states
@@ -80,6 +78,8 @@ def name_of(source: Any) -> str:
 def load_unwatched(source: Any, max_nodes: int) -> Game:
     """`load_game`, for a caller that watches the memory itself."""
     if isinstance(source, Locked):
+        from .policy.locks import locked_game  # and with it every reader of policies
+
         game = load_unwatched(source.source, max_nodes)
         return mark_loaded(locked_game(game, source.lock, max_nodes))
     if isinstance(source, os.PathLike):
@@ -131,6 +131,8 @@ def _load_file(name: str, max_nodes: int) -> Game:
     path, attribute, options = _split_file(name)
     path = os.path.expanduser(path)
     if attribute is None:
+        from .formats.game_file import read_game_file  # and with it every reader of tables
+
         return read_game_file(path, options, name, max_nodes)
     with own_helpers(path):
         module = run_file(path)

@@ -44,6 +44,8 @@ class Backend:
     most_sequences: int = 0
     # Whether its library is installed apart, in the `ENVIRONMENT` of its module, on first use.
     apart: bool = False
+    # Whether every run of it loads numba, which its module puts off.
+    compiled: bool = False
 
     def check_form(self, name: str, game: Game) -> None:
         if not isinstance(game, self.forms):
@@ -58,6 +60,12 @@ class Backend:
     def load(self) -> ModuleType:
         return importlib.import_module(self.module, __package__)
 
+    def load_ahead(self) -> None:
+        """Loads what any run will need, for a process that has to wait for its game."""
+        self.load()
+        if self.compiled:
+            import nashcheck.support.jit  # noqa: F401
+
     def load_cross_check(self) -> ModuleType:
         return importlib.import_module(str(self.cross_check), __package__)
 
@@ -71,17 +79,20 @@ BACKENDS = {
         ".lp.highs", "highspy", locks=True, default=_always, lp=True, most_sequences=100_000
     ),
     "openspiel": Backend(".openspiel", "open_spiel", locks=True, default=_always),
-    "cfr": Backend(".cfr", locks=True, default=_always, in_steps=True, most_sequences=2_000_000),
+    "cfr": Backend(
+        ".cfr", locks=True, default=_always, in_steps=True, most_sequences=2_000_000, compiled=True
+    ),
     "grow": Backend(
         ".grow",
         forms=(PublicGame, StateGraph),
         default=lambda game: game.sparse_equilibria,
         in_steps=True,
         cross_check=".grow.cross_check",
+        compiled=True,
     ),
     "liteefg": Backend(".outside.liteefg", locks=True, apart=True),
     "noregret": Backend(".outside.noregret", locks=True, apart=True),
-    "mccfr": Backend(".sampling.mccfr", locks=True),
+    "mccfr": Backend(".sampling.mccfr", locks=True, compiled=True),
     "fp": Backend(".population.fp", locks=True),
     "psro": Backend(".population.psro", locks=True),
     "xdo": Backend(".population.xdo", locks=True),

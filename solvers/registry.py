@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from nashcheck.support.errors import InputError
 from nashcheck.support.options import options_of, split_options, typed_options, unknown
 from nashcheck.support.python_source import Script, load_attribute, python_name
+from nashcheck.support.version import code_version
 
 from .backends import BACKENDS, Backend, method_of
 from .outside import protocol
@@ -37,6 +38,8 @@ class Solver:
     # None for a plain function, which is a method of its own under whatever name it runs.
     method: str | None = None
     command: Command | None = None  # where it is a program
+    # It travels with a job, so that a worker need not hash the source again.
+    code: str = field(default_factory=code_version)
 
     @property
     def backend(self) -> Backend | None:
@@ -56,7 +59,8 @@ class Solver:
         return _version(self.backend.library) if self.backend else None
 
     def new_run(self) -> Run:
-        return Run(self.name, self.version, source=self.source, method=self.method or self.name)
+        method = self.method or self.name
+        return Run(self.name, self.version, source=self.source, method=method, code=self.code)
 
 
 @functools.cache

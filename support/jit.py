@@ -11,7 +11,10 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.compiler import Compiler
 from numba.core.runtime import rtsys
+
+from .collector import collector_paused
 
 _MOST_INTERPRETED = 150_000  # steps of a few microseconds
 
@@ -52,12 +55,18 @@ class _ForgivingCache(FunctionCache):
             super().save_overload(*arguments)
 
 
+class _QuickCompiler(Compiler):
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        with collector_paused():
+            return super().compile_extra(function)
+
+
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     """A decorator like `numba.njit`. Kernels release the GIL, so threads can run them at once."""
-    options = {"nogil": True, "error_model": "numpy", **options}
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
 
     def compile_lazily(function: Callable[..., Any]) -> Any:
-        compiled = numba.njit(**options)(function)
+        compiled = numba.njit(pipeline_class=_QuickCompiler, **options)(function)
         # What `cache=True` does. It raises where no folder can be written.
         with contextlib.suppress(RuntimeError):
             compiled._cache = _ForgivingCache(function)
@@ -111,6 +120,6 @@ def _interpreted(compiled: Any) -> Callable[..., Any]:
 # For kernels that allocate nothing: counting references would cost more than their sums.
 walk = kernel(_nrt=False)
 # A piece of such a kernel, compiled into its callers.
-step = kernel(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+step = kernel(_nrt=False, forceinline=True, no_cpython_wrapper=True)
 # A piece that stays a function of its own, and is called only from kernels.
-part = kernel(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+part = kernel(_nrt=False, no_cpython_wrapper=True)

@@ -9,7 +9,6 @@ import contextlib
 import glob
 import json
 import os
-import secrets
 import shutil
 import signal
 import subprocess
@@ -49,7 +48,7 @@ class Reaper:
                 self._process.stdin.write(f"{json.dumps(target)}\n".encode())
 
     def new_folder(self) -> Path:
-        folder = Path(tempfile.gettempdir(), f"nashcheck-{secrets.token_hex(8)}")
+        folder = Path(tempfile.gettempdir(), f"nashcheck-{os.urandom(8).hex()}")
         # It is registered before it exists, so that no moment is left for a kill to strand it.
         self.register(glob.escape(str(folder)))
         folder.mkdir(mode=0o700)

@@ -9,6 +9,7 @@ import pytest
 from nashcheck.cli import main
 from nashcheck.compare.workers.pool import Workers
 from nashcheck.solvers.backends import BACKENDS
+from nashcheck.support.collector import kept_to_the_end
 
 # Here each command starts and ends its own workers, as it does for a user.
 ABOUT_WORKERS = ("test_planted_faults", "test_kills", "test_limits_and_systems")
@@ -20,6 +21,12 @@ def pytest_configure(config):
     # a second or two compiling scipy and numba again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    with kept_to_the_end():
+        return (yield)
 
 
 def pytest_collection_modifyitems(items):
@@ -68,7 +75,7 @@ def reused_workers(request, spare_workers, monkeypatch):
     """
     if request.path.stem in ABOUT_WORKERS:
         return spare_workers.close()
-    monkeypatch.setattr("nashcheck.cli.app.head_start", contextlib.nullcontext)
+    monkeypatch.setattr("nashcheck.cli.start.head_start", contextlib.nullcontext)
     run, close, spare = Workers.run, Workers.close, spare_workers._idle
 
     def run_in_a_spare(self, job, *arguments, **options):

@@ -41,6 +41,8 @@ class Worker:
         self._outbox: queue.SimpleQueue[tuple[str, Any] | None] = queue.SimpleQueue()
         # What it held after its first job: its libraries, and nothing of a game.
         self.resting_mb: float | None = None
+        # From the end of a job until it has said that the job's memory is freed.
+        self.is_tidying = False
         threading.Thread(target=self._read, daemon=True).start()
         threading.Thread(target=self._write, daemon=True).start()
 

@@ -87,18 +87,16 @@ class Workers:
         memory_limit = job.settings.memory_bytes() / 2**20
         job = replace(job, settings=replace(job.settings, memory_limit=memory_limit))
         with first_ctrl_c_calls(self.interrupt):
-            worker = self._idle.pop(job.solver.family, None)
-            if worker and not worker.alive:
-                worker.close()
-                worker = None
-            worker = worker or Worker()
+            self._close_the_unfit()
+            worker = self._idle.pop(job.solver.family, None) or Worker()
             watch = _Watch(worker, job, memory_limit)
             try:
                 worker.start(job)
                 while watch.solution is None:
                     watch.step(self.interrupted or is_enough(watch.run, watch.seconds))
                     self.show(watch.progress_text())
-                if watch.ended_cleanly and _is_fit_for_reuse(worker):
+                if watch.ended_cleanly:
+                    worker.is_tidying = True
                     self._idle[job.solver.family] = worker
             finally:
                 if self._idle.get(job.solver.family) is not worker:
@@ -126,13 +124,20 @@ class Workers:
             return self.run(job)
         return Solution(job.game, job.solver.new_run().ended("skipped", INTERRUPTED))
 
+    def _close_the_unfit(self) -> None:
+        """Before a run, and not after it, so that the last run waits for no worker to tidy up."""
+        for family, worker in list(self._idle.items()):
+            if not _is_fit_for_reuse(worker):
+                self._idle.pop(family).close()
+
 
 def _is_fit_for_reuse(worker: Worker) -> bool:
-    if worker.receive(timeout=_GRACE_SECONDS)[0] != "idle":
+    if worker.is_tidying and worker.receive(timeout=_GRACE_SECONDS)[0] != "idle":
         return False
+    worker.is_tidying = False
     held = resident_mb(worker.pid)
     worker.resting_mb = min(worker.resting_mb or held, held)
-    return held <= min(worker.resting_mb + _MOST_LEFTOVER_MB, _MOST_RESTING_MB)
+    return worker.alive and held <= min(worker.resting_mb + _MOST_LEFTOVER_MB, _MOST_RESTING_MB)
 
 
 class _Watch:

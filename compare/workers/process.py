@@ -14,17 +14,17 @@ from nashcheck.support.reaper import Reaper, apart_from_terminal
 # a user's numpy.py in the current folder from being imported.
 _START = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
-    "from nashcheck.compare.workers.main import main; main()"
+    "from nashcheck.compare.workers.startup import start; start(sys.argv[2])"
 )
 
 
 class WorkerProcess:
-    def __init__(self) -> None:
+    def __init__(self, expected_backend: str = "") -> None:
         self.reaper = Reaper()
         try:
             folder = self.reaper.new_folder()
             self.log = folder / "worker.log"
-            self.popen = self._started(str(folder))
+            self.popen = self._started(str(folder), expected_backend)
             self.reaper.register(self.popen.pid)
         except BaseException:
             self.reaper.close()
@@ -35,13 +35,13 @@ class WorkerProcess:
         self.popen.kill()
         self.popen.wait()
 
-    def _started(self, folder: str) -> subprocess.Popen[bytes]:
+    def _started(self, folder: str, expected_backend: str) -> subprocess.Popen[bytes]:
         # Left alone, these libraries would count the host's cores.
         threads = dict.fromkeys(("OMP_NUM_THREADS", "NUMBA_NUM_THREADS"), str(usable_cores()))
         python = [sys.executable, "-P", "-X", "faulthandler"]
         with self.log.open("wb") as errors:
             return subprocess.Popen(
-                [*python, "-c", _START, json.dumps(import_path())],
+                [*python, "-c", _START, json.dumps(import_path()), expected_backend],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
@@ -54,9 +54,9 @@ _waiting: list[WorkerProcess] = []
 
 
 @contextmanager
-def head_start() -> Iterator[None]:
+def head_start(expected_backend: str = "") -> Iterator[None]:
     """Start the block's first worker now, so that it loads its libraries while we load ours."""
-    _waiting.append(WorkerProcess())
+    _waiting.append(WorkerProcess(expected_backend))
     try:
         yield
     finally:
