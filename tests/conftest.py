@@ -2,9 +2,11 @@ import contextlib
 import json
 import os
 import sys
+import uuid
 from dataclasses import dataclass
 
 import pytest
+from xdist.scheduler import LoadFileScheduling
 
 from nashcheck.cli import main
 from nashcheck.compare.workers.pool import Workers
@@ -13,6 +15,10 @@ from nashcheck.support.collector import kept_to_the_end
 
 # Here each command starts and ends its own workers, as it does for a user.
 ABOUT_WORKERS = ("test_planted_faults", "test_kills", "test_limits_and_systems")
+# While one process compiles `cfr`, the other compiles the rest, so that nothing is done twice.
+# The many quick files come last, so that the two end together.
+CFR, USUAL_PLACE = "/solvers/cfr/", 2
+PLACES = {CFR: 0, "/solvers/grow/": 1, "/referee/": 1, "tests/games/": 3, "tests/support/": 3}
 
 
 def pytest_configure(config):
@@ -30,12 +36,21 @@ def pytest_collection():
 
 
 def pytest_collection_modifyitems(items):
-    """One process compiles `grow` while the other compiles `cfr`, so that neither is done twice.
+    def place(item):
+        return next((n for part, n in PLACES.items() if part in item.nodeid), USUAL_PLACE)
 
-    The many quick files of `games` come last, so that the two processes end together.
-    """
-    places = {"/grow/test_grow.py": 0, "/solvers/cfr/": 1, "tests/games/": 3, "tests/support/": 3}
-    items.sort(key=lambda item: next((n for part, n in places.items() if part in item.nodeid), 2))
+    items.sort(key=place)
+
+
+class ByKernels(LoadFileScheduling):
+    """Each process takes whole files, but one takes all those that compile `cfr`."""
+
+    def _split_scope(self, nodeid):
+        return CFR if CFR in nodeid else super()._split_scope(nodeid)
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return ByKernels(config, log)
 
 
 @dataclass
@@ -97,4 +112,6 @@ def reused_workers(request, spare_workers, monkeypatch):
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path_factory, monkeypatch):
     """No test reads or writes the real user's cache."""
-    monkeypatch.setenv("NASHCHECK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+    # `mktemp` would list the folders of all earlier tests, to number this one.
+    (folder := tmp_path_factory.getbasetemp() / "caches" / uuid.uuid4().hex).mkdir(parents=True)
+    monkeypatch.setenv("NASHCHECK_CACHE_DIR", str(folder))

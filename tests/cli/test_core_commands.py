@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -102,6 +103,13 @@ def test_a_command_and_its_worker_start_without_the_slow_libraries():
     script = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-P", "-c", script], text=True).split()
     assert not {"scipy.sparse", "numba", "pandas", "matplotlib", "pyspiel"} & set(loaded)
+
+
+def test_a_command_inside_another_program_leaves_its_collector_alone(cli):
+    frozen = gc.get_freeze_count()
+    assert cli("info", "kuhn").code == 0
+    assert gc.isenabled()
+    assert gc.get_freeze_count() <= frozen
 
 
 @pytest.mark.parametrize("flag", ["--help", "--version"])
