@@ -15,8 +15,10 @@ class Peer:
         payoffs, form = sparse.load_npz("payoffs.npz"), np.load("treeplexes.npz")
         treeplexes = [(form[f"first{each}"], form[f"parent{each}"]) for each in (0, 1)]
         self._predictive, discounted = rule.startswith("p"), "dcfr" in rule
-        # Its matrix games are dense, and much faster than the same game as a tree.
-        self._is_matrix = all(len(parent) == 1 for _, parent in treeplexes)
+        # Its matrix games are dense, and much faster than the same game as a tree. They have no
+        # place for an ending that comes before both players have moved.
+        ends_early = payoffs[[0]].nnz or payoffs[:, [0]].nnz
+        self._is_matrix = not ends_early and all(len(parent) == 1 for _, parent in treeplexes)
         if self._is_matrix:
             self._game = noregret.matrix_game(backend, payoffs[1:, 1:].toarray())
             kind = noregret.DRM if discounted else noregret.RM_plus

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from nashcheck.compare.benchmark.variants import candidates
-from nashcheck.games import load_game
+from nashcheck.games import Decision, Terminal, load_game
 from nashcheck.solvers import solve
 from nashcheck.solvers.interface import Problem, SolverFailed
 from nashcheck.solvers.outside import environments, noregret
@@ -185,10 +185,23 @@ def test_without_uv_it_installs_with_pip(tmp_path, monkeypatch):
     assert list(Environment("peer", "1").python().parent.parent.rglob("site-packages/peer.py"))
 
 
+class MayQuit:
+    """Each player has one infoset, but it is no matrix game: the second may never move."""
+
+    start = ""
+
+    def node(self, moves):
+        if moves == "":
+            return Decision(0, "first", {move: move for move in "abq"})
+        if moves in ("a", "b"):
+            return Decision(1, "second", {move: moves + move for move in "ab"})
+        return Terminal({"aa": 2, "ab": -1, "ba": -1, "bb": 1, "q": 1}[moves])
+
+
 @pytest.mark.slow
 @pytest.mark.skipif("NASHCHECK_TEST_PEERS" not in os.environ, reason="downloads the peers")
 @pytest.mark.parametrize("peer", ["liteefg", "noregret"])
-@pytest.mark.parametrize("game", ["kuhn", MATRIX], ids=["kuhn", "matrix"])
+@pytest.mark.parametrize("game", ["kuhn", MATRIX, MayQuit()], ids=["kuhn", "matrix", "quit"])
 def test_each_rule_of_a_real_peer_solves_and_its_claims_hold(peer, game, monkeypatch):
     """NASHCHECK_TEST_PEERS names the cache folder that holds the peers, or is to."""
     monkeypatch.setenv("NASHCHECK_CACHE_DIR", os.environ["NASHCHECK_TEST_PEERS"])
