@@ -50,9 +50,6 @@ class Engine(ABC):
         first, second = self.tables
         return (first.policy, second.policy) if last else (first.average, second.average)
 
-    def average_profile(self) -> Profile:
-        return self.profile(self.weights())
-
     def rescale(self, regret_factor: float, average_factor: float) -> None:
         for tables in self.tables:
             for table, factor in ((tables.regret, regret_factor), (tables.average, average_factor)):

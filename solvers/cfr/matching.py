@@ -1,4 +1,4 @@
-"""Regret matching for a pack of decisions at once, shared by both kernels.
+"""Regret matching for a pack of decisions at once, shared by the kernels.
 
 A decision's actions are `count` consecutive rows, and each lane is a decision of its own.
 """
@@ -47,6 +47,20 @@ def _divide(
     scale = spread(policy, 1) / (total + lift * spread(policy, count))
     for i in range(count):
         store(policy, row + i, h, (load(weights, row + i, h) + lift) * scale)
+
+
+@step
+def mix_scale(weights: np.ndarray, at: int, stride: int, count: int) -> tuple[Any, Any]:
+    """What to add to weights, and then to divide them by, for a mix. Uniform if all are 0.
+
+    `weights` is one row, in which a decision's actions lie `stride` apart.
+    """
+    zero = spread(weights, 0)
+    total = max(load(weights, 0, at), zero)
+    for i in range(1, count):
+        total = total + max(load(weights, 0, at + i * stride), zero)
+    lift = if_above(total, spread(weights, TINY), zero, spread(weights, 1))
+    return lift, total + lift * spread(weights, count)
 
 
 @step

@@ -14,7 +14,7 @@ from nashcheck.games.strategy import Profile
 from ..kernels.boards import TreeBoards
 from ..kernels.merged import Merged
 from ..kernels.terminals import precision_for
-from . import ranked_kernel as kernel
+from . import showdown_kernel as kernel
 from .locked_classes import LockedClasses
 from .showdown_engine import Layout, ShowdownEngine, weight_tables
 from .units import Units

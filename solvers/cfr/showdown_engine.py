@@ -15,7 +15,7 @@ from nashcheck.support.jit import typed_once
 from ..kernels.merged import Merged
 from ..kernels.showdowns import Packs
 from ..kernels.simd import LANES, aligned_zeros, padded
-from . import ranked_kernel as kernel
+from . import showdown_kernel as kernel
 from .engine import Engine
 from .matching import RegretTables
 from .rules import NEXT_AVERAGE, NO_DISCOUNTS

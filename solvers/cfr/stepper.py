@@ -16,7 +16,7 @@ from nashcheck.support.machine import usable_cores
 from ..interface import Answer, Problem
 from ..iterative import Stepper, answers
 from ..run.settings import CLAIM_TOLERANCE, WIDEST_TOLERANCE
-from ..run.state import Arrays, array_like
+from ..run.state import Arrays, UnfitStateError, array_like
 from .choice import EngineChoice, engine_choice
 from .rules import DEFAULT_RULE, RegretRule, Schedule, named_rule
 
@@ -114,6 +114,8 @@ class Cfr(Stepper):
 
     def restore(self, saved: Arrays) -> None:
         (float_bytes,) = array_like(np.zeros(1, np.int64), saved, "float_bytes")
+        if float_bytes == 2 and not self._choice.has_float16(self._rule):
+            raise UnfitStateError("its tables are in float16, which this run cannot use")
         self._use(_FLOATS_BY_BYTES.get(float_bytes, np.float64))
         self.engine.restore(saved)
         origin = array_like(self._schedule.origin, saved, "schedule")

@@ -20,9 +20,10 @@ from ..kernels.merged import Merged
 from ..kernels.simd import aligned_zeros, padded
 from ..kernels.terminals import precision_for
 from ..run.state import Arrays, array_like
-from . import ranked_kernel as kernel
+from . import showdown_kernel as kernel
 from .rules import AVERAGE, NEXT_AVERAGE
 from .showdown_engine import Layout, ShowdownEngine, as_single_row, weight_tables
+from .street_cuts import write_cuts
 from .units import Units
 
 # Regrets and averages are kept at these multiples of the largest payoff and of all reach, which
@@ -210,7 +211,7 @@ class StreetEngine(ShowdownEngine):
         widest = max(each.max() for each in self._widths)
         scratch = aligned_zeros(1, widest, np.promote_types(weights.dtype, np.float32))
         whole = float(np.iinfo(cuts.dtype).max)
-        kernel.write_cuts(as_single_row(weights), boards, decisions, whole, scratch, cuts)
+        write_cuts(as_single_row(weights), boards, decisions, whole, scratch, cuts)
 
 
 def _scale_of_average(terms: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from nashcheck.support.arrays import last_marked, offsets
 
 from ..kernels.showdowns import Packs
 from ..kernels.simd import LANES, as_rows
-from .ranked_kernel import Roots
+from .showdown_kernel import Roots
 
 # A unit takes further subtrees until its rows hold about this many numbers.
 _UNIT_SIZE = 1 << 16

@@ -97,12 +97,12 @@ class GrownForm(SequenceForm):
 
 
 def _exact_leaves(game: StateGraph, players: list[Unfolded]) -> Iterator[tuple[Any, ...]]:
-    """Each ending's last moves, its payoff's place, and its luck times the shares of like moves.
+    """Each ending's last moves, its payoff's place, and its chance times the shares of like moves.
 
     As in the compiled walks, a state counts as an ending once all its endings pay the same.
     """
     moves = [_moves_by_row(rows) for rows in players]
-    luck = [list(map(mpq, chances)) for chances in game.distributions]
+    distributions = [list(map(mpq, each)) for each in game.distributions]
     # Python reads a memory view several times as fast as an array.
     arrays = (game.kind, game.view, game.first_child, game.child, *game.extremes)
     kind, view, first_child, child, least, most = (array.data for array in arrays)
@@ -113,7 +113,7 @@ def _exact_leaves(game: StateGraph, players: list[Unfolded]) -> Iterator[tuple[A
             if state < 0 or least[state] == most[state]:
                 yield one, two, ~state if state < 0 else least[state], weight
             elif kind[state] == CHANCE:
-                for outcome, chance in enumerate(luck[view[state]], first_child[state]):
+                for outcome, chance in enumerate(distributions[view[state]], first_child[state]):
                     if chance:
                         following[child[outcome], one, two] += weight * chance
             else:

@@ -175,10 +175,8 @@ class GrowStates(Stepper):
         for p, (tree, table) in enumerate(zip(self.grown.trees, self._regrets.tables, strict=True)):
             arrays[f"parents{p}"] = tree.infosets["parent"].copy()
             arrays[f"views{p}"] = tree.infosets["seen"].copy()
-            arrays[f"active{p}"], arrays[f"usual{p}"] = (
-                tree.active.view(np.uint8),
-                tree.listed.usual,
-            )
+            arrays[f"active{p}"] = tree.active.view(np.uint8)
+            arrays[f"usual{p}"] = tree.listed.usual
             arrays[f"tables{p}"], arrays[f"best{p}"] = table.ravel(), self._best.snapshots[p].shares
         return arrays
 

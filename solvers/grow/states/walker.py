@@ -44,7 +44,7 @@ class Walker:
 
     def price(self, shares: list[np.ndarray]) -> Walked:
         """Best responses to the opponent's shares, from each infoset that the player's reach."""
-        walked = self._walk(shares, True)
+        walked = self._walk(shares, pricing=True)
         slots = min(1 << (walked.work // _WORK_PER_SLOT).bit_length(), _MOST_SLOTS)
         if slots > len(self.space.known):
             self._reserve(slots * KNOWN.itemsize)
@@ -52,7 +52,8 @@ class Walker:
         return walked
 
     def list_leaves(self) -> Walked:
-        return self._walk([tree.active.astype(np.float64) for tree in self._trees], False)
+        every_active_move = [tree.active.astype(np.float64) for tree in self._trees]
+        return self._walk(every_active_move, pricing=False)
 
     def _walk(self, shares: list[np.ndarray], pricing: bool) -> Walked:
         own, other = (

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from engines import average_profile
 from random_games import RandomGame
 
 from nashcheck.games import Ending, Hands, PublicDecision, PublicGame, load_game
@@ -126,9 +127,9 @@ def test_first_iterates_match_plain_numpy(started, name, rule):
         engine.iterate(schedule.advance(4))
         for p in (0, 1):
             assert form.behaviour(current(engine)[p]) == pytest.approx(mixes[p], abs=1e-8)
-            assert form.plan(engine.average_profile()[p]) == pytest.approx(averages[p], abs=1e-8)
+            assert form.plan(average_profile(engine)[p]) == pytest.approx(averages[p], abs=1e-8)
         own_gap = engine.gap(engine.weights()) * game.payoff_scale
-        assert own_gap == pytest.approx(measure(engine.average_profile()).gap, abs=1e-10)
+        assert own_gap == pytest.approx(measure(average_profile(engine)).gap, abs=1e-10)
 
 
 @pytest.mark.parametrize(("rule", "theirs"), [("cfr", "CFRSolver"), ("cfr+", "CFRPlusSolver")])
@@ -146,7 +147,7 @@ def test_first_iterates_match_openspiels(started, rule, theirs):
     solver.evaluate_and_update_policy()
     for _ in range(20):
         engine.iterate(schedule.advance(1))
-        first, second = engine.average_profile()
+        first, second = average_profile(engine)
         assert_alike(second)
         solver.evaluate_and_update_policy()
         assert_alike(first)  # ours already holds the first player's next strategy

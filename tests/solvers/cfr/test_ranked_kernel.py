@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from card_games import KINDS, RandomCards
+from engines import average_profile
 
 from nashcheck.games import load_game
 from nashcheck.games.public.histories import PublicTree
@@ -41,7 +42,7 @@ def test_its_own_gap_is_the_referees(kind, monkeypatch):
         with ThreadPoolExecutor(2) as pool:
             engine = after(RankedEngine(game, np.float64, pool, 1 + seed % 3, False), "dcfr", 5)
             gap = engine.gap(averages(engine)) * game.payoff_scale
-        assert gap == pytest.approx(measure(engine.average_profile()).gap, abs=1e-9)
+        assert gap == pytest.approx(measure(average_profile(engine)).gap, abs=1e-9)
 
 
 @pytest.mark.parametrize("rule", ["dcfr", "pcfr+"])
@@ -51,7 +52,7 @@ def test_it_takes_the_steps_of_the_kernel_for_tables(rule):
         "holdem:board=Ks9d5h2c,pot=100,stack=100,oop=KhQh,76s:0.7,ip=JsJh,AdQd:0.3,bets=allin"
     )
     found = [
-        measure(after(engine, rule, 2).average_profile())
+        measure(average_profile(after(engine, rule, 2)))
         for engine in (
             RankedEngine(game, np.float64, None, 1, rule == "pcfr+"),
             PublicEngine(game, np.float64, None, 1),
@@ -83,7 +84,7 @@ def test_colours_that_do_not_settle_merge_nothing(monkeypatch):
     engine = after(RankedEngine(game, np.float64, None, 1, False), "dcfr", 5)
 
     gap = engine.gap(averages(engine)) * game.payoff_scale
-    assert gap == pytest.approx(measure(engine.average_profile()).gap, abs=1e-9)
+    assert gap == pytest.approx(measure(average_profile(engine)).gap, abs=1e-9)
 
 
 def test_a_large_strategy_stays_in_float32_and_adds_to_one(monkeypatch):

@@ -216,6 +216,7 @@ def test_the_state_of_another_game_is_not_read(killed):
         lambda state, arrays: arrays["state/regret0"].fill(np.nan),
         lambda state, arrays: arrays["state/schedule"].fill(-1),
         lambda state, arrays: arrays["state/schedule"].fill(np.inf),
+        lambda state, arrays: arrays["state/float_bytes"].fill(2),  # as from another processor
         lambda state, arrays: state.update(iterations=10**9),
         lambda state, arrays: state.update(iterations="30"),
         lambda state, arrays: state.update(next_check=1),

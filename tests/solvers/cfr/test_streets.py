@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from engines import average_profile
 from street_games import ShortDeck
 
 from nashcheck.games import PolicyError, load_game
@@ -33,7 +34,7 @@ def after(engine, iterations, rule="dcfr"):
 
 
 def rough_profile(game):
-    return after(StreetEngine(game, np.float32, None, 1, False), 5).average_profile()
+    return average_profile(after(StreetEngine(game, np.float32, None, 1, False), 5))
 
 
 def with_random_locks(game, seed):
@@ -70,7 +71,7 @@ def test_the_referee_and_the_engines_own_gap_are_the_plain_trees(seed, monkeypat
         engine = after(StreetEngine(game, np.float32, pool, 1 + seed % 3, False), 5)
         own_gap, profile = (
             engine.gap(engine.weights()) * game.payoff_scale,
-            engine.average_profile(),
+            average_profile(engine),
         )
     found = measure(profile)
 
@@ -125,7 +126,7 @@ def test_it_takes_the_steps_of_the_engine_for_whole_trees(rule):
         "holdem:board=Ks9d5h2c,pot=100,stack=100,oop=KhQh,76s:0.7,ip=JsJh,AdQd:0.3,bets=allin"
     )
     found, wanted = (
-        measure(after(kind(game, np.float64, None, 1, rule == "pcfr+"), 4, rule).average_profile())
+        measure(average_profile(after(kind(game, np.float64, None, 1, rule == "pcfr+"), 4, rule)))
         for kind in (StreetEngine, RankedEngine)
     )
     assert (found.lower, found.upper) == pytest.approx((wanted.lower, wanted.upper), abs=1e-7)

@@ -100,7 +100,7 @@ def _arrive(
             _add_leaf(space, leaf_step, branch, leaf_weight * reach * payoff)
         return payoff, end
     if len(rules.chances):
-        # Only luck leads to one state twice, as both players remember all that they did.
+        # Only chance leads to one state twice, as both players remember all that they did.
         slot = scattered(child, branch) & (len(space.merged) - 1)
         twin = space.merged[slot]
         if head <= twin < end:

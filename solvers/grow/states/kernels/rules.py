@@ -31,10 +31,6 @@ class Views(NamedTuple):
     view_image: np.ndarray
     move_image: np.ndarray
 
-    @property
-    def all_symmetries(self) -> int:
-        return (1 << self.view_image.shape[1]) - 1
-
 
 def rules_of(game: StateGraph) -> Rules:
     states = np.empty(len(game.kind), STATE)

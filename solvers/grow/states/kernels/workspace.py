@@ -13,7 +13,7 @@ def _record(*fields: tuple[str, str]) -> np.dtype:
 
 
 # A state that the walker may be in, with the opponent's last move, and the chance that the
-# opponent and luck lead there. `next` links the entries of one belief.
+# opponent and chance lead there. `next` links the entries of one belief.
 ENTRY = _record(("reach", "f8"), ("state", "i4"), ("branch", "i4"), ("next", "i4"))
 # All the entries of one of the walker's infosets. `loss` is the least that they must fall short of
 # their hopes, as far as is known.
@@ -43,7 +43,7 @@ VISIT = _record(
     ("symmetries", "i8"),
     *((name, "i4") for name in ("belief", "step", "entries", "beliefs")),
 )
-# An ending, by the walker's last step and the opponent's last branch. The payoff includes luck.
+# An ending, by the walker's last step and the opponent's last branch. The payoff includes chance.
 LEAF = _record(("payoff", "f8"), ("step", "i4"), ("branch", "i4"))
 
 TALLY = _record(

@@ -16,7 +16,15 @@ from nashcheck.support.jit import part, step, walk
 
 from ..kernels.showdowns import HandClasses, Lanes, Packs, value_pack
 from ..kernels.simd import LANES, from_lanes, if_above, load, prefetch, spread, store, to_lanes
-from .matching import TINY, RegretTables, add_regret, best_value, flushed, spread_discounts
+from .matching import (
+    TINY,
+    RegretTables,
+    add_regret,
+    best_value,
+    flushed,
+    mix_scale,
+    spread_discounts,
+)
 from .rules import AVERAGE, NEXT_AVERAGE, NO_DISCOUNTS
 
 # The columns of the table of nodes. FIRST_CHILD and REACH (and REACH + 1, for the second player's
@@ -100,24 +108,13 @@ class Workspace(NamedTuple):
 
 
 @step
-def _scale(weights: np.ndarray, at: int, stride: int, count: int) -> tuple[Any, Any]:
-    """What to add to weights, and then to divide them by, for a mix. Uniform if all are 0."""
-    zero = spread(weights, 0)
-    total = max(load(weights, 0, at), zero)
-    for i in range(1, count):
-        total = total + max(load(weights, 0, at + i * stride), zero)
-    lift = if_above(total, spread(weights, TINY), zero, spread(weights, 1))
-    return lift, total + lift * spread(weights, count)
-
-
-@step
 def _pass_reach(
     other: RegretTables, rows: np.ndarray, node: Any, count: int, width: int, averaging: Any
 ) -> None:
     start, stride, first, above = node
     zero = spread(rows, 0)
     for h in range(0, width, LANES):
-        lift, total = _scale(other.policy, start + h, stride, count)
+        lift, total = mix_scale(other.policy, start + h, stride, count)
         reach = load(rows, above, h) / total
         for i in range(count):
             at = start + h + i * stride
@@ -150,7 +147,7 @@ def _match(
     zero = spread(rows, 0)
     # Two short loops keep the processor busier than one whose steps all wait for the division.
     for h in range(0, width, LANES):
-        lift, total = _scale(own.policy, start + h, stride, count)
+        lift, total = mix_scale(own.policy, start + h, stride, count)
         # Values count from the first move's, so that rounding cannot break a tie.
         base, expected = load(rows, first, h), zero
         for i in range(1, count):
@@ -332,32 +329,3 @@ def sweep(
                         more_keys,
                     )
                 _ascend(view, own, workspace, unit, discounts, units.best)
-
-
-@walk
-def write_cuts(
-    weights: np.ndarray,
-    boards: np.ndarray,
-    decisions: np.ndarray,
-    whole: float,
-    shares: np.ndarray,
-    cuts: np.ndarray,
-) -> None:
-    """Writes the mixes in proportion to `weights` as the cuts of a `StreetStrategy`."""
-    zero = spread(weights, 0)
-    for board in boards:
-        first, end, origin, width, block = board[0], board[1], board[2], board[3], board[4]
-        for decision in decisions[first:end]:
-            start, count, first_cut = origin + decision[0] * width, decision[1], decision[2]
-            for cut in range(count - 1):
-                for h in range(0, width, LANES):
-                    lift, total = _scale(weights, start + h, width, count)
-                    passed = zero
-                    for i in range(cut + 1):
-                        passed = passed + (
-                            max(load(weights, 0, start + h + i * width), zero) + lift
-                        )
-                    store(shares, 0, h, passed / total)
-                row = cuts[block + (first_cut + cut) * width :]
-                for c in range(width):
-                    row[c] = min(shares[0, c] * whole + 0.5, whole)
