@@ -101,6 +101,8 @@ def load_solver(source: Any) -> Solver:
         method = f"{_plainest_path(file)}:{attribute}"
     else:
         family, _, text = source.strip().partition(":")
+        if family not in BACKENDS and os.path.isfile(source.partition(",")[0]):
+            raise InputError(f"{source} names a file: to run a program, write {PREFIX}{source}")
         if family not in BACKENDS:
             raise InputError(unknown("solver", family, BACKENDS))
         function, method = backend(family), method_of(family)

@@ -261,3 +261,11 @@ def test_the_manuals_recipe_fails_when_the_solver_gets_worse(
     with nullcontext() if passes else pytest.raises(AssertionError):
         for game in recipe["GAPS"]:
             recipe["test_it_is_no_worse"](game)
+
+
+def test_a_program_that_is_named_without_run(tmp_path, monkeypatch):
+    """Its name may well be near a backend's, which is not what was meant."""
+    monkeypatch.chdir(tmp_path)
+    Path("cfr").touch()
+    with pytest.raises(InputError, match=r"write run:\./cfr,gamma=1$"):
+        solve("rps", "./cfr,gamma=1")
