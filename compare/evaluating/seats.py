@@ -130,6 +130,8 @@ class PolicyReader(ExitStack):
             return form_of(game).strategy_from_mixes(strategy.player, mixes_in(game, strategy))
         # A strategy suits the same game under any locks.
         if (theirs.unlocked or theirs).fingerprint != (game.unlocked or game).fingerprint:
+            if _was_flattened(game, theirs):
+                return form_of(game).strategy_from_mixes(strategy.player, dict(strategy.mixes()))
             other, this = theirs.name, game.name
             if other == this:
                 other, this = f"another game called {other}", "this one"
@@ -156,6 +158,13 @@ class PolicyReader(ExitStack):
                 raise FunctionError(f"{name} raised {describe_exception(error)}") from error
 
         return play
+
+
+def _was_flattened(game: Game, locked: Game) -> bool:
+    """Whether `locked` is this game, flattened to take its locks."""
+    if locked.unlocked is None or locked.size.nodes != game.size.nodes:
+        return False
+    return form_of(game).lockable(game.size.nodes).fingerprint == locked.unlocked.fingerprint
 
 
 def _seated(*strategies: Strategy) -> Seats:

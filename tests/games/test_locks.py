@@ -260,9 +260,11 @@ def test_a_locked_state_game_takes_the_policies_of_the_plain_one(policy, value):
     assert evaluate(locked, policy).value == pytest.approx(value)
 
 
-def test_a_locked_state_game_takes_a_solution_of_the_plain_one():
+def test_a_state_games_solution_suits_it_with_and_without_locks():
     locked = load_game(Guess, lock=[{"... > hide": "h"}, None])
     assert evaluate(locked, solve(Guess, "highs")).value == pytest.approx(1)
+    # Player 1 always hides heads, and player 2 always guesses so.
+    assert evaluate(Guess, solve(locked, "highs")).upper == pytest.approx(2)
 
 
 def test_a_state_game_too_large_to_lock_says_what_works():

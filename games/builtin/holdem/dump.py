@@ -10,8 +10,9 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 import numpy as np
 
-from nashcheck.support.errors import FormatError, PolicyError
+from nashcheck.support.errors import FormatError, PolicyError, TooLargeError
 from nashcheck.support.file_kinds import head_of
+from nashcheck.support.machine import free_bytes
 from nashcheck.support.text import quoted, read_text
 
 from ...definition import CHANCE
@@ -27,6 +28,8 @@ _MARK = re.compile(rb'"(childrens|node_type|dealcards)"|"strategy"\s*:\s*\{\s*"(
 _SIZED = re.compile(r"(BET|RAISE) (\d{1,13}(?:\.\d{1,9})?)")
 # Its mixes are in single precision, and may have been rounded since.
 _SUM_TOLERANCE = 1e-3
+# Both players' tables in float64, and one player's sums and reach while they are checked.
+_BYTES_PER_SEQUENCE = 24
 
 
 class _Strategy(msgspec.Struct):
@@ -96,6 +99,11 @@ class Dump:
         self, game: PublicGame, dumped: DumpedTree
     ) -> tuple[PublicStrategy, PublicStrategy]:
         """`game` has the dump's tree."""
+        if (needed := sum(game.size.sequences) * _BYTES_PER_SEQUENCE) > free_bytes():
+            raise TooLargeError(
+                f"to judge {self.name} takes about {needed / 2**20:,.0f} MB, and "
+                f"{free_bytes() / 2**20:,.0f} MB are free"
+            )
         tree = PublicTree.whole(game.graph)
         rows = [np.cumsum(tree.mover == player) - 1 for player in (0, 1)]
         tables = [np.zeros((rows[p][-1] + 1, game.graph.hand_count[p])) for p in (0, 1)]

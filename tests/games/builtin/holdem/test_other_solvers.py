@@ -179,6 +179,12 @@ def test_a_dump_brings_its_own_tree(turn):
     assert (found.lower, found.upper) == pytest.approx((turn.lower, turn.upper))
 
 
+def test_a_dump_that_memory_cannot_hold_is_refused_at_once(turn, monkeypatch):
+    monkeypatch.setattr("nashcheck.games.builtin.holdem.dump.free_bytes", lambda: 100)
+    with pytest.raises(InputError, match="to judge the dump takes about"):
+        evaluate(turn.game, dumped(turn, True))
+
+
 def test_a_damaged_dump_is_refused(turn):
     def refused(change, message, game=turn.game):
         change(dump := dumped(turn, True))
