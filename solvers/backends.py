@@ -48,14 +48,14 @@ class Backend:
     compiled: bool = False
 
     def check_form(self, name: str, game: Game) -> None:
+        if game.locks and not self.locks:
+            raise TooLargeError(f"{name} cannot obey the locks of {game.name}")
         if not isinstance(game, self.forms):
             taken = " or ".join(form.form_name for form in self.forms)
             raise TooLargeError(
                 f"{name} needs a game in the {taken} form, and {game.name} is in the "
                 f"{game.form_name} form"
             )
-        if game.locks and not self.locks:
-            raise TooLargeError(f"{name} cannot obey the locks of {game.name}")
 
     def load(self) -> ModuleType:
         return importlib.import_module(self.module, __package__)

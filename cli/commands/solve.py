@@ -72,7 +72,7 @@ def command(
     notes += [*game.notes, *settings.warnings(game)]
     for note in notes:
         warn(note)
-    with status() as show, Workers(show) as workers:
+    with status() as show, Workers(show, warn) as workers:
         run = workers.run(Job(game, chosen, settings, save=output, resume=resume)).run
         unsaved, effects = workers.save_error, None
         if run.gap is not None and game.locks:

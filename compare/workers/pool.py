@@ -21,7 +21,7 @@ from nashcheck.solvers.run.record import (
 from nashcheck.solvers.run.state import Headway
 from nashcheck.support.ctrl_c import first_ctrl_c_calls
 from nashcheck.support.document.digits import gap_text, interval_text
-from nashcheck.support.errors import InputError
+from nashcheck.support.errors import InputError, WriteError
 
 from .handle import Worker
 from .job import Job
@@ -51,8 +51,9 @@ _DOING = {
 class Workers:
     """One reused process for each solver family. Use it in a `with` block, from one thread."""
 
-    def __init__(self, show: Show = lambda text: None) -> None:
-        self.show = show
+    def __init__(self, show: Show = lambda text: None, warn: Show = lambda text: None) -> None:
+        """`warn` hears at once of a run's first checkpoint that cannot be written."""
+        self.show, self._warn = show, warn
         self._idle: dict[str, Worker] = {}
         # Set by Ctrl-C. The run under way returns its best so far; callers should start no more.
         self.interrupted = False
@@ -89,7 +90,7 @@ class Workers:
         with first_ctrl_c_calls(self.interrupt):
             self._close_the_unfit()
             worker = self._idle.pop(job.solver.family, None) or Worker()
-            watch = _Watch(worker, job, memory_limit)
+            watch = _Watch(worker, job, memory_limit, self._warn)
             try:
                 worker.start(job)
                 while watch.solution is None:
@@ -143,7 +144,8 @@ def _is_fit_for_reuse(worker: Worker) -> bool:
 class _Watch:
     """Follows one job until it has a solution."""
 
-    def __init__(self, worker: Worker, job: Job, memory_limit: float) -> None:
+    def __init__(self, worker: Worker, job: Job, memory_limit: float, warn: Show) -> None:
+        self._warn: Show | None = warn
         self._worker, self._job, self._memory_limit = worker, job, memory_limit
         self.run = job.solver.new_run()
         self._used_at_progress = 0.0
@@ -189,6 +191,9 @@ class _Watch:
             self._headway = content
         elif kind == "saved":
             self.save_error = content
+            if self._warn and isinstance(content, WriteError) and self._phase != "finish":
+                self._warn(f"the run goes on, and will try again to save: {content}")
+                self._warn = None
         elif kind == "done":
             return self._finish(*content)
         elif kind == "gone":

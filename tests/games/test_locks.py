@@ -267,6 +267,11 @@ def test_a_state_games_solution_suits_it_with_and_without_locks():
     assert evaluate(Guess, solve(locked, "highs")).upper == pytest.approx(2)
 
 
+def test_grow_says_that_the_lock_is_what_it_cannot_take():
+    with pytest.raises(TooLargeError, match="grow cannot obey the locks"):
+        solve(load_game(Guess, lock=[{"hide": "h"}, None]), "grow")
+
+
 def test_a_state_game_too_large_to_lock_says_what_works():
     with pytest.raises(TooLargeError, match=r"a lock needs the whole tree.*verify --policy"):
         load_game(Guess, max_nodes=20, lock=[{"hide": "h"}, None])

@@ -68,6 +68,14 @@ def test_a_full_disk_keeps_the_old_file(run, tmp_path, command):
 
 
 @slow
+def test_a_run_tells_once_that_its_checkpoints_fail(run):
+    code, _, err = run(
+        "solve kuhn -s fp --iterations 50 --save x.solution", preexec_fn=room_for(100)
+    )
+    assert (code, err.count("the run goes on"), err.count("cannot write")) == (2, 1, 2)
+
+
+@slow
 def test_a_study_goes_on_from_where_the_disk_was_full(run, tmp_path):
     code, _, err = run("study study.toml", preexec_fn=room_for(2000))
     assert code == 2
