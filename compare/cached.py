@@ -90,7 +90,8 @@ class Source:
                     raise TooLargeError(str(plain.reason))
                 self._warn(f"{self._solver.name} found no strategies: {plain.reason}")
                 return None
-            if self._saved and self._gap_was_given:
+            # A proof closes any gap, and says so itself if it fails.
+            if self._saved and self._gap_was_given and not settings.exact:
                 self._note_missed_gap(plain, ", as it was saved")
             if settings.refine or settings.exact:
                 wanted = self._refined_or_proved(plain, settings, cache, workers)
