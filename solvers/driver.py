@@ -73,12 +73,7 @@ class Driver:
     ) -> None:
         self._solver, self._settings = solver, settings
         self._on_progress, self._on_checkpoint = on_progress, on_checkpoint
-        run = replace(solver.new_run(), seed=settings.seed)
-        if settings.budget_only:
-            run = replace(run, budget=settings.iterations, nodes_budget=settings.nodes_touched)
-        else:
-            run = replace(run, target=float(settings.gap))
-        self._best = Solution(game, run)
+        self._best = Solution(game, solver.new_run().with_settings(settings))
         self._clock = Clock(settings.time_limit or math.inf, on_phase)
         self._remarks: list[str] = []  # for the run's note
         self._handover = Handover(

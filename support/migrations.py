@@ -125,6 +125,8 @@ def migrate_run(stored: Mapping[str, Any]) -> dict[str, Any]:
         run["backend"] = noted[1] if noted else None
     if "method" not in run:
         run["method"] = _method_of(run, written)
+    if "death" not in run:
+        run["death"] = _death_of(run)
     if "curve_iterations" not in run:
         gaps = [upper - lower for _, lower, upper in run.get("curve", ())]
         run["curve_iterations"] = [None] * len(gaps)
@@ -150,6 +152,14 @@ def _method_of(run: Mapping[str, Any], written: str) -> str:
     if family == "auto":
         return run.get("backend") or family
     return family if family in _FIRST_BACKENDS else run["solver"].partition(":")[0]
+
+
+def _death_of(run: Mapping[str, Any]) -> str | None:
+    """Up to 0.2.0, only the words of its reason told that a run had lost its worker."""
+    told = re.match(r"the worker (?:was )?(killed|crashed|hung|stopped)", run.get("reason") or "")
+    if run.get("status") != "failed" or not told:
+        return None
+    return "hung" if told[1] == "stopped" else told[1]
 
 
 def _ending_of_solved_run(run: Mapping[str, Any]) -> tuple[str, str | None]:

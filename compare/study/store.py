@@ -113,9 +113,7 @@ def reconcile(path: Path, keys: Collection[str], study: Origin) -> dict[str, Res
 
 def is_final(result: Result | None) -> bool:
     """A run that was skipped, or killed from outside, may fare better on another machine."""
-    if result is None or result.run.status == "skipped":
-        return False
-    return not (result.run.status == "failed" and "was killed by" in str(result.run.reason))
+    return result is not None and result.run.status != "skipped" and result.run.death != "killed"
 
 
 def append(path: Path, result: Result) -> None:

@@ -9,13 +9,12 @@ from typing import Any
 
 from nashcheck.solvers import Solution
 from nashcheck.solvers.registry import Solver
-from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
 from nashcheck.support.migrations import settings_in_key
 
 from ..results.opening import Opening
 from ..results.result import Result
-from ..workers.cluster import KILLED
+from ..workers.handle import KILLED
 from ..workers.job import Job
 from ..workers.local import sharing_memory
 from ..workers.machine import machine, versions
@@ -61,7 +60,7 @@ class Task:
 
     def lost(self) -> Result:
         """The result of a run that no worker of a cluster lived to finish."""
-        run = Run(self.job.solver.name, status="failed", reason=KILLED)
+        run = self.job.new_run().died("killed", KILLED)
         return replace(self._result(Solution(self.job.game, run)), machine={}, versions={})
 
     def _result(self, solution: Solution) -> Result:

@@ -23,7 +23,6 @@ from . import cluster_worker
 from .cluster_worker import Reply
 from .local import AnyTask, Task
 
-KILLED = "the worker was killed by something outside, each time that Dask tried"
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 1.0
 
@@ -67,7 +66,7 @@ class Cluster:
             self._client.close(timeout=_CONNECT_SECONDS)
 
     def results(self, tasks: Iterable[AnyTask]) -> Iterator[tuple[AnyTask, Any]]:
-        """The result is None where a task's worker was `KILLED`."""
+        """The result is None where a task's worker was killed, each time that Dask tried."""
         from distributed import CancelledError
 
         try:

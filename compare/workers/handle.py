@@ -14,13 +14,14 @@ from typing import Any
 import cloudpickle
 
 from nashcheck.games.formats.packing import pack_game, unpack_game
-from nashcheck.solvers.run.record import Run
+from nashcheck.solvers.run.record import Death, Run
 from nashcheck.support.errors import InputError
 from nashcheck.support.files import drafts_pattern
 
 from .job import Job
 from .process import import_path, new_process
 
+KILLED = "the worker was killed by something outside, each time that Dask tried"
 _LOG_TAIL = 2000
 UNPICKLABLE = (TypeError, ValueError, AttributeError, pickle.PicklingError)
 _SENT_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT")
@@ -30,7 +31,7 @@ _ENDED_ON_WINDOWS = (1, 15, 0xFFFFFFFF, 0xC000013A, 0x40010004)
 
 def has_died(run: Run) -> bool:
     """Whether the run failed with its worker, which may not happen again."""
-    return run.status == "failed" and str(run.reason).startswith("the worker ")
+    return run.status == "failed" and (run.death is not None or run.reason == KILLED)
 
 
 class Worker:
@@ -70,23 +71,26 @@ class Worker:
         except queue.Empty:
             return ("quiet" if self.alive else "gone"), None
 
-    def cause_of_death(self) -> str:
+    def cause_of_death(self) -> tuple[Death, str]:
+        """Its kind, and the same in words."""
         try:
             code = self._process.wait(timeout=2)
         except subprocess.TimeoutExpired:
-            return "the worker stopped answering"
+            return "hung", "the worker stopped answering"
         if code < 0:
             name = signal.Signals(-code).name if -code in signal.valid_signals() else -code
-            how = "was killed by" if name in _SENT_FROM_OUTSIDE else "crashed with"
-            return f"the worker {how} {name}"
+            if name in _SENT_FROM_OUTSIDE:
+                return "killed", f"the worker was killed by {name}"
+            return "crashed", f"the worker crashed with {name}"
         tail = ""
         with contextlib.suppress(OSError), self._log.open("rb") as log:
             log.seek(max(0, self._log.stat().st_size - _LOG_TAIL))
             tail = log.read().decode(errors="replace").strip()
         if sys.platform == "win32" and code in _ENDED_ON_WINDOWS and '  File "' not in tail:
-            return "the worker was killed by another process"
+            return "killed", "the worker was killed by another process"
         last = tail.rpartition("\n")[2]
-        return f"the worker crashed with exit code {code}" + (f": {last}" if last else "")
+        reason = f"the worker crashed with exit code {code}"
+        return "crashed", f"{reason}: {last}" if last else reason
 
     def close(self) -> None:
         self._outbox.put(None)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from nashcheck.games.game import Game
 from nashcheck.solvers.registry import Solver
+from nashcheck.solvers.run.record import Run
 from nashcheck.solvers.run.settings import Settings
 from nashcheck.support.files import Output
 
@@ -19,3 +20,7 @@ class Job:
     save: Output | None = None
     # A saved solution to start from.
     resume: str | None = None
+
+    def new_run(self) -> Run:
+        """Its record, before the worker has told of anything."""
+        return self.solver.new_run().with_settings(self.settings)

@@ -16,10 +16,14 @@ from nashcheck.support.numbers import checked_number
 from nashcheck.support.records import StoredRecord, as_json
 from nashcheck.support.version import code_version
 
+from .settings import Settings
+
 # A stored number: neither infinite nor NaN.
 Finite = Annotated[float, msgspec.Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Status = Literal["solved", "spent", "stopped", "skipped", "failed"]
+# How a run's worker process was lost. "killed" is by something outside, and so no solver's fault.
+Death = Literal["killed", "crashed", "hung"]
 
 PHASES: Final = ("build", "solve", "check")  # those that a run is timed in
 
@@ -121,6 +125,7 @@ class Run(StoredRecord, Displayed):
     sampled: bool | None = None  # whether an iteration visits only a sample of the tree
     curve_nodes_touched: tuple[Count | None, ...] = ()
     curve_cpu_seconds: tuple[Finite | None, ...] = ()
+    death: Death | None = None
 
     @property
     def finished(self) -> bool:
@@ -148,6 +153,13 @@ class Run(StoredRecord, Displayed):
             curve_nodes_touched=tuple(each.nodes_touched for each in points),
             curve_cpu_seconds=tuple(each.cpu_seconds for each in points),
         )
+
+    def with_settings(self, settings: Settings) -> Self:
+        """This run, with its seed, and its target or else its budget."""
+        run = replace(self, seed=settings.seed)
+        if settings.budget_only:
+            return replace(run, budget=settings.iterations, nodes_budget=settings.nodes_touched)
+        return replace(run, target=float(settings.gap))
 
     def with_bounds(self, bounds: Bounds) -> Self:
         """This run, with the referee's figures."""
@@ -183,6 +195,10 @@ class Run(StoredRecord, Displayed):
         if run.finished and run.failed_claims:
             return replace(run, status="failed", reason=FALSE_CLAIM)
         return run
+
+    def died(self, death: Death, reason: str) -> Self:
+        """This run, as it stood when its worker was lost."""
+        return replace(self, status="failed", reason=reason, death=death)
 
     def ended_under_budget(self, used_up: bool, only_late: bool, usual_gap: float) -> Self:
         """With no target given, a solver that ends before its budget is held to `usual_gap`."""

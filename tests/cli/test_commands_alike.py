@@ -88,3 +88,10 @@ def test_a_flops_exploit_needs_no_memory_for_its_strategy_in_full(monkeypatch):
     (unadapted,) = measured
     assert unadapted.mix("AcAd|") == {"check": 0.25, "bet10": 0.75}
     assert unadapted.mix("7c6c|") == before.profile[0].mix("7c6c|")
+
+
+def test_a_run_that_crashes_before_its_first_answer_keeps_its_seed(cli, tmp_path):
+    (tmp_path / "crash.py").write_text("import os\ndef solve(problem, **_): os._exit(3)\n")
+    compared = cli("compare", "rps", "-s", tmp_path / "crash.py", "--seed", 5, "--json")
+    (run,) = compared.json["games"][0]["runs"]
+    assert (run["death"], run["seed"], run["target"]) == ("crashed", 5, 1e-3)

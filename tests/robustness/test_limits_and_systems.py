@@ -121,8 +121,12 @@ def test_a_run_killed_from_outside_is_not_final(tmp_path, monkeypatch, system, c
     dead = SimpleNamespace(_log=tmp_path / "log", _process=SimpleNamespace(wait=lambda **_: code))
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", system)
-        reason = Worker.cause_of_death(dead)
-    assert is_final(made(run={"status": "failed", "reason": reason})) == final
+        death, reason = Worker.cause_of_death(dead)
+    result = made(run={"status": "failed", "reason": reason, "death": death})
+    assert is_final(result) == final
+    # Earlier files have only the reason.
+    stored = {key: fact for key, fact in result.to_json().items() if key != "death"}
+    assert type(result).from_json(stored).run.death == death
 
 
 CONTAINERS = {

@@ -13,8 +13,8 @@ from nashcheck.solvers.run.record import FALSE_CLAIM, PRECISION, TIME_LIMIT, Sta
 from nashcheck.solvers.run.settings import Settings
 from nashcheck.support.ctrl_c import first_ctrl_c_calls
 
-from ...workers.cluster import KILLED, Cluster
-from ...workers.handle import has_died
+from ...workers.cluster import Cluster
+from ...workers.handle import KILLED, has_died
 from ...workers.local import SideBySide
 from .bounds import Match, RoundRecord
 from .match_file import MatchFile, Packed

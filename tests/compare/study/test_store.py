@@ -82,8 +82,9 @@ def test_results_no_longer_asked_for_are_set_aside_and_can_return(tmp_path):
 
 
 def test_a_crash_stands_but_a_kill_from_outside_is_run_again(tmp_path):
-    reasons = {"a": "the worker crashed with SIGSEGV", "b": "the worker was killed by SIGKILL"}
-    failed = [made(key=k, run={"status": "failed", "reason": r}) for k, r in reasons.items()]
+    crash = {"death": "crashed", "reason": "the worker crashed: my child was killed by SIGKILL"}
+    kill = {"death": "killed", "reason": "the worker was killed by SIGKILL"}
+    failed = [made(key=k, run={"status": "failed", **r}) for k, r in (("a", crash), ("b", kill))]
     path = write_results(tmp_path / "r.jsonl", failed)
     assert list(store.reconcile(path, ["a", "b"], STUDY)) == ["a"]
 
