@@ -1,7 +1,10 @@
 """Runs that were cut short, or made under other conditions, do not spoil the others' figures."""
 
+from dataclasses import replace
+
 from made_results import SERVER, made
 
+from nashcheck.compare import evaluate
 from nashcheck.compare.report.curves.final_gaps import ranking_table
 from nashcheck.compare.report.curves.sweeps import sweep_plots
 from nashcheck.compare.report.run_table import TERMINAL_COLUMNS, run_table
@@ -51,3 +54,8 @@ def test_a_run_that_ctrl_c_cut_short_has_lost_no_race():
     cut_short = made(solver="b", seconds=0.1, run={"status": "stopped", "reason": INTERRUPTED})
     (race,) = races(ResultSet.of_results([made(seconds=3), made(solver="b", seconds=2), cut_short]))
     assert race.time_to_target("g", "b") == 2
+
+
+def test_a_value_whose_search_lags_is_shown_as_an_interval():
+    found = replace(evaluate("rps", [1 / 3] * 3), value_bounds=(-0.25, 0.5))
+    assert "[-0.25, 0.5" in found._repr_html_()
