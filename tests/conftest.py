@@ -4,6 +4,7 @@ import os
 import sys
 import uuid
 from dataclasses import dataclass
+from itertools import groupby
 
 import pytest
 from xdist.scheduler import LoadFileScheduling
@@ -22,6 +23,8 @@ PLACES = {CFR: 0, "/solvers/grow/": 1, "/referee/": 1, "tests/games/": 3, "tests
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "slow_after(count): the cases after so many are slow")
+    config.addinivalue_line("markers", "slow_cases(*words): those with one in their id are slow")
     config.option.loadscopereorder = False  # xdist would undo the order given below
     # The tests start over a hundred interpreters. Without stored bytecode, each of them spends
     # a second or two compiling scipy and numba again.
@@ -35,11 +38,24 @@ def pytest_collection():
         return (yield)
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses
 def pytest_collection_modifyitems(items):
-    def place(item):
-        return next((n for part, n in PLACES.items() if part in item.nodeid), USUAL_PLACE)
-
+    for _, cases in groupby(items, key=lambda item: (item.path, item.originalname)):
+        for number, case in enumerate(cases):
+            if is_slow_case(case, number):
+                case.add_marker("slow")
     items.sort(key=place)
+
+
+def is_slow_case(case, number):
+    if (after := case.get_closest_marker("slow_after")) and number >= after.args[0]:
+        return True
+    named = case.get_closest_marker("slow_cases")
+    return bool(named) and any(word in case.callspec.id for word in named.args)
+
+
+def place(item):
+    return next((n for part, n in PLACES.items() if part in item.nodeid), USUAL_PLACE)
 
 
 class ByKernels(LoadFileScheduling):

@@ -21,6 +21,7 @@ RUN = re.compile(r"^\$ nashcheck (.*?)(?: +# exit (\d))?\n((?:(?!\$ ).*\n)*)", r
 TYPED = re.compile(r"^(?:\./run )?nashcheck (.*)", re.MULTILINE)
 
 
+@pytest.mark.slow_cases("studies", "holdem", "liars-dice", "curves")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

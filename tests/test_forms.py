@@ -127,11 +127,12 @@ def test_a_new_form_is_played_without_giving_a_hidden_move_away(bare):
 
 def questions(pattern):
     """Where a call of `isinstance`, a comparison or a `case` holds such a word."""
+    word = re.compile(rf"\b({pattern})\b")
     for file, text in SOURCES.items():
-        for node in ast.walk(ast.parse(text)):
+        for node in ast.walk(ast.parse(text)) if word.search(text) else ():
             is_call = isinstance(node, ast.Call) and ast.unparse(node.func) == "isinstance"
             asks = is_call or isinstance(node, ast.Compare | ast.MatchClass)
-            if asks and re.search(rf"\b({pattern})\b", ast.unparse(node)):
+            if asks and word.search(ast.unparse(node)):
                 yield f"{file}:{node.lineno}"
 
 

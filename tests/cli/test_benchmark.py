@@ -58,6 +58,7 @@ def test_threads_reach_a_users_solver_and_do_not_make_two_backends(cli, uniform,
     assert (result.code, result.json["verdict"]) == (0, "measured")
 
 
+@pytest.mark.slow
 def test_a_false_claim_ends_in_disagreement(cli, uniform, tmp_path, no_command):
     (tmp_path / "m.csv").write_text("5,0,0\n0,1,0\n0,0,1\n")
     result = cli("benchmark", tmp_path / "m.csv", "-s", f"{uniform},optimal=true,threads=1")
@@ -109,6 +110,7 @@ def test_the_pilot_picks_the_rule_that_solves_with_the_least_work(monkeypatch):
     assert best.name == "quick"
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_the_games_that_were_measured(cli, uniform, monkeypatch, no_command):
     def interrupt_on_kuhn(self, job):
         if job.game.name == "kuhn":

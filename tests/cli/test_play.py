@@ -28,6 +28,7 @@ def play(cli, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="pexpect needs a POSIX terminal")
 def test_a_whole_game_through_a_real_terminal(monkeypatch):
     import pexpect

@@ -96,6 +96,7 @@ def test_a_table_sorts_by_number_on_a_dark_phone(open_page, cli, tmp_path):
         assert table.locator("td:nth-child(2)").all_text_contents() == expected
 
 
+@pytest.mark.slow
 def test_a_wide_table_keeps_its_first_column_in_view(open_page, cli, tmp_path):
     cli("report", write_results(tmp_path / "r.jsonl", [made(), made(solver="b" * 40)]))
     frame = open_page(tmp_path / "r.html").locator(".scroll:has(table)").first
@@ -149,6 +150,7 @@ def test_the_explorer_marks_what_it_left_out(explore, monkeypatch):
     assert page.locator(".status").inner_text() == "Player 1 wins 1 from player 2."
 
 
+@pytest.mark.slow
 def test_the_explorer_deals_from_one_deck(explore):
     game = load_game("leduc")
     page = explore(uniform_profile(game))

@@ -91,6 +91,7 @@ def in_floats(profile):
     )
 
 
+@pytest.mark.slow_cases("one card-2")
 @pytest.mark.parametrize(("kind", "seed"), GAMES + MORE_GAMES)
 def test_the_referee_treats_locked_moves_as_chance(kind, seed, monkeypatch):
     ours, theirs = profiles(*locked_at_random(kind, seed), seed)
@@ -104,6 +105,7 @@ def test_the_referee_treats_locked_moves_as_chance(kind, seed, monkeypatch):
         assert found.value == pytest.approx(truth.value, abs=1e-9)
 
 
+@pytest.mark.slow_cases("one card-2")
 @pytest.mark.parametrize(("kind", "seed"), GAMES + MORE_GAMES)
 def test_a_best_response_obeys_its_own_locks(kind, seed):
     locked, plain = locked_at_random(kind, seed)
@@ -117,6 +119,7 @@ def test_a_best_response_obeys_its_own_locks(kind, seed):
     assert sum(each.loss for each in losses) == pytest.approx(shortfall, abs=1e-9)
 
 
+@pytest.mark.slow_cases("ragged-2")
 @pytest.mark.parametrize(("kind", "seed"), GAMES + MORE_GAMES)
 def test_the_value_and_the_certificate_are_those_of_the_plain_tree(kind, seed, tmp_path):
     locked, plain = locked_at_random(kind, seed)

@@ -195,6 +195,7 @@ def test_growing_tuples_at_the_real_limits(moves):
         load_game(Defined(node, ()))
 
 
+@pytest.mark.slow
 def test_a_finite_game_may_be_very_deep():
     def node(state):
         return Terminal(7) if state == 100_000 else Decision(state % 2, state, {"go": state + 1})

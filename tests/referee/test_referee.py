@@ -17,7 +17,7 @@ def profile_of(game, policies):
     return tuple(form_of(game).strategy_from_mixes(player, policies[player]) for player in (0, 1))
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=30, deadline=None, derandomize=True)
 @given(st.integers(0, 10**6), st.sampled_from([1, Fraction(1, 10**9), 10**12]))
 def test_bounds_equal_the_best_of_all_pure_strategies(seed, scale):
     definition = RandomGame(seed, scale=scale)

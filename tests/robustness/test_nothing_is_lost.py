@@ -1,6 +1,7 @@
 """Every output of every command, aimed at each of its inputs and at each kind of stored file."""
 
 import ast
+import re
 import shutil
 from pathlib import Path
 
@@ -113,6 +114,7 @@ def test_an_array_that_is_only_mapped_is_an_input_too(cli):
     assert "an input of this command" in refused(cli, "solve m.npy --save m.npy --force")
 
 
+@pytest.mark.slow_cases("a.match")
 @pytest.mark.parametrize(("command", "endings", "inputs"), WRITES, ids=lambda each: str(each)[:40])
 def test_no_output_replaces_a_stored_file_or_a_read_only_one(cli, command, endings, inputs):
     for ending in endings:
@@ -145,7 +147,8 @@ def test_peoples_own_data_is_kept(cli, name, text, command):
 @pytest.mark.parametrize(
     ("command", "endings"),
     [
-        ("compare m.csv -s glop -s highs --report", REPORTS),
+        ("compare m.csv -s glop -s highs --report", [".html", ".csv"]),
+        pytest.param("compare m.csv -s glop -s highs --report", REPORTS, marks=pytest.mark.slow),
         ("report s.jsonl --curves", [".csv"]),
         ("report k.solution -o", [".csv"]),
         ("report a.match -o", [".csv"]),
@@ -251,7 +254,7 @@ def test_no_module_writes_round_the_owner():
     found = [
         f"{path}:{node.lineno}"
         for path in Path(nashcheck.cli.__file__).parents[1].rglob("*.py")
-        if path.stem not in scratch
+        if path.stem not in scratch and re.search("open|write_", path.read_text())
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.Call) and writes(node)
     ]

@@ -71,12 +71,12 @@ def faults_by_seed(kind, seeds, targets):
     return {seed: each for seed, each in found.items() if each}
 
 
-@pytest.mark.parametrize("seeds", batches(quick=40, total=10_000, size=500), ids=str)
+@pytest.mark.parametrize("seeds", batches(quick=15, total=10_000, size=500), ids=str)
 def test_trees(seeds):
     assert faults_by_seed(AwkwardGame, seeds, TARGETS) == {}
 
 
-@pytest.mark.parametrize("seeds", batches(quick=10, total=500, size=100), ids=str)
+@pytest.mark.parametrize("seeds", batches(quick=4, total=500, size=100), ids=str)
 def test_public_games(seeds):
     assert faults_by_seed(AwkwardPublicGame, seeds, TARGETS | {"grow": 1e-6}) == {}
 

@@ -44,6 +44,7 @@ def room_for(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize(
     "command",
     [

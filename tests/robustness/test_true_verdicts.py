@@ -43,6 +43,7 @@ def as_first_stored(run):
     return typed(stored, Run)
 
 
+@pytest.mark.slow_cases("leduc")
 @pytest.mark.parametrize("name", ["kuhn", "openspiel:leduc_poker"])
 def test_auto_does_not_agree_with_the_backend_that_it_picked(name):
     auto = solve(name).run

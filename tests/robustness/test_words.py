@@ -83,6 +83,7 @@ def test_a_false_claim_is_never_solved_or_spent(task):
     assert (found.status, found.gap <= 1e-6) == ("failed", True)
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("command", [["solve", "kuhn"], ["match", 1, 1, "--sides", 2]])
 def test_a_false_claim_exits_with_1(cli, tmp_path, command):
     (tmp_path / "boast.py").write_text(BOAST)

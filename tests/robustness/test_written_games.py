@@ -76,7 +76,7 @@ def faults_of(seed, definition=None, turn=None):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(120), pytest.param(range(120, 10_000), marks=pytest.mark.slow)], ids=str
+    "seeds", [range(50), pytest.param(range(50, 10_000), marks=pytest.mark.slow)], ids=str
 )
 def test_small_games(seeds):
     assert [fault for seed in seeds for fault in faults_of(seed)] == []

@@ -22,7 +22,7 @@ def lp_cases():
     for name, value in exact_values().items():
         if name.startswith(("liars-dice:1v1", "kuhn", "leduc")) and name != SIX_SIDED_STAIRS:
             for backend in ["glop"] if name == FIVE_SIDED_STAIRS else LPS:
-                large = load_game(name).size.lp_rows > (40_000 if backend == "glop" else 10_000)
+                large = load_game(name).size.lp_rows > (5_000 if backend == "glop" else 2_000)
                 marks = [pytest.mark.slow] * large
                 yield pytest.param(name, value, backend, marks=marks, id=f"{name}-{backend}")
 
@@ -75,6 +75,7 @@ def test_sampling_follows_the_seed():
     assert bounds(1) == bounds(1) != bounds(2)
 
 
+@pytest.mark.slow_after(10)
 @pytest.mark.parametrize("seed", range(25))
 def test_random_games_agree_across_backends(seed):
     game = load_game(RandomGame(seed, depth=5))

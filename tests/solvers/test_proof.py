@@ -69,6 +69,7 @@ def calling_profile(game):
     return tuple(PublicStrategy(game, p, tree, np.zeros((0, counts[p]))) for p in (0, 1))
 
 
+@pytest.mark.slow_cases("2v1")
 @pytest.mark.parametrize(
     "name", ["kuhn", "liars-dice:1v1,sides=6,rule=joker", "liars-dice:2v1,sides=6,rule=normal"]
 )
@@ -116,6 +117,7 @@ def test_no_time_is_no_proof():
         prove(Problem(game, clock=Clock(1e-9)), uniform_profile(game))
 
 
+@pytest.mark.slow_cases("1v2")
 @pytest.mark.parametrize("name", ["leduc", "liars-dice:1v2,sides=4,rule=normal"])
 def test_a_proof_near_strategies_that_are_optimal_but_for_rounding(name):
     given = solve(name, "glop")

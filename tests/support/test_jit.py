@@ -22,6 +22,7 @@ print(outer(10), len(outer.stats.cache_hits))
 """
 
 
+@pytest.mark.slow_cases("method")
 @pytest.mark.parametrize("folder", ["method", "kernels"])
 def test_an_edit_to_an_inlined_step_takes_effect_on_the_next_run(tmp_path, monkeypatch, folder):
     def result_and_cache_hits(factor):

@@ -42,6 +42,7 @@ def test_against_every_pure_response(seed):
     assert found.asked == len(own) + len(other)
 
 
+@pytest.mark.slow_cases("leduc")
 @pytest.mark.parametrize("name", [*SMALL, "leduc"])
 def test_bounds_hold_in_fractions(name):
     game = load_game(name)
@@ -170,6 +171,7 @@ def test_bad_answers_and_arguments():
         evaluate("kuhn", uniform, precision=-1)
 
 
+@pytest.mark.slow_cases("name4")
 @pytest.mark.parametrize("name", SMALL)
 def test_a_best_response_is_a_policy(name, tmp_path):
     game, bot = load_game(name), random_bot(3)
@@ -196,6 +198,7 @@ def test_a_saved_response_is_shown_and_played(cli, tmp_path, monkeypatch):
     assert cli("play", path, "--rounds", 1).code == 0
 
 
+@pytest.mark.slow_cases("name4")
 @pytest.mark.parametrize("name", SMALL)
 def test_a_population_is_a_draw_before_the_game(name):
     game, weights = load_game(name), np.array([1, 2, 5])
@@ -281,6 +284,7 @@ def test_notebooks_show_figures_and_leaks_as_text():
     assert "Holding K after bet" in page
 
 
+@pytest.mark.slow_cases("name4", "sides")
 @pytest.mark.parametrize("name", SMALL)
 @pytest.mark.parametrize("limits", [{}, {"max_nodes": 1}], ids=["listed", "searched"])
 def test_mending_a_leak_wins_what_it_is_said_to_cost(name, limits):

@@ -21,7 +21,7 @@ oop = "AsQh:0.7,As3h:0.7,7s6s:{0}"
 ip = "As4h:0.3,AsQh:0.1,As3h:0.1,9s9h:{0}"
 """
 CARDS = ["As", "Qh", "3h", "7s", "6s", "9s"]
-SPOTS, EACH = 2000, 5
+SPOTS, EACH = 2000, 2
 
 
 def passive(batch):

@@ -51,6 +51,7 @@ def cut_short(bot, batches):
     return play
 
 
+@pytest.mark.slow_cases("name4", "2v1")
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=pytest.mark.slow) for s in (1, 2, 3))])
 def test_every_stage_brackets_the_truth(name, seed):
@@ -73,6 +74,7 @@ def test_every_stage_brackets_the_truth(name, seed):
     assert figures == pytest.approx((truth.gap, truth.gap, truth.value), abs=1e-9)
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("name", GAMES[:2])
 def test_populations_and_cross_play_agree_with_the_listed_game(name):
     game = load_game(name)

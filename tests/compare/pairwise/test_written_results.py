@@ -45,7 +45,7 @@ def outcome_with_an_odd_cell(layout, seed, path):
     return "read" if same else "misread"
 
 
-COUNTS = [40, pytest.param(2000, marks=pytest.mark.slow)]
+COUNTS = [15, pytest.param(2000, marks=pytest.mark.slow)]
 
 
 @pytest.mark.parametrize("count", COUNTS)

@@ -15,6 +15,7 @@ from nashcheck.referee import expected_payoff
 from nashcheck.solvers import solve
 
 
+@pytest.mark.slow_cases("leduc")
 @pytest.mark.parametrize("source", ["leduc", "liars-dice:2v1,sides=2", RandomGame(3)])
 def test_bots_average_what_the_referee_expects(source):
     game, chance = load_game(source), random.Random(1)

@@ -112,6 +112,7 @@ def test_a_second_start_waits_and_repeats_nothing(study, start):
     assert_whole(study)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
 @pytest.mark.parametrize("jobs", [pytest.param(1, marks=pytest.mark.slow), 2])
 def test_ctrl_c_keeps_the_finished_runs_and_no_half_one(study, start, jobs):

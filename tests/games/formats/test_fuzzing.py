@@ -57,12 +57,12 @@ def damaged_workbook(rng):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("rounds", [300, pytest.param(5000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [100, pytest.param(5000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", [*SAMPLES, "m.npy", "m.xlsx"])
 def test_only_our_own_errors(tmp_path, name, rounds):
     rng, path, array = random.Random(name), tmp_path / name, io.BytesIO()
     np.save(array, np.eye(2))
-    rounds //= 20 if name == "m.xlsx" else 1
+    rounds //= 10 if name == "m.xlsx" else 1
     loaded = 0
     for _ in range(rounds):
         sample = SAMPLES.get(name, array.getvalue())

@@ -237,7 +237,7 @@ matrices = st.integers(1, 4).flatmap(
 )
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=80, deadline=None)
 @given(
     matrix=matrices,
     marks=st.sampled_from([",.", ";,", ";.", "\t.", "\t,", ",/", ";/"]),

@@ -64,6 +64,7 @@ def test_a_game_made_by_hand_is_not_taken_for_its_namesake():
     assert solve(tree, solver="openspiel", gap=1e-3).value == pytest.approx(1.5, abs=1e-3)
 
 
+@pytest.mark.slow_cases("goofspiel-")
 @pytest.mark.parametrize(
     ("name", "error", "message"),
     [

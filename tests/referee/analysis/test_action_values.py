@@ -44,6 +44,7 @@ def test_random_trees(seed):
     )
 
 
+@pytest.mark.slow_cases("8v8")
 @pytest.mark.parametrize(
     "name", ["kuhn", "leduc", "liars-dice:2v1,sides=2", "liars-dice:8v8,sides=2"]
 )
@@ -52,6 +53,7 @@ def test_sparse_strategies(name):
     check_against_the_referee(tuple(sparse_strategy(game, p, seed=p) for p in (0, 1)))
 
 
+@pytest.mark.slow_cases("leduc")
 @pytest.mark.parametrize("name", ["kuhn", "leduc", "liars-dice:1v1,sides=3"])
 @pytest.mark.parametrize("player", [0, 1])
 def test_the_public_form_advises_as_the_tree_does(name, player):

@@ -140,6 +140,7 @@ def test_published_values_are_confirmed(name, tmp_path):
     assert confirmed(certificate) == (exact_values()[name],) * 2
 
 
+@pytest.mark.slow_cases("leduc-cfr")
 @pytest.mark.parametrize(
     ("game", "solver"),
     [("leduc", "cfr"), ("liars-dice:2v1,sides=4", "grow")]
@@ -151,6 +152,7 @@ def test_floats_certify_their_interval(game, solver, tmp_path):
     assert [lower, upper] == pytest.approx([solution.lower, solution.upper], abs=1e-4)
 
 
+@pytest.mark.slow_cases("two reveals", "one card")
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
 def test_the_checker_and_the_referee_agree_on_games_with_cards(kind, seed, tmp_path):

@@ -97,7 +97,7 @@ def test_both_best_responses_confirm_the_valid_ones(valid):
     assert {verdict_on(certificate) for certificate in valid} == {"confirmed"}
 
 
-@pytest.mark.parametrize("count", [600, pytest.param(30_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [200, pytest.param(30_000, marks=pytest.mark.slow)])
 def test_an_edit_is_rejected_or_a_second_best_response_confirms_it(valid, count):
     verdicts = Counter(after_one_edit(valid, seed) for seed in range(count))
     assert min(verdicts["confirmed"], verdicts["rejected"]) > count / 10

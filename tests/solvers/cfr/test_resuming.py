@@ -89,6 +89,7 @@ def assert_went_on(found):
     assert None not in found.run.curve_iterations
 
 
+@pytest.mark.slow_cases("gamma=40-sequence", "gamma=40-ranked", "pdcfr+-sequence")
 @pytest.mark.parametrize("engine", GAMES)
 @pytest.mark.parametrize("solver", ["cfr", "cfr:rule=pdcfr+", "cfr:rule=dcfr,gamma=40"])
 def test_under_a_budget_the_whole_curve_is_the_same(killed, engine, solver):

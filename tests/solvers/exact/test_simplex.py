@@ -53,6 +53,7 @@ ENTRIES = {
 }
 
 
+@pytest.mark.slow_after(30)
 @pytest.mark.parametrize("entries", ENTRIES)
 @pytest.mark.parametrize("size", [1, 2, 7, 30])
 @pytest.mark.parametrize("scale", [0, 1, 10**60, Fraction(1, 7**90)], ids=range(4))

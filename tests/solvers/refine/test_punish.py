@@ -63,6 +63,7 @@ def test_it_earns_what_the_normal_form_says_is_the_most(seed):
     assert earned == pytest.approx(-best.fun, abs=1e-5)
 
 
+@pytest.mark.slow_cases("leduc")
 @pytest.mark.parametrize("method", ["lp", "subgames"])
 @pytest.mark.parametrize("name", ["leduc", "liars-dice:sides=4"])
 def test_it_keeps_the_gap_and_earns_more(name, method, request):
@@ -77,6 +78,7 @@ def test_it_keeps_the_gap_and_earns_more(name, method, request):
         assert after["dominated_moves"] == 0
 
 
+@pytest.mark.slow_cases("2v2")
 @pytest.mark.parametrize("name", ["leduc", "liars-dice:2v2,sides=4"])
 def test_by_subgames_never_weakens_a_sparse_strategy(name, by_subgames):
     game = load_game(name)

@@ -35,6 +35,7 @@ def test_the_check_passes_only_the_right_guess(ace):
     assert passed == (ace == 0)
 
 
+@pytest.mark.slow_after(10)
 @pytest.mark.parametrize(
     "seed", [*range(25), *(pytest.param(s, marks=pytest.mark.slow) for s in range(25, 400))]
 )

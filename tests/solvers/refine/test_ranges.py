@@ -30,6 +30,7 @@ def test_kuhns_family():
     assert second["Q|bet", "call"][0] == second["J|check", "bet"][0] == Fraction(1, 3)
 
 
+@pytest.mark.slow_after(6)
 @pytest.mark.parametrize("player", [0, 1])
 @pytest.mark.parametrize("seed", range(8))
 def test_random_games_against_the_normal_form(seed, player):

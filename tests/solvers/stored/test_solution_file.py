@@ -126,6 +126,7 @@ def mutate(data, rng):
         data[key] = data = list(data[key]) if isinstance(data[key], tuple) else data[key]
 
 
+@pytest.mark.slow_cases("house-rule")
 @pytest.mark.parametrize("form", FORMS)
 def test_altered_contents_never_prove_a_false_value(saved, form, tmp_path):
     rng, path, sound = random.Random(form), tmp_path / "bad.solution", verify(saved[form])

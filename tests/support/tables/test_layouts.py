@@ -51,7 +51,7 @@ def outcome(kind, seed, path):
     return "read with an option" if written.truth in readings else "no way out"
 
 
-@pytest.mark.parametrize("count", [150, pytest.param(5000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [60, pytest.param(5000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("kind", KINDS)
 def test_read_as_meant_or_refused(tmp_path, kind, count):
     outcomes = [outcome(kind, seed, tmp_path / "table.txt") for seed in range(count)]
@@ -60,6 +60,7 @@ def test_read_as_meant_or_refused(tmp_path, kind, count):
     assert outcomes.count("read") > count / 2
 
 
+@pytest.mark.slow_cases("0-3", "0-9", "-1-1")
 @pytest.mark.parametrize(("least", "most"), [(0, 1), (-1, 1), (0, 3), (-5, 5), (0, 9)])
 def test_a_bare_grid_is_seldom_refused(tmp_path, least, most):
     rng, path, refused = random.Random(most), tmp_path / "table.txt", 0

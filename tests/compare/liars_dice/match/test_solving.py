@@ -17,6 +17,7 @@ HOUSE = Path(house_rules.__file__)
 slow = pytest.mark.slow
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize(
     ("rule", "dice"),
     [

@@ -39,6 +39,7 @@ def counts(game):
 
 
 # The figures below are from postflop-solver, and from two programs written apart from this one.
+@pytest.mark.slow_cases("subgame3")
 @pytest.mark.parametrize(
     ("name", "decisions", "endings", "uniform"),
     [
@@ -57,6 +58,7 @@ def test_known_trees_and_bounds_of_uniform_play(name, decisions, endings, unifor
         assert (bounds.lower, bounds.upper) == pytest.approx(uniform, abs=1e-6)
 
 
+@pytest.mark.slow_cases("subgame3")
 @pytest.mark.parametrize(
     ("name", "gap", "least", "most"),
     [
@@ -101,6 +103,7 @@ def random_spot(seed):
     )
 
 
+@pytest.mark.slow_after(4)
 @pytest.mark.parametrize("seed", range(9))
 def test_the_lps_value_lies_within_cfrs_bounds_and_the_plain_tree_agrees(seed):
     game = load_game(random_spot(seed))

@@ -7,6 +7,11 @@ from nashcheck.games.builtin.holdem.hand_classes import classes_of
 SPOT = "holdem:board=Ks9d5h2c,pot=200,stack=900,oop=AA,ip=QQ,bets=25%,33%,50%,raises=100%"
 
 
+@pytest.fixture(scope="module")
+def notation():
+    return load_game(SPOT).notation
+
+
 @pytest.mark.parametrize(
     ("combo", "board", "classes"),
     [
@@ -47,17 +52,17 @@ def test_a_combo_is_classed_by_what_it_adds_to_the_board(combo, board, classes):
         ("bet50", "bet50"),
     ],
 )
-def test_sizes_in_chips_or_percent(typed, meant):
-    assert load_game(SPOT).notation.read_history(typed) == meant.split()
+def test_sizes_in_chips_or_percent(notation, typed, meant):
+    assert notation.read_history(typed) == meant.split()
 
 
 @pytest.mark.parametrize(
     ("typed", "message"),
     [("x b50", "write bet50 or b50%"), ("b75%", r"bet100 \(50%\)"), ("r50%", "unknown move")],
 )
-def test_a_doubtful_size_is_refused(typed, message):
+def test_a_doubtful_size_is_refused(notation, typed, message):
     with pytest.raises(InputError, match=message):
-        load_game(SPOT).notation.read_history(typed)
+        notation.read_history(typed)
 
 
 def test_the_chips_facing_a_raise():

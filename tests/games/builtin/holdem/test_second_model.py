@@ -60,6 +60,7 @@ def lines_of_game(game, state=0, line=""):
             yield from lines_of_game(game, after, f"{line} {label}")
 
 
+@pytest.mark.slow_after(15)
 @pytest.mark.parametrize("seed", range(40))
 def test_the_betting_of_a_random_spot(seed):
     chance, streets = random.Random(seed), 2 if seed % 8 == 0 else 1
