@@ -14,8 +14,6 @@ from nashcheck.support.records import DamageError, typed
 from nashcheck.support.text import quoted
 
 from ..builtin import load_builtin
-from ..builtin.holdem.game import Holdem
-from ..builtin.holdem.stored import STORED_SPOT
 from ..builtin.liars_dice.game import LiarsDice
 from ..builtin.liars_dice.stored import STORED_HOUSE_RULE
 from ..by_form import lacks
@@ -28,12 +26,6 @@ from ..public.streets.strategy import Blocks, StreetStrategy
 from ..stored_form import Arrays, Packed, StoredForm
 from ..strategy import Strategy
 
-# Each form's way to be stored, and those of the built-in games that have their own.
-_STORED_FORMS: dict[type, StoredForm] = {
-    **{kind: form.stored for kind, form in FORMS.rows.items()},
-    LiarsDice: STORED_HOUSE_RULE,
-    Holdem: STORED_SPOT,
-}
 _BY_NAME, _LOCKED = "builtin", "locked"
 # The array that is nearly all of a compact strategy.
 CUTS = "cuts"
@@ -58,6 +50,15 @@ class _Locked(Struct):
     players: list[Literal[0, 1]]
 
 
+def _stored_forms() -> dict[type, StoredForm]:
+    """Each form's way to be stored, and those of the built-in games that have their own."""
+    from ..builtin.holdem.game import Holdem  # whose many modules other games do without
+    from ..builtin.holdem.stored import STORED_SPOT
+
+    of_forms = {kind: form.stored for kind, form in FORMS.rows.items()}
+    return {**of_forms, LiarsDice: STORED_HOUSE_RULE, Holdem: STORED_SPOT}
+
+
 def pack_game(game: Game) -> Packed:
     """A built-in game is stored by name, and any other whole."""
     header: dict[str, Any] = {"name": game.name, "fingerprint": game.fingerprint}
@@ -74,7 +75,7 @@ def pack_game(game: Game) -> Packed:
         "constant_sum": fraction_text(game.constant_sum),
     }
     # A game's own class comes before its form's.
-    for stored in filter(None, map(_STORED_FORMS.get, type(game).__mro__)):
+    for stored in filter(None, map(_stored_forms().get, type(game).__mro__)):
         if packed := stored.write(game):
             data, arrays = packed
             return {**header, "form": stored.name, **data}, arrays
@@ -90,7 +91,7 @@ def unpack_game(header: Mapping[str, Any], arrays: Arrays) -> Game:
         return _identified(game, identity)
     if identity.form == _LOCKED:
         return _identified(_locked_game(typed(header, _Locked), arrays), identity)
-    stored = {each.name: each for each in _STORED_FORMS.values()}.get(identity.form)
+    stored = {each.name: each for each in _stored_forms().values()}.get(identity.form)
     if stored is None:
         raise DamageError(f"the form {quoted(identity.form)} of its game is unknown")
     game = stored.migrate(_identified(stored.read(header, arrays), identity))

@@ -103,6 +103,7 @@ def test_a_command_and_its_worker_start_without_the_slow_libraries():
     script = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-P", "-c", script], text=True).split()
     assert not {"scipy.sparse", "numba", "pandas", "matplotlib", "pyspiel"} & set(loaded)
+    assert not {"nashcheck.support.tables", "nashcheck.games.builtin.holdem"} & set(loaded)
 
 
 def test_a_command_inside_another_program_leaves_its_collector_alone(cli):
