@@ -219,7 +219,7 @@ DATA = st.recursive(
 ROWS = st.lists(st.lists(WORDS, max_size=5).map(",".join), max_size=4).map("\n".join)
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(derandomize=True, max_examples=120, deadline=None)
 @given(DATA.map(json.dumps) | ROWS | ROWS.map(CLEAN.__add__) | st.text())
 def test_any_text_gives_a_policy_or_one_of_our_errors(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "fuzzed"
