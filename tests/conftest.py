@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import json
 import os
 import sys
@@ -16,10 +17,10 @@ from nashcheck.support.collector import kept_to_the_end
 
 # Here each command starts and ends its own workers, as it does for a user.
 ABOUT_WORKERS = ("test_planted_faults", "test_kills", "test_limits_and_systems")
-# While one process compiles `cfr`, the other compiles the rest, so that nothing is done twice.
-# The many quick files come last, so that the two end together.
-CFR, USUAL_PLACE = "/solvers/cfr/", 2
-PLACES = {CFR: 0, "/solvers/grow/": 1, "/referee/": 1, "tests/games/": 3, "tests/support/": 3}
+# The tests of each share their kernels, so one process takes them all, and compiles those once.
+FOLDERS = ("/solvers/cfr/", "/solvers/grow/", "/solvers/baselines/")
+# Those come first, and the many quick files last, so that the two processes end together.
+FIRST, LAST = (*FOLDERS, *ABOUT_WORKERS, "/referee/"), ("tests/games/", "tests/support/")
 
 
 def pytest_configure(config):
@@ -30,6 +31,7 @@ def pytest_configure(config):
     # a second or two compiling scipy and numba again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
+    gc.set_threshold(10_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -55,14 +57,13 @@ def is_slow_case(case, number):
 
 
 def place(item):
-    return next((n for part, n in PLACES.items() if part in item.nodeid), USUAL_PLACE)
+    usual = len(FIRST) + item.nodeid.startswith(LAST)
+    return next((n for n, part in enumerate(FIRST) if part in item.nodeid), usual)
 
 
 class ByKernels(LoadFileScheduling):
-    """Each process takes whole files, but one takes all those that compile `cfr`."""
-
     def _split_scope(self, nodeid):
-        return CFR if CFR in nodeid else super()._split_scope(nodeid)
+        return next((each for each in FOLDERS if each in nodeid), super()._split_scope(nodeid))
 
 
 def pytest_xdist_make_scheduler(config, log):

@@ -168,6 +168,7 @@ def at_work(start, tmp_path, solver, *arguments):
     return trial
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_verify_inconclusive_with_its_bounds(start, tmp_path):
     trial = at_work(start, tmp_path, PATIENT, "verify", "kuhn", "--value", "-1/18")
     ctrl_c(trial)

@@ -159,6 +159,7 @@ def test_a_known_game_that_is_stored_whole_keeps_its_name(cli, tmp_path, name):
     assert cli("verify", path, "--json").json["game"] == name
 
 
+@pytest.mark.slow_after(1)
 @pytest.mark.parametrize("games", [["g"], ["g", "h"]])
 def test_no_page_calls_a_proved_value_inconclusive(cli, tmp_path, games):
     results = [made(game, run={"exact": Fraction(1, 4)}) for game in games]

@@ -112,6 +112,7 @@ def test_runs_of_0_1_0_are_told_in_todays_words():
         assert (run.code, typed(run.to_json(), Run)) == ("0.1.0", run)
 
 
+@pytest.mark.slow
 def test_a_study_that_lacks_runs_is_unfinished(cli, tmp_path):
     def stored(file, planned, solvers):
         study = Origin(file=file, runs=planned)

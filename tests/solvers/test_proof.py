@@ -98,6 +98,7 @@ def test_moves_that_only_fractions_find_better_are_added():
     assert 0 < abs(proved + Fraction(1, 9)) < 1e-24
 
 
+@pytest.mark.slow
 def test_a_proved_strategy_has_few_moves_and_short_fractions():
     found = solve("liars-dice:2v1,rule=joker", "grow", exact=True)
     assert found.exact == exact_values()["liars-dice:2v1,sides=6,rule=joker"]

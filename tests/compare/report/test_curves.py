@@ -83,6 +83,7 @@ def test_the_command_writes_every_file_and_ranks_by_the_final_gap(tmp_path, monk
     assert len((tmp_path / "f.csv").read_text().splitlines()) == 1 + 2 * len(checkpoints(200))
 
 
+@pytest.mark.slow
 def test_a_study_plots_against_the_option_that_it_varies(tmp_path):
     study = tmp_path / "s.toml"
     study.write_text('games = "kuhn:cards={3..7..2}"\nsolvers = "cfr"\niterations = 30')

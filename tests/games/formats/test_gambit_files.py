@@ -171,6 +171,7 @@ def test_openspiel_and_we_read_each_others_files():
     assert solve(load_game(ours)).value == pytest.approx(-1 / 18)
 
 
+@pytest.mark.slow
 def test_depth_is_no_limit():
     depth = 20_000
     lines = (f'p "" {i % 2 + 1} {i} "" {{ "go" }} 1 "" {{ 1 -1 }}\n' for i in range(depth))

@@ -225,14 +225,14 @@ def test_the_state_of_another_game_is_not_read(killed):
     ],
 )
 def test_a_damaged_state_costs_only_time(killed, damage):
-    path = killed("leduc", "cfr", 30, iterations=60)
+    path = killed("kuhn", "cfr", 30, iterations=60)
     with altered(path, path) as (header, arrays):
         damage(header["state"], arrays)
     assert load_solution(path).gap < 1
-    found = run("leduc", "cfr", path, resume=True, iterations=60).run
+    found = run("kuhn", "cfr", path, resume=True, iterations=60).run
     assert (found.status, found.last_gap) == (
         "spent",
-        solve("leduc", "cfr", iterations=60).run.last_gap,
+        solve("kuhn", "cfr", iterations=60).run.last_gap,
     )
 
 

@@ -240,6 +240,7 @@ def test_a_bad_name_is_refused(name, message):
         solve("rps", name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "passes"),
     [

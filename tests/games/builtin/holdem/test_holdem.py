@@ -296,6 +296,7 @@ def test_a_saved_solution_outlives_its_files(tmp_path, cli):
 END_GAME = "-round 4\n-board JsKs5cQs7d\n-pot 3750\n-reach " + "1 0 0.5 " * 884
 
 
+@pytest.mark.slow_cases("5", "6")
 @pytest.mark.parametrize(
     ("text", "message"),
     [
