@@ -26,6 +26,7 @@ from ..public.streets.strategy import Blocks, StreetStrategy
 from ..stored_form import Arrays, Packed, StoredForm
 from ..strategy import Strategy
 
+_OF_FORMS = {kind: form.stored for kind, form in FORMS.rows.items()}
 _BY_NAME, _LOCKED = "builtin", "locked"
 # The array that is nearly all of a compact strategy.
 CUTS = "cuts"
@@ -55,8 +56,7 @@ def _stored_forms() -> dict[type, StoredForm]:
     from ..builtin.holdem.game import Holdem  # whose many modules other games do without
     from ..builtin.holdem.stored import STORED_SPOT
 
-    of_forms = {kind: form.stored for kind, form in FORMS.rows.items()}
-    return {**of_forms, LiarsDice: STORED_HOUSE_RULE, Holdem: STORED_SPOT}
+    return {**_OF_FORMS, LiarsDice: STORED_HOUSE_RULE, Holdem: STORED_SPOT}
 
 
 def pack_game(game: Game) -> Packed:
