@@ -22,7 +22,7 @@ from nashcheck.solvers import solve
 LEAST_SECONDS, MOST_SECONDS = 2, 40
 RULES = ("normal", "joker", "openspiel", "wild-ones", "perudo", "house")
 # The finest target that is drawn, by the number of bids. Finer ones would take far too long.
-DIGITS = {15: 6, 20: 5, 24: 4, 36: 3}
+DIGITS = {18: 6, 20: 4.5, 24: 4, 25: 3, 36: 2.4}
 
 
 class Timed(NamedTuple):
@@ -73,6 +73,8 @@ def race(first_seed, count, others):
         for python in others:
             times.append(run_in(python, seed, theirs).seconds)
             theirs = min(theirs, times[-1])
+            if theirs < LEAST_SECONDS:
+                break
         if not LEAST_SECONDS <= min(times) <= MOST_SECONDS:
             continue
         ours = run_in(sys.executable, seed, 4 * theirs)

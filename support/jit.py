@@ -23,10 +23,11 @@ _MOST_INTERPRETED = 150_000  # steps of a few microseconds
 def _sources_digest(folder: Path) -> str:
     """A hash of all that a kernel in `folder` may compile in.
 
-    That is its own folder, the shared pieces in a folder `kernels` beside it, and this file.
+    That is its own folder, a folder `kernels` beside it or beside its parent, and this file.
     """
     digest = hashlib.sha256()
-    for path in sorted({*folder.glob("*.py"), *folder.parent.glob("kernels/*.py"), Path(__file__)}):
+    shared = (path for above in folder.parents[:2] for path in above.glob("kernels/*.py"))
+    for path in sorted({*folder.glob("*.py"), *shared, Path(__file__)}):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -14,7 +14,7 @@ from typing import Any
 import cloudpickle
 
 from nashcheck.games.formats.packing import pack_game, unpack_game
-from nashcheck.solvers.run.record import Death, Run
+from nashcheck.solvers.run.record import Death
 from nashcheck.support.errors import InputError
 from nashcheck.support.files import drafts_pattern
 
@@ -27,11 +27,6 @@ UNPICKLABLE = (TypeError, ValueError, AttributeError, pickle.PicklingError)
 _SENT_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT")
 # Windows has no such signals. These are the exit codes that its ways of ending a process leave.
 _ENDED_ON_WINDOWS = (1, 15, 0xFFFFFFFF, 0xC000013A, 0x40010004)
-
-
-def has_died(run: Run) -> bool:
-    """Whether the run failed with its worker, which may not happen again."""
-    return run.status == "failed" and (run.death is not None or run.reason == KILLED)
 
 
 class Worker:

@@ -56,6 +56,10 @@ class Centres:
         if conceded < self.conceded[player]:
             self._held[player], self.conceded[player] = candidate, conceded
 
+    def take_better(self, other: "Centres") -> None:
+        for player, candidate in other._held.items():
+            self.consider(player, candidate, other.conceded[player])
+
     def is_weight_too_high(self, inside: float) -> bool:
         """`inside` is a round's gap against the moves of the support alone."""
         return inside > _MOST_INSIDE * self.gap

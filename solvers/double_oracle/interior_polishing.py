@@ -15,6 +15,8 @@ from .support import Support
 
 # Up to so many moves of single hands, the simplex is as fast, and needs no compiling.
 _MOST_SIMPLEX_MOVES = 1500
+# In a game with more histories than this, even a small support may have far to grow.
+_MOST_SIMPLEX_HISTORIES = 20_000
 # A Newton step takes time in proportion to the cube of the hands.
 _MOST_HANDS = 128
 # Below this gap, as a share of the largest payoff, rounding is all that is left.
@@ -33,8 +35,8 @@ _BARRIER_REACH = 1e-2
 _LAST_BARRIER = 1e-5
 # A proximal weight that is too high falls by this factor.
 _WEIGHT_FALL = 3
-# The rounds end when so many of them have not halved the gap.
-_PATIENCE = 20
+# The rounds end when so many of them have neither halved the gap nor grown the support so much.
+_PATIENCE, _LEAST_GROWTH = 20, 1.25
 _PLAYERS = (0, 1)
 
 
@@ -42,6 +44,8 @@ def suits_interior(centres: Centres) -> bool:
     game = centres.game
     if max(game.graph.hand_count) > _MOST_HANDS or centres.gap <= _LEAST_GAP * game.payoff_scale:
         return False
+    if sum(game.graph.history_count) > _MOST_SIMPLEX_HISTORIES:
+        return True
     support = Support.of_profile(centres.profile, LEAST_REACH)
     return sum(map(np.count_nonzero, support.chosen)) > _MOST_SIMPLEX_MOVES
 
@@ -71,9 +75,14 @@ def interior_rounds(
         return BestResponse(support, 1 - player, reach)
 
     responses = list(pool.map(response_to, _PLAYERS, pool.map(centre_of, _PLAYERS)))
-    weight, earlier_gaps = np.inf, deque([np.inf], maxlen=_PATIENCE)
-    while _LEAST_GAP * scale < (gap := centres.gap) < earlier_gaps[0] / 2:
-        earlier_gaps.append(gap)
+    weight = np.inf
+    earlier = deque([(np.inf, 0)], maxlen=_PATIENCE)  # gaps, and sizes of the support
+    while (gap := centres.gap) > _LEAST_GAP * scale:
+        earlier_gap, earlier_size = earlier[0]
+        has_stalled = gap > earlier_gap / 2 and len(support.tree) < _LEAST_GROWTH * earlier_size
+        if len(earlier) == _PATIENCE and has_stalled:
+            return
+        earlier.append((gap, len(support.tree)))
         weight = min(weight, _PROXIMAL_WEIGHT * gap)
         new = [each.gaining_moves(_LEAST_REDUCED_COST * gap, _MARGIN * gap) for each in responses]
         support = support.with_moves(*new)

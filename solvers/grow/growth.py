@@ -1,175 +1,134 @@
-"""The trees of one run, solved and grown round by round.
+"""The two trees of one run, solved and grown round by round, each on its own thread.
 
-Low bids leave far more play than high ones, and seldom matter. So in a large game each player has
-a tree, on its own thread, in which that player is restricted to moves within a *horizon*. It widens
-only when it holds the gap up.
-
-Where a horizon would bar too little, the two trees *trade*: a restricted player gets only the moves
-that it makes in the other tree. In a small game one tree serves both players.
+Each player is restricted in one tree, and the answer is the two restricted players' strategies.
+What those lack shows as the trees' values lying *apart*. The rest of the gap is for CFR to close,
+and new moves would only set it back. So that share of the gap decides whether they get moves at
+all, and whether the price of moves falls.
 """
 
 import math
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 
 import numpy as np
 
-from nashcheck.games.public import subtrees
 from nashcheck.games.public.game import PublicGame
-from nashcheck.games.public.histories import PublicTree
 from nashcheck.games.public.strategy import PublicStrategy
+from nashcheck.support.errors import TooLargeError
 
-from ..run.state import Arrays, saved_array
-from .arrays import view_of
-from .shape import edges_of
+from ..run.state import Arrays, UnfitStateError, saved_array
+from . import saved_trees
+from .rules import Rules
 from .snapshot import Snapshot
 from .tree import GrownTree
 
-# A round has this share of the iterations so far, and no fewer than the least.
-_LEAST_ITERATIONS, _ROUND_SHARE = 8, 0.02
-# In log2 of the histories that follow a move. So far, trees stay small with no restriction.
-_FIRST_HORIZON = 17.5
-# The restricted players get more moves when the trees' values lie apart by this share of the gap.
-_MOST_APART = 0.4
-# Moves that are still being learnt keep them about that far apart, and a widening brings more. So a
-# horizon also waits for the sum of the trees' ceilings to fall to this share. At 0 it surely binds.
-_LEAST_CEILINGS = 0.75
-# The trees trade from the start up to this size of the largest move, or else once the horizon
-# comes within so much of that size.
-_MOST_TRADED, _LEAST_BARRED = 25, 4
-# They have no horizon to widen. The thresholds fall by a factor, to a share of their usual level.
-_FALL, _LEAST_UNIT = 0.8, 0.04
-# A given profile counts as so many iterations over the square root of its gap, up to a limit.
+# A round has so many iterations, and this share of those so far.
+_LEAST_ITERATIONS, _ROUND_SHARE = 13, 0.012
+# The smaller tree gets up to so many times as many, so that both threads end together.
+_MOST_EXTRA = 1.5
+# Moves that are still being learnt keep the values apart by about this share of the gap.
+_USUAL_APART = 0.4
+# The restricted players' sequences should grow by the excess, in each round. The price falls by
+# this share of what they lack of that. Growth follows late, so a faster fall would overshoot.
+_FALL = 0.5
+# The first price is this much, over a power of the highest cost.
+_FIRST_PRICE, _FIRST_PRICE_POWER = 0.15, 0.6
+# A given profile's dearest move counts as bought for this much.
+_PRICE_PAID = 0.03
+# It counts as so many iterations over the square root of its gap, up to a limit.
 _ITERATIONS_BY_GAP, _MOST_CREDITED = 50, 10_000
+# Below this, gains are rounding.
+_LEAST_UNIT = 1e-10
 
 
 class Growth:
     """Gaps here are in units of the largest payoff."""
 
-    def __init__(self, game: PublicGame, dtype: type, most_nodes: float) -> None:
-        first, second = (view_of(game.graph, p, game.payoff_scale, dtype) for p in (0, 1))
-        self._graph, self._edges = game.graph, edges_of(game.graph)
-        self._sizes = np.unique(self._edges.size[~subtrees.required_edges(game.graph)])
-        self.trees = [GrownTree(self._edges, (first, second), most_nodes) for _ in (0, 1)]
-        self.dtype, self.iterations, self._most_nodes = dtype, 0, most_nodes
-        self.visited = 0  # public histories, once for each pass
+    def __init__(self, game: PublicGame, most_bytes: float) -> None:
+        self._rules, self._most_bytes = Rules(game), most_bytes
+        self.trees = self._new_trees()
+        self.iterations = self.visited = 0  # the second counts public histories, pass by pass
         self._conceded = [math.inf, math.inf]
-        self._apart, self._unit = 0.0, self.gap
-        self._set_horizon(_FIRST_HORIZON)
-
-    @property
-    def nodes(self) -> int:
-        return sum(map(len, self.trees))
+        self._apart = self._unit = 1.0
+        self.price = _FIRST_PRICE / self._rules.cost.max(initial=1) ** _FIRST_PRICE_POWER
 
     @property
     def gap(self) -> float:
-        return min(2.0, max(sum(self._conceded), float(np.finfo(self.dtype).eps)))
+        return min(2.0, max(sum(self._conceded), float(np.finfo(float).eps)))
 
     @property
     def round_size(self) -> int:
-        return int(max(_LEAST_ITERATIONS, _ROUND_SHARE * self.iterations))
+        return int(_LEAST_ITERATIONS + _ROUND_SHARE * self.iterations)
 
-    def start_from(self, pool: Executor, profile: Sequence[PublicStrategy]) -> list[float]:
-        """Goes on from two strategies. Returns what each of them concedes."""
-        supports = [subtrees.support(each) for each in profile]
-        sizes = (self._move_sizes(tree, player).max() for player, tree in enumerate(supports))
-        self._set_horizon(max(self.horizon, *sizes))
-        joined = subtrees.joined(supports, subtrees.required_edges(self._graph))
-
-        def start(tree: GrownTree) -> list[Snapshot]:
-            beyond = self._move_sizes(joined, tree.restricted) > self.horizon
-            within = subtrees.cut(joined, ~subtrees.with_descendants(joined, beyond))
-            tree.start_from(within, profile)
-            return tree.survey(self._unit)
-
-        self._record(pool.map(start, self.trees))
+    def start_from(self, pool: Executor, profile: Sequence[PublicStrategy]) -> list[Snapshot]:
+        """Goes on from two strategies, unless they leave no room to."""
+        trees = self._new_trees()
+        with suppress(TooLargeError):
+            saved_trees.start_from(trees, profile)
+            self.trees = trees
+        snapshots = self._record(pool.map(GrownTree.survey, self.trees))
         self.iterations = int(min(_ITERATIONS_BY_GAP / math.sqrt(self.gap), _MOST_CREDITED))
-        self._unit = self.gap
-        for tree in self.trees:
-            tree.age(self.iterations)
-        return list(self._conceded)
+        self._apart, self._unit = 0.0, max(self.gap, _LEAST_UNIT)
+        highest_cost = max(1.0, *(tree.highest_cost for tree in self.trees))
+        self.price = min(self.price, _PRICE_PAID / highest_cost)
+        return snapshots
 
     def state(self) -> dict[str, np.ndarray]:
         arrays = {
             "counts": np.array([self.iterations, self.visited]),
-            "gaps": np.array([*self._conceded, self._apart, self._unit]),
-            "horizon": np.array([self.horizon]),
+            "figures": np.array([*self._conceded, self._apart, self._unit, self.price]),
         }
-        for number, tree in enumerate(self.trees):
-            arrays |= tree.state(f"tree{number}")
+        for tree in self.trees:
+            arrays |= saved_trees.arrays_of(tree)
         return arrays
 
-    def restore(self, saved: Arrays) -> None:
+    def restore(self, saved: Arrays) -> list[Snapshot]:
         self.iterations, self.visited = saved_array(saved, "counts", np.int64, (2,)).tolist()
-        *self._conceded, self._apart, self._unit = saved_array(saved, "gaps", float, (4,)).tolist()
-        self._set_horizon(float(saved_array(saved, "horizon", float, (1,))[0]))
-        for number, tree in enumerate(self.trees):
-            tree.restore(self._graph, saved, f"tree{number}")
+        figures = saved_array(saved, "figures", float, (5,))
+        *self._conceded, self._apart, self._unit, self.price = figures.tolist()
+        if not np.isfinite(figures).all() or min(self.iterations, self._unit, self.price) < 0:
+            raise UnfitStateError("its figures are not those of any run")
+        for tree in self.trees:
+            saved_trees.restore(tree, saved)
+        return [tree.survey() for tree in self.trees]
 
     def round(
         self, pool: Executor, stop: Callable[[], bool], most_iterations: float = math.inf
     ) -> list[Snapshot]:
-        """Solves the trees a little further, measures their strategies, and reshapes them."""
-        largest = max(tree.cells for tree in self.trees)
+        """Reshapes the trees, solves them a little further, and measures their strategies."""
         count = int(min(most_iterations, self.round_size))
-        before = [tree.iterations for tree in self.trees]
+        largest = max(tree.size for tree in self.trees)
+        price = self.price if self._apart > _USUAL_APART else None
 
-        def solve(tree: GrownTree) -> tuple[float, list[Snapshot]]:
-            # The smaller tree gets more iterations, so that both threads end together.
-            value = tree.iterate(int(count * min(2, largest / tree.cells)), stop)
-            return value, tree.survey(self._unit)
+        def solve(tree: GrownTree) -> Snapshot:
+            own_count = int(count * min(_MOST_EXTRA, largest / tree.size))
+            tree.reshape(price, self._unit)
+            return tree.solve(own_count, self._unit, stop)
 
-        values, measured = zip(*pool.map(solve, self.trees), strict=True)
-        snapshots = self._record(measured)
-        for tree, earlier in zip(self.trees, before, strict=True):
-            self.visited += 2 * len(tree) * (tree.iterations - earlier + 1)  # the survey is one
-        if not stop():
-            self._reshape(pool)
+        snapshots = self._record(pool.map(solve, self.trees))
+        self.visited += sum(tree.visited for tree in self.trees)
         self.iterations += count
         # The thresholds fall even if the gap does not, so that they cannot be what holds it up.
-        self._unit = min(self.gap, self._unit * self.iterations / (self.iterations + count))
-        apart = (values[-1] - values[0]) / max(self.gap, sum(each.conceded for each in snapshots))
-        self._apart = (self._apart + apart) / 2
-        narrow = sum(tree.ceiling for tree in self.trees) < _LEAST_CEILINGS * self.gap
-        if self._apart > _MOST_APART and (self._trades or narrow):
-            self._loosen()
+        fallen = self._unit * self.iterations / (self.iterations + count)
+        self._unit = max(min(self.gap, fallen), _LEAST_UNIT)
+        self._apart = sum(tree.value for tree in self.trees) / self.gap
+        if price is not None:
+            self._lower_price()
         return snapshots
 
-    def _reshape(self, pool: Executor) -> None:
-        if self._trades:
-            offers = list(pool.map(lambda tree: tree.offer(self._graph, self._unit), self.trees))
-            list(pool.map(GrownTree.accept, self.trees, reversed(offers)))
-        list(pool.map(lambda tree: tree.reshape(self._unit), self.trees))
+    def _new_trees(self) -> list[GrownTree]:
+        return [GrownTree(self._rules, player, self._most_bytes / 2) for player in (0, 1)]
 
-    def _loosen(self) -> None:
-        """Lets the restricted players have more moves."""
-        self._apart = 0.0
-        if not self._trades:
-            self._unit = self.gap
-            self._set_horizon(self._sizes[self._sizes > self.horizon][0] + 0.5)
-        elif self._unit > _LEAST_UNIT * self.gap:
-            self._unit *= _FALL
+    def _lower_price(self) -> None:
+        # A hundred more, or the first few moves would seem a flood.
+        held = 100 + sum(tree.kept for tree in self.trees)
+        growth = sum(tree.added for tree in self.trees) / held
+        lacking = min(self._apart, 1) - _USUAL_APART - growth
+        self.price *= math.exp(-_FALL * max(lacking, 0))
 
-    def _record(self, measured: Iterable[list[Snapshot]]) -> list[Snapshot]:
-        snapshots = [each for found in measured for each in found]
+    def _record(self, measured: Iterable[Snapshot]) -> list[Snapshot]:
+        snapshots = list(measured)
         for each in snapshots:
             self._conceded[each.player] = min(self._conceded[each.player], each.conceded)
         return snapshots
-
-    def _move_sizes(self, tree: PublicTree, player: int | None) -> np.ndarray:
-        """By node, the size of the player's move to it; 0 for all that a horizon cannot bar."""
-        sizes, nodes = np.zeros(len(tree)), np.flatnonzero(tree.mover == player)
-        edges = self._graph.first_edge[tree.state[tree.parent[nodes]]] + tree.move[nodes]
-        sizes[nodes] = (self._edges.size * ~subtrees.required_edges(self._graph))[edges]
-        return sizes
-
-    def _set_horizon(self, horizon: float) -> None:
-        largest = self._sizes.max(initial=0)
-        restricts = largest > _FIRST_HORIZON
-        self._trades = restricts and (largest <= _MOST_TRADED or horizon > largest - _LEAST_BARRED)
-        self.horizon = math.inf if self._trades else horizon
-        self.trees = self.trees if restricts else self.trees[-1:]
-        for player, tree in enumerate(self.trees):
-            tree.restricted = player if restricts else None
-            tree.horizon, tree.trades = self.horizon, self._trades
-            tree.most_nodes = self._most_nodes / len(self.trees)

@@ -1,212 +1,222 @@
-"""A player's best response to the opponent's average strategy, and the new moves that it wants.
+"""A player's best response to the opponent's reach, with all hands and all moves.
 
 A move outside the tree meets the opponent's default, which ends the game. So it needs no node:
-all such moves are compared at their parent.
+all such moves are compared at their parent, class by class. A response may have to pay for each
+move that its hand does not hold yet.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nashcheck.support.jit import step, walk
 
-from ..kernels.simd import LANES, fill_row, if_above, load, spread, store, total
-from ..kernels.terminals import best_offer, forget_offers, offer
-from .arrays import View, Workspace
+from ..kernels.simd import (
+    LANES,
+    aligned_zeros,
+    fill_row,
+    keep_loops_rolled,
+    load,
+    spread,
+    store,
+)
+from ..kernels.terminals import Terminals, by_hand
+from .rules import Rules
+from .sequences import Sequences
 from .shape import Edges, Shape
-from .steps import add_children, descend, enter, is_last_child, value_leaf
 
-# A move will do for a hand if it falls short of the best by no more than this share of the lead.
-_SPARED_LEAD = 0.3
-# The row of values that is free once `respond` has ended. Its type spares a second compilation.
-_SPARE = np.int32(0)
+# An unsigned index spares numba its check for a negative one.
+_at = np.uint64
 
 
-class Findings(NamedTuple):
+class Prices(NamedTuple):
+    """Both are by edge, and for each hand that pays them."""
+
+    opening: np.ndarray  # a move that no hand holds
+    joining: np.ndarray  # one that other hands hold
+
+
+class Response(NamedTuple):
+    """Values are the player's own, given the hand, in units of the largest payoff."""
+
+    player: int
+    terminals: Terminals
     edges: Edges
-    horizon: float  # moves of a greater size are left out
-    least_gain: float
-    loss: np.ndarray  # by own row and hand: what the move gives up against the best one
-    chance: np.ndarray  # by node after a move of the opponent: its chance of making them all
-    margin: np.ndarray  # by depth: what each hand may yet give up and still be worth following
-    needs: np.ndarray  # by hand, at the node in hand: what it gains, and the value that will do
-    worth: np.ndarray  # by node after an own move: what a response would lose without it
-    wanted: np.ndarray  # rows of (node, move, gain), filled from the top
+    prices: Prices
+    shape: Shape
+    own: Sequences
+    other: Sequences
+    reach: np.ndarray  # by the opponent's sequence, with the weight of its hand
+    mass: np.ndarray  # by node: the sum of that reach
+    # A leaf's values are not kept. It has the row of its move while its parent is in hand.
+    row: np.ndarray
+    values: np.ndarray
+    # For the node in hand, by class map and class:
+    masses: np.ndarray
+    offers: np.ndarray  # the best of the moves outside the tree. The last row is spare
+    is_weighed: np.ndarray  # by class map: whether those two are filled
+    pack: np.ndarray
+
+
+def best_response(
+    rules: Rules,
+    player: int,
+    prices: Prices,
+    shape: Shape,
+    sequences: Sequence[Sequences],
+    reach: np.ndarray,
+) -> Response:
+    terminals, other = rules.terminals[player], sequences[1 - player]
+    has_row = (shape.ending < 0) & (other.end > other.first)
+    has_row[0] = True
+    row = np.where(has_row, rules.most_moves + np.cumsum(has_row) - 1, shape.move)
+    maps = len(terminals.own_class)
+    response = Response(
+        player,
+        terminals,
+        rules.edges,
+        prices,
+        shape,
+        sequences[player],
+        other,
+        reach,
+        np.zeros(len(row)),
+        row.astype(np.uint32),
+        aligned_zeros(row.max() + 1, len(rules.weights[player]), np.float64),
+        aligned_zeros(maps, terminals.other_classes, np.float64),
+        aligned_zeros(maps + 1, terminals.own_classes, np.float64),
+        np.zeros(maps, dtype=bool),
+        aligned_zeros(1, LANES, np.float64),
+    )
+    _respond(response)
+    return response
+
+
+@walk
+def _respond(response: Response) -> None:
+    shape, other = response.shape, response.other
+    for node in range(len(shape.parent) - 1, -1, -1):
+        mass = 0.0
+        for sequence in range(_at(other.first[node]), _at(other.end[node])):
+            mass += response.reach[sequence]
+        response.mass[node] = mass
+        if mass > 0 and (shape.ending[node] < 0 or node == 0):
+            fill_rows(response, node, True)
 
 
 @step
-def _offer_outside_moves(
-    shape: Shape, view: View, work: Workspace, found: Findings, node: int, depth: int
-) -> None:
-    forget_offers(work.scratch)
-    edges, state = found.edges, shape.state[node]
-    child, first = shape.first_child[node], edges.first[state]
-    for move in range(edges.first[state + 1] - first):
+def fill_rows(response: Response, node: int, itself: bool) -> None:
+    """Those of the node's children that are leaves, and then its own if asked."""
+    shape, end = response.shape, response.shape.first_child[node + 1]
+    # One loop, as each call is compiled anew.
+    for child in range(shape.first_child[node], end + itself):
+        if child == end or (shape.ending[child] >= 0 and response.mass[child] > 0):
+            _fill_row(response, node if child == end else child)
+
+
+@step
+def _fill_row(response: Response, node: int) -> None:
+    """Fills a node's row of values, from those of its children."""
+    keep_loops_rolled()
+    shape, values, row = response.shape, response.values, response.row[node]
+    decides = shape.kind[node] == response.player
+    forget_masses(response)
+    if shape.ending[node] >= 0:
+        class_map = value_ending(response, node, shape.ending[node], 0.0)
+        for h in range(0, values.shape[1], LANES):
+            store(values, row, h, _by_hand(response, len(response.masses), class_map, h))
+    else:
+        fill_row(values, row, values.shape[1], -np.inf if decides else 0.0)
+    for child in range(shape.first_child[node], shape.first_child[node + 1]):
+        if decides:
+            _take_if_better(response, node, child)
+        elif response.mass[child] > 0:
+            for h in range(0, values.shape[1], LANES):
+                store(values, row, h, load(values, row, h) + load(values, response.row[child], h))
+    if decides:
+        _take_outside_moves(response, node)
+
+
+@step
+def price_of(response: Response, node: int, child: int) -> float:
+    edge = response.edges.first[response.shape.state[node]] + response.shape.move[child]
+    is_held = response.own.end[child] > response.own.first[child]
+    return response.prices.joining[edge] if is_held else response.prices.opening[edge]
+
+
+@step
+def _take_if_better(response: Response, node: int, child: int) -> None:
+    keep_loops_rolled()
+    values, own, price = response.values, response.own, price_of(response, node, child)
+    row, below = response.row[node], response.row[child]
+    for h in range(0, values.shape[1], LANES):
+        paid = load(values, below, h) - spread(values, price)
+        store(values, row, h, max(load(values, row, h), paid))
+    if price > 0:
+        for sequence in range(_at(own.first[child]), _at(own.end[child])):
+            hand = own.hand[sequence]
+            values[row, hand] = max(values[row, hand], values[below, hand])
+
+
+@step
+def _take_outside_moves(response: Response, node: int) -> None:
+    keep_loops_rolled()
+    shape, edges, offers, values = response.shape, response.edges, response.offers, response.values
+    state, child, spare = shape.state[node], shape.first_child[node], len(offers) - 1
+    for move in range(edges.first[state + 1] - edges.first[state]):
+        edge = edges.first[state] + move
         if child < shape.first_child[node + 1] and shape.move[child] == move:
             child += 1
-        elif edges.size[first + move] <= found.horizon:
-            ending = edges.quick_ending[first + move]
-            offer(view.terminals, work.scratch, ending, move, work.reach, work.reach_row[depth])
+        elif may_pay(response, node, edge):
+            price = response.prices.opening[edge]
+            class_map = value_ending(response, node, edges.quick_ending[edge], price)
+            for c in range(0, offers.shape[1], LANES):
+                store(offers, class_map, c, max(load(offers, class_map, c), load(offers, spare, c)))
+    row = response.row[node]
+    for class_map in range(spare):
+        if response.is_weighed[class_map]:
+            for h in range(0, values.shape[1], LANES):
+                offered = _by_hand(response, class_map, class_map, h)
+                store(values, row, h, max(load(values, row, h), offered))
 
 
 @step
-def _choose(
-    shape: Shape, view: View, work: Workspace, found: Findings, node: int, depth: int
-) -> None:
-    _offer_outside_moves(shape, view, work, found, node, depth)
-    values, slot, first = work.values, shape.slot[node], shape.first_child[node]
-    count = shape.first_child[node + 1] - first
-    below, row = (shape.slot[first], shape.row[first]) if count else (slot, 0)
-    for h in range(0, found.loss.shape[1], LANES):
-        best = load(values, below, h)
-        for i in range(1, count):
-            best = max(best, load(values, below + i, h))
-        best = max(best, best_offer(view.terminals, work.scratch, h)[0])
-        for i in range(count):
-            store(found.loss, row + i, h, best - load(values, below + i, h))
-        store(values, slot, h, best)
-
-
-@walk
-def respond(
-    shape: Shape, view: View, work: Workspace, weights: np.ndarray, found: Findings
-) -> None:
-    """Leaves each hand's best value against the opponent's `weights` in row 0 of `values`."""
-    values, width = work.values, found.loss.shape[1]
-    node = depth = int(np.intp(0))
-    while True:
-        chance = descend(shape, view, work, weights, node, depth) if node else 1.0
-        reached = chance > 0
-        if shape.mover[node] == 1 - view.player:
-            found.chance[node] = chance
-        if not reached:
-            fill_row(values, shape.slot[node], width, 0)
-        elif shape.ending[node] < 0:
-            enter(shape, view, work, weights, node, depth)
-            node, depth = shape.first_child[node], depth + 1
-            continue
-        else:
-            value_leaf(view, work, shape.ending[node], depth, shape.slot[node])
-        while True:
-            if reached and shape.kind[node] == view.player:
-                _choose(shape, view, work, found, node, depth)
-            elif reached and shape.ending[node] < 0:
-                add_children(shape, values, node, width)
-            if node == 0:
-                return
-            if not is_last_child(shape, node):
-                break
-            node, depth, reached = shape.parent[node], depth - 1, True
-        node += 1
+def may_pay(response: Response, node: int, edge: int) -> bool:
+    """No move gains more than from the least payoff to the greatest."""
+    return response.prices.opening[edge] < 2 * response.mass[node]
 
 
 @step
-def _follow(shape: Shape, view: View, found: Findings, node: int, depth: int) -> bool:
-    """Carries the margins from a node's parent to the node. False if no hand has any left."""
-    margin, width = found.margin, found.loss.shape[1]
-    if shape.mover[node] != view.player:
-        for h in range(0, width, LANES):
-            store(margin, depth, h, load(margin, depth - 1, h))
-        return True
-    left = zero = spread(margin, 0)
-    for h in range(0, width, LANES):
-        kept = max(load(margin, depth - 1, h) - load(found.loss, shape.row[node], h), zero)
-        store(margin, depth, h, kept)
-        left = left + kept
-    return total(left) > 0
+def forget_masses(response: Response) -> None:
+    keep_loops_rolled()
+    for class_map in range(len(response.is_weighed)):
+        response.is_weighed[class_map] = False
 
 
 @step
-def _rate_hands(
-    shape: Shape, view: View, work: Workspace, found: Findings, node: int, depth: int
-) -> float:
-    """Credits each hand with the lead of its best move over those in the tree, up to its margin.
-
-    Returns the sum. A move in the tree has its lead over the others added to its `worth`.
-    """
-    values, loss, leaf = work.values, found.loss, shape.ending[node] >= 0
-    if leaf:
-        value_leaf(view, work, shape.ending[node], depth, _SPARE)
-    _offer_outside_moves(shape, view, work, found, node, depth)
-    children = range(shape.first_child[node], shape.first_child[node + 1])
-    gains = zero = spread(values, 0)
-    for h in range(0, loss.shape[1], LANES):
-        best = best_offer(view.terminals, work.scratch, h)[0]
-        margin, weight = load(found.margin, depth, h), load(view.own_weights, 0, h)
-        lead = second = best - load(values, 0, h) if leaf else spread(values, np.inf)
-        for child in children:
-            lost = load(loss, shape.row[child], h)
-            lead, second = min(lead, lost), min(second, max(lead, lost))
-        for child in children:
-            missed = min(margin, second) - load(loss, shape.row[child], h)
-            found.worth[child] += total(weight * max(missed, zero))
-        gain = weight * max(min(lead, margin), zero)
-        store(found.needs, 0, h, gain)
-        store(found.needs, 1, h, best - spread(values, _SPARED_LEAD) * lead)
-        gains = gains + gain
-    return total(gains)
+def value_ending(response: Response, node: int, ending: int, price: float) -> Any:
+    """Leaves each class's value in the spare row of `offers`. Returns the ending's class map."""
+    keep_loops_rolled()
+    terminals, other, masses = response.terminals, response.other, response.masses
+    class_map, offers = _at(terminals.class_map[_at(ending)]), response.offers
+    if not response.is_weighed[class_map]:
+        response.is_weighed[class_map] = True
+        fill_row(offers, class_map, offers.shape[1], -np.inf)
+        fill_row(masses, class_map, masses.shape[1], 0)
+        for sequence in range(_at(other.first[node]), _at(other.end[node])):
+            other_class = _at(terminals.other_class[class_map, other.hand[sequence]])
+            masses[class_map, other_class] += response.reach[sequence]
+    first = ending * terminals.other_classes
+    for c in range(0, offers.shape[1], LANES):
+        value = spread(offers, -price)
+        for k in range(terminals.other_classes):
+            mass = spread(offers, masses[class_map, _at(k)])
+            value = value + mass * load(terminals.payoffs, first + k, c)
+        store(offers, len(masses), c, value)
+    return class_map
 
 
 @step
-def _serve_hands(view: View, work: Workspace, found: Findings, ending: int, depth: int) -> float:
-    """Takes the gains of the hands for which a move to this ending will do, and sums them."""
-    value_leaf(view, work, ending, depth, _SPARE)
-    served = zero = spread(found.needs, 0)
-    for h in range(0, found.needs.shape[1], LANES):
-        gain = load(found.needs, 0, h)
-        taken = if_above(load(found.needs, 1, h), load(work.values, 0, h), zero, gain)
-        store(found.needs, 0, h, gain - taken)
-        served = served + taken
-    return total(served)
-
-
-@step
-def _want_moves(
-    shape: Shape, view: View, work: Workspace, found: Findings, node: int, depth: int, count: int
-) -> int:
-    """Each hand takes, of the moves that will do, the one that leaves the least play.
-
-    A strong hand has many safe bids. If it took the lowest, the tree would fill with what follows.
-    """
-    left = _rate_hands(shape, view, work, found, node, depth)
-    edges, state = found.edges, shape.state[node]
-    for edge in range(edges.first[state], edges.first[state + 1]):
-        if left <= found.least_gain or count == len(found.wanted):
-            break
-        move = edges.by_size[edge]
-        child = shape.first_child[node]
-        while child < shape.first_child[node + 1] and shape.move[child] != move:
-            child += 1
-        if child < shape.first_child[node + 1]:
-            continue
-        gain = _serve_hands(view, work, found, edges.quick_ending[edges.first[state] + move], depth)
-        if gain > found.least_gain:
-            found.wanted[count, 0], found.wanted[count, 1] = node, move
-            found.wanted[count, 2] = gain
-            count += 1
-        left -= gain
-    return count
-
-
-@walk
-def find_wanted(
-    shape: Shape, view: View, work: Workspace, weights: np.ndarray, found: Findings
-) -> int:
-    """After `respond`, lists the moves outside the tree that gain enough, and counts them."""
-    node = depth = count = int(np.intp(0))
-    while True:
-        if node == 0 or (
-            _follow(shape, view, found, node, depth)
-            and descend(shape, view, work, weights, node, depth) > 0
-        ):
-            if shape.kind[node] == view.player:
-                count = _want_moves(shape, view, work, found, node, depth, count)
-            if shape.ending[node] < 0:
-                enter(shape, view, work, weights, node, depth)
-                node, depth = shape.first_child[node], depth + 1
-                continue
-        while node and is_last_child(shape, node):
-            node, depth = shape.parent[node], depth - 1
-        if node == 0:
-            return count
-        node += 1
+def _by_hand(response: Response, row: int, class_map: int, h: int) -> Any:
+    return by_hand(response.terminals, response.offers, row, class_map, h, response.pack)

@@ -57,14 +57,11 @@ class Shape(NamedTuple):
 
     parent: np.ndarray
     first_child: np.ndarray
-    mover: np.ndarray  # whose move leads here
     kind: np.ndarray
     state: np.ndarray
     move: np.ndarray
     ending: np.ndarray  # of a leaf; else -1
-    default: np.ndarray  # which child the default move leads to, from 0
-    row: np.ndarray  # of the move that leads here, in its player's tables; else -1
-    slot: np.ndarray  # the row of the workspace that holds the node's values
+    default: np.ndarray  # at a decision, the child that the default move leads to
     depth: np.ndarray
     origin: np.ndarray  # the same history's node in the tree before; else -1
 
@@ -78,13 +75,15 @@ def regrown(
     replying: int,
     most_nodes: float,
 ) -> Shape:
-    """A tree's `kept` nodes with their ancestors, the `new` rows of (node, move), and all that
-    these require. A new node at which the player `replying` moves comes with the replies.
+    """A tree's `kept` nodes with their ancestors, the `new` moves, and all that these require.
+
+    A row of `new` starts with a node and a move, and the rows rise by node. A new node at which
+    the player `replying` moves comes with the replies.
     """
     old = first_child.astype(np.int32), move.astype(np.int32), kept.copy()
     old[2][new[:, 0]] = True
-    new, room = new[np.lexsort(new.T[::-1])], 2 * len(move) + 16 * len(new)
     by_move = np.zeros((2, np.diff(edges.first).max()), dtype=np.int32)
+    room = 2 * len(move) + by_move.size
     while True:
         columns = np.empty((len(Shape._fields), room + 1), dtype=np.int32)
         count = _fill(Shape(*columns), edges, *old, new, replying, *by_move)
@@ -116,9 +115,9 @@ def _fill(
     for old in range(len(kept) - 1, -1, -1):
         for child in range(first_child[old], first_child[old + 1]):
             kept[old] |= kept[child]
-    shape.parent[0] = shape.mover[0] = shape.move[0] = shape.row[0] = -1
-    shape.state[0] = shape.slot[0] = shape.depth[0] = shape.origin[0] = 0
-    node, count, next_new, first_rows, second_rows = 0, 1, 0, 0, 0
+    shape.parent[0] = shape.move[0] = -1
+    shape.state[0] = shape.depth[0] = shape.origin[0] = 0
+    node, count, next_new = 0, 1, 0
     while node < count:
         state, old = shape.state[node], shape.origin[node]
         kind, default, first = edges.kind[state], edges.default[state], edges.first[state]
@@ -142,22 +141,13 @@ def _fill(
         shape.kind[node], shape.first_child[node] = kind, count
         for move in range(moves):
             if held[move]:
-                sibling = count - shape.first_child[node]
                 if move == default:
-                    shape.default[node] = sibling
-                shape.parent[count], shape.mover[count], shape.move[count] = node, kind, move
+                    shape.default[node] = count
+                shape.parent[count], shape.move[count] = node, move
                 shape.state[count], shape.origin[count] = edges.target[first + move], origin[move]
                 shape.depth[count] = shape.depth[node] + 1
-                shape.slot[count] = 1 + shape.depth[node] * len(held) + sibling
-                shape.row[count] = -1 if default < 0 else second_rows if kind else first_rows
-                first_rows, second_rows = first_rows + (kind == 0), second_rows + (kind == 1)
                 count += 1
         shape.ending[node] = -1 if count > shape.first_child[node] else edges.default_ending[state]
         node += 1
     shape.first_child[count] = count
     return count
-
-
-def is_default(edges: Edges, shape: Shape) -> np.ndarray:
-    """Which nodes a default move leads to."""
-    return (shape.row >= 0) & (shape.move == edges.default[shape.state[shape.parent]])

@@ -1,241 +1,199 @@
-"""A tree that grows, with the state of CFR on it.
+"""A one-sided tree that grows, with the state of CFR on it.
 
-A player's move enters when a best response wants it, and leaves when it falls out of use. The
-thresholds are shares of a `unit`, which is about the gap.
+One player is *restricted*, and pays a price for each new move. The other is *free*, and gets any
+move that gains a little. A hand's move leaves when it falls out of use. Thresholds are shares of a
+`unit`, which is about the gap.
 """
 
-import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
-from nashcheck.games.public import subtrees
-from nashcheck.games.public.graph import PublicGraph
 from nashcheck.games.public.histories import PublicTree
-from nashcheck.games.public.strategy import PublicStrategy
-from nashcheck.support.errors import PolicyError, TooLargeError
+from nashcheck.support.errors import TooLargeError
 
-from ..kernels.simd import aligned_zeros, as_rows
-from ..run.state import Arrays, UnfitStateError, saved_array
-from .arrays import View, workspace
-from .regrets import carry_rows, iterate
-from .responses import Findings, find_wanted, respond
-from .saved_arrays import packed_table, unpacked_table
-from .shape import Edges, Shape, is_default, regrown
+from .pricing import Terms, Wanted, wanted_moves
+from .regrets import Learner, Variables, hand_back, iterate, learner_of, payoff_of
+from .responses import Prices, Response, best_response
+from .rules import Rules
+from .sequences import Changes, Sequences, mark_needed, no_sequences, reach_of, sequences_on
+from .shape import Shape, regrown
 from .snapshot import Snapshot
-from .steps import LEAST_REACH, LEAST_WEIGHT
 
-# The average weighs an iteration by this power of its number, as early trees matter little.
-_AVERAGE_POWER = 6
-# Regrets are discounted as in linear CFR, less and less after so many iterations.
-_DISCOUNTED_ITERATIONS = 1000
-# A best response is followed for as long as it gives up no more than this.
-_MARGIN = 0.3
-# What a move must gain to enter. A restricted player's must gain more, as it brings replies along.
-_LEAST_GAIN, _LEAST_RESTRICTED_GAIN = 2e-4, 1e-3
-# A move leaves once it has been made with less than this chance for so many rounds. The chance
-# falls faster than the gap: a move that gains little also takes long to come into use.
-_LEAST_CHANCE, _IDLE_ROUNDS = 1e-2, 3
-# Where trees trade, the least chance of a move of the restricted player, and of a reply. A rarer
-# reply stays too, if a best response would lose `_LEAST_GAIN` without it.
-_TRADED_CHANCE, _REPLY_CHANCE = 5e-2, 2e-3
-# Between two looks at the clock: the numbers in a tree's tables, times the iterations.
-_CELLS_PER_CALL = 20_000_000
-_NO_MOVES = np.zeros((0, 2), dtype=np.int64)
+# The share of the average that a round keeps. The tree changes, so old strategies soon mislead.
+# The regrets are not discounted: that would let the steps grow until they overshoot.
+_KEPT = 0.38
+# Pricing follows each hand along the moves that it makes with more than this chance. It follows
+# the free player on any line that gives up no more than the margin, too.
+_FOLLOWED_REACH, _MARGIN = 0.007, 0.4
+# What a move must gain, beside its price: for the free player, and for the restricted one.
+_LEAST_GAIN, _LEAST_RESTRICTED_GAIN = 1.3e-3, 1e-4
+# As shares of its price: what a move costs if other hands hold it, and else what it must gain over
+# all hands.
+_JOINING, _SHARED_GAIN = 0.012, 0.055
+# A move of a higher price is barred. Until it is answered, any safe bid seems worth that much.
+_HIGHEST_PRICE = 0.14
+# A move leaves once it has been made with less than this chance for so many rounds. The free
+# player's rare moves are what keeps the other from forgetting their answers.
+_LEAST_REACH, _LEAST_RESTRICTED_REACH, _IDLE_ROUNDS = 0.005, 0.16, 2
+
+# Between two looks at the clock: the sequences at a tree's leaves, times the iterations.
+_STEPS_PER_CALL = 10_000_000
+# Memory at the peak, with the tree before, the best strategies and the referee's tables.
+_SEQUENCE_BYTES, _NODE_BYTES, _NODE_AND_HAND_BYTES = 220, 400, 16
+_NOTHING_WANTED = Wanted(np.zeros((0, 3), np.int32), np.zeros(0, np.uint32))
 
 
 class GrownTree:
-    """The player `restricted`, if any, gets no move whose size is beyond the `horizon`.
+    shape: Shape
+    sequences: tuple[Sequences, Sequences]
 
-    In a tree that `trades`, that player gets only the moves that another tree offers.
-    """
-
-    def __init__(self, edges: Edges, views: tuple[View, View], most_nodes: float) -> None:
-        self.restricted: int | None = None
-        self.iterations, self.horizon, self.trades = 0, math.inf, False
-        self.most_nodes = most_nodes
-        # What the restricted player's best response won in the last survey, within the horizon.
-        self.ceiling = math.inf
-        self._edges, self._views = edges, views
-        self._idle: np.ndarray  # for how many rounds each node's move has been out of use
-        root = np.ones(2), np.zeros(1), np.ones(1, dtype=bool)
-        self._set_shape(regrown(edges, *root, _NO_MOVES, -1, most_nodes))
-        none = np.full(len(self), -1)
-        self._regrets = [self._rows(p, views[p].own_weights, none) for p in (0, 1)]
-        self._averages = [self._rows(p, views[p].own_weights, none) for p in (0, 1)]
-
-    def __len__(self) -> int:
-        return len(self.shape.parent)
+    def __init__(self, rules: Rules, restricted: int, most_bytes: float) -> None:
+        self.rules, self.restricted, self._free = rules, restricted, 1 - restricted
+        self._most_bytes = most_bytes
+        # Of the last round: what the free player's average won, and the histories that CFR passed.
+        self.value, self.visited = 0.0, 0
+        # The restricted player's sequences that the last reshaping added, and those that it kept.
+        self.added = self.kept = 0
+        self._response: Response | None = None  # the free player's, from the last survey
+        root = PublicTree(rules.graph, np.array([-1]), np.array([-1]))
+        self.take_on(root, [_NOTHING_WANTED.moves] * 2)
 
     @property
-    def cells(self) -> int:
-        return 1 + sum(each.size for each in self._regrets)
+    def size(self) -> int:
+        return sum(len(each.hand) for each in self.sequences)
 
-    def start_from(self, tree: PublicTree, profile: Sequence[PublicStrategy]) -> None:
-        """Takes on a tree, as if one iteration had played the profile there."""
-        self._set_shape(shape := self._shape_of(tree, 2 * self.most_nodes))
-        for p, strategy in enumerate(profile):
-            twin = tree.twins(strategy.tree)[shape.origin]
-            mixes = as_rows(strategy.probabilities, self._regrets[p].dtype)
-            self._regrets[p] = self._rows(p, mixes, np.where(twin >= 0, strategy.row[twin], -1))
-            self._averages[p] = self._rows(p, self._regrets[p], shape.row, LEAST_REACH)
-        iterate(shape, *self._tables(), np.zeros(1), np.ones(1))
+    @property
+    def highest_cost(self) -> float:
+        """Of the moves that the restricted player holds."""
+        shape, nodes = self.shape, np.unique(self.sequences[self.restricted].node)[1:]
+        edges = self.rules.edges.first[shape.state[shape.parent[nodes]]] + shape.move[nodes]
+        return float(self.rules.cost[edges].max(initial=0))
 
-    def state(self, name: str) -> dict[str, np.ndarray]:
-        """Between two rounds. The names of the arrays start with `name`."""
-        arrays = {
-            f"{name}_parent": self.shape.parent,
-            f"{name}_move": self.shape.move,
-            f"{name}_idle": self._idle,
-            f"{name}_iterations": np.array([self.iterations]),
-        }
-        for p in (0, 1):
-            arrays |= packed_table(f"{name}_regret{p}", self._regrets[p])
-            arrays |= packed_table(f"{name}_average{p}", self._averages[p])
-        return arrays
+    def take_on(self, tree: PublicTree, moves: Sequence[np.ndarray]) -> None:
+        """Starts afresh on a tree. Each player has rows of (node, move, hand), rising by node."""
+        shape = tree.first_child.astype(np.int32), tree.move.astype(np.int32)
+        old, none_kept = no_sequences(len(tree)), np.zeros(0, dtype=bool)
+        changes = [Changes(*shape, old, none_kept, rows, False) for rows in moves]
+        self._rebuild(changes, np.ones(len(tree), dtype=bool), replying=-1)
 
-    def restore(self, graph: PublicGraph, saved: Arrays, name: str) -> None:
-        """The shape is built anew, as the kernels check no index."""
-        parent = saved_array(saved, f"{name}_parent", np.int32)
-        move = saved_array(saved, f"{name}_move", np.int32, (len(parent),))
-        try:
-            shape = self._shape_of(PublicTree(graph, parent, move), self.most_nodes)
-        except (PolicyError, TooLargeError) as error:
-            raise UnfitStateError(str(error)) from error
-        if not np.array_equal(shape.parent, parent):
-            raise UnfitStateError("its tree is not one that could have grown")
-        self._set_shape(shape)
-        self._idle = saved_array(saved, f"{name}_idle", np.int64, (len(self),))
-        self.iterations = int(saved_array(saved, f"{name}_iterations", np.int64, (1,))[0])
-        for p in (0, 1):
-            rows = int(np.count_nonzero(shape.mover == p))
-            for kind, tables in (("regret", self._regrets), ("average", self._averages)):
-                table = unpacked_table(saved, f"{name}_{kind}{p}", rows, tables[p])
-                tables[p] = self._rows(p, table, shape.row)
-
-    def age(self, iterations: int) -> None:
-        """After `start_from` and `survey`: as if so many iterations had played the profile."""
-        self.iterations, shape = iterations, self.shape
-        for p in (0, 1):
-            self._averages[p] *= iterations / _AVERAGE_POWER
-            # Regret piles up where the opponent goes. The less there is, the faster a mix moves.
-            reach = np.where(shape.mover == 1 - p, self._chance, 1)[shape.parent[shape.mover == p]]
-            self._regrets[p] *= np.sqrt(np.maximum(reach, LEAST_REACH))[:, None]
-
-    def iterate(self, count: int, stop: Callable[[], bool]) -> float:
-        """Returns what the first player won on average, which is about the value of the tree."""
-        before = self.iterations
-        numbers = np.arange(before + 1, before + count + 1.0)
-        # The tables are kept in units of the latest iteration, so that no figure overflows.
-        latest = max(before, 1)
-        weights = (numbers / latest) ** _AVERAGE_POWER
-        paces = (1 + _DISCOUNTED_ITERATIONS / latest) / (1 + _DISCOUNTED_ITERATIONS / numbers)
-        self._fading = 1 / paces[-1], 1 / weights[-1]
-        won, step = 0.0, 1 + _CELLS_PER_CALL // self.cells
-        for start in range(0, count, step):
-            part = slice(start, start + step)
-            won += iterate(self.shape, *self._tables(), paces[part], weights[part])
-            self.iterations += len(weights[part])
+    def solve(self, count: int, unit: float, stop: Callable[[], bool]) -> Snapshot:
+        """Runs so many iterations, and then a `survey`."""
+        rules, (first, second) = self.rules, self.sequences
+        is_met = (first.end > first.first) & (second.end > second.first)
+        learners, variables = zip(*(self._learner(p, is_met) for p in (0, 1)), strict=True)
+        at_once = 1 + _STEPS_PER_CALL // (1 + sum(len(each.ending_place) for each in learners))
+        for done in range(0, count, at_once):
+            iterate(learners, min(at_once, count - done), 1 / count)
             if stop():
                 break
-        return won / (self.iterations - before)
+        for p, own in enumerate(self.sequences):
+            hand_back(learners[p], variables[p], own, self._least_reach(p, unit))
+        self.visited = 2 * count * int(np.count_nonzero(is_met))
+        snapshot = self.survey()
+        for p, learner in enumerate(learners):
+            learner.plan[:] = self._reach[p].weighted[variables[p].sequences]
+        self.value = payoff_of(learners[self._free], learners[self.restricted]) * rules.mass
+        return snapshot
 
-    def survey(self, unit: float) -> list[Snapshot]:
-        """Finds the wanted moves, and measures each average whose opponent is not restricted."""
-        self._chance, wanted, snapshots = np.zeros(len(self)), [], []
-        self._worth = np.zeros(len(self))
-        for p, (view, work) in enumerate(zip(self._views, self._works, strict=True)):
-            restricted, weights = p == self.restricted, view.own_weights[0]
-            found = Findings(
-                self._edges,
-                self.horizon if restricted else math.inf,
-                unit * (_LEAST_RESTRICTED_GAIN if restricted else _LEAST_GAIN),
-                aligned_zeros(len(self._regrets[p]), len(weights), weights.dtype),
-                self._chance,
-                np.full_like(work.reach, _MARGIN * unit * view.other_weights.sum()),
-                aligned_zeros(2, len(weights), weights.dtype),
-                self._worth,
-                np.zeros((len(self) + len(self._edges.first), 3)),
-            )
-            walk = self.shape, view, work, self._averages[1 - p], found
-            respond(*walk)
-            won = float(work.values[0, : len(weights)] @ weights.astype(np.float64))
-            if restricted:
-                self.ceiling = won
-            else:
-                snapshots.append(Snapshot(1 - p, self.shape, self._averages[1 - p], won))
-            if not (restricted and self.trades):
-                wanted.append(found.wanted[: find_wanted(*walk)])
-        self._wanted = np.concatenate(wanted)
-        return snapshots
+    def survey(self) -> Snapshot:
+        """Measures the restricted player's average in the whole game."""
+        rules, own = self.rules, self.sequences[self.restricted]
+        self._reach = list(map(reach_of, self.sequences, rules.weights))
+        no_price, weights = np.zeros_like(rules.cost), rules.weights[self._free]
+        self._response = response = self._respond(self._free, Prices(no_price, no_price))
+        conceded = float(response.values[response.row[0], : len(weights)] @ weights) * rules.mass
+        reach = self._reach[self.restricted].given_hand
+        return Snapshot(self.restricted, self.shape, own.node, own.hand, reach, conceded)
 
-    def offer(self, graph: PublicGraph, unit: float) -> PublicTree:
-        """After `survey`: the histories up to the moves that the unrestricted player makes."""
-        self._tree = tree = PublicTree(graph, self.shape.parent, self.shape.move)
-        free = (self.shape.mover != self.restricted) & ~self._default
-        made = free & (self._chance > _TRADED_CHANCE * unit)
-        made[0] = True
-        return subtrees.cut(tree, subtrees.with_ancestors(tree, made))
+    def reshape(self, price: float | None, unit: float) -> None:
+        """Takes in the moves that the last survey calls for, and drops those that are out of use.
 
-    def accept(self, offer: PublicTree) -> None:
-        """After its own `offer`: wants the other tree's, as far as one move past its own nodes."""
-        twin = offer.twins(self._tree)
-        self._worth[twin[twin >= 0]] = math.inf
-        new = np.flatnonzero((twin < 0) & (twin[offer.parent] >= 0))
-        rows = np.column_stack((twin[offer.parent[new]], offer.move[new], np.ones(len(new))))
-        self._wanted = np.concatenate((self._wanted, rows))
+        `price` is for a unit of cost. With None, the restricted player gets no move.
+        """
+        if self._response is None:
+            return
+        wanted = [_NOTHING_WANTED, _NOTHING_WANTED]
+        wanted[self._free], self._response = self._wanted_by_free(self._response, unit), None
+        if price is not None:
+            wanted[self.restricted] = self._wanted_by_restricted(price, unit)
+        for p, own in enumerate(self.sequences):
+            own.idle[self._reach[p].given_hand > self._least_reach(p, unit)] = 0
+        self._change_within_room(wanted, [own.idle < _IDLE_ROUNDS for own in self.sequences])
 
-    def reshape(self, unit: float) -> None:
-        """After `survey`: takes in the wanted moves, and drops those that are out of use."""
-        idle = np.where(self._in_use(unit), 0, self._idle + 1)
-        old = self.shape
-        self._set_shape(shape := self._regrown((idle < _IDLE_ROUNDS) & ~self._default))
-        self._idle = np.where(shape.origin >= 0, idle[shape.origin], 0)
-        rows = np.where(shape.origin >= 0, old.row[shape.origin], -1)
-        for p in (0, 1):
-            self._regrets[p] = self._rows(p, self._regrets[p], rows, self._fading[0])
-            self._averages[p] = self._rows(p, self._averages[p], rows, self._fading[1])
+    def _learner(self, player: int, is_met: np.ndarray) -> tuple[Learner, Variables]:
+        terminals, weights = self.rules.terminals[player], self.rules.weights[player]
+        learner, variables = learner_of(
+            self.shape, self.sequences[player], is_met, terminals, weights
+        )
+        learner.average[:] *= _KEPT
+        return learner, variables
 
-    def _in_use(self, unit: float) -> np.ndarray:
-        if not self.trades:
-            return self._chance > _LEAST_CHANCE * unit**1.5
-        least = np.where(self.shape.mover == self.restricted, _TRADED_CHANCE, _REPLY_CHANCE)
-        return (self._chance > least * unit) | (self._worth > _LEAST_GAIN * unit)
+    def _least_reach(self, player: int, unit: float) -> float:
+        return unit * (_LEAST_RESTRICTED_REACH if player == self.restricted else _LEAST_REACH)
 
-    def _regrown(self, kept: np.ndarray) -> Shape:
-        """Where room runs out, the least wanted of the new moves go, and the rarest of the old."""
-        old, wanted = (self.shape.first_child, self.shape.move), self._wanted
-        replying = -1 if self.restricted is None or self.trades else 1 - self.restricted
+    def _respond(self, player: int, prices: Prices) -> Response:
+        reach = self._reach[1 - player].weighted
+        return best_response(self.rules, player, prices, self.shape, self.sequences, reach)
+
+    def _wanted_by_free(self, response: Response, unit: float) -> Wanted:
+        terms = Terms(
+            weights=self.rules.weights[self._free],
+            is_made=self._reach[self._free].given_hand > _FOLLOWED_REACH,
+            margin=_MARGIN * unit,
+            least_lead=_LEAST_GAIN * unit,
+            least_gain=np.full_like(self.rules.cost, _LEAST_GAIN * unit),
+            takes_all=True,
+        )
+        return wanted_moves(response, terms)
+
+    def _wanted_by_restricted(self, price: float, unit: float) -> Wanted:
+        by_edge = price * self.rules.cost
+        prices = Prices(np.where(by_edge > _HIGHEST_PRICE, np.inf, by_edge), _JOINING * by_edge)
+        terms = Terms(
+            weights=self.rules.weights[self.restricted],
+            is_made=self._reach[self.restricted].given_hand > _FOLLOWED_REACH,
+            margin=0.0,
+            least_lead=_LEAST_RESTRICTED_GAIN * unit,
+            least_gain=_SHARED_GAIN * by_edge,
+            takes_all=False,
+        )
+        return wanted_moves(self._respond(self.restricted, prices), terms)
+
+    def _change_within_room(self, wanted: list[Wanted], kept: list[np.ndarray]) -> None:
+        """Where room runs out, the deepest of the new moves go, and the rarest of the old."""
         while True:
             try:
-                new = wanted[:, :2].astype(np.int64)
-                return regrown(self._edges, *old, kept, new, replying, self.most_nodes)
+                self._change(wanted, kept)
+                return
             except TooLargeError:
-                if not kept.any() and not len(wanted):
+                if not any(kept[p].any() or len(wanted[p].after) for p in (0, 1)):
                     raise
-                wanted = wanted[np.argsort(-wanted[:, 2])[: len(wanted) // 2]]
-                if kept.any():
-                    kept = kept & (self._chance > np.quantile(self._chance[kept], 0.05))
+            for p, (_, reach) in enumerate(self._reach):
+                half = len(wanted[p].after) // 2
+                wanted[p] = Wanted(wanted[p].moves[:half], wanted[p].after[:half])
+                if kept[p].any():
+                    kept[p] &= reach > np.quantile(reach[kept[p]], 0.05)
 
-    def _shape_of(self, tree: PublicTree, most_nodes: float) -> Shape:
-        whole = tree.first_child, tree.move, np.ones(len(tree), dtype=bool)
-        return regrown(self._edges, *whole, _NO_MOVES, -1, most_nodes)
+    def _change(self, wanted: Sequence[Wanted], kept: Sequence[np.ndarray]) -> None:
+        shape = self.shape.first_child, self.shape.move
+        changes, kept_nodes = [], np.zeros(len(self.shape.parent), dtype=bool)
+        for p, own in enumerate(self.sequences):
+            needed = kept[p].copy()
+            mark_needed(own, needed, wanted[p].after, kept_nodes)
+            changes.append(Changes(*shape, own, needed, wanted[p].moves, p == self._free))
+        self._rebuild(changes, kept_nodes, replying=self._free)
+        self.added = len(wanted[self.restricted].after)
+        self.kept = int(np.count_nonzero(changes[self.restricted].kept))
 
-    def _tables(self) -> tuple[tuple[Any, ...], ...]:
-        return self._views, self._works, tuple(self._regrets), tuple(self._averages)
-
-    def _set_shape(self, shape: Shape) -> None:
-        self.shape, self._default = shape, is_default(self._edges, shape)
-        self._works = workspace(shape, self._views[0]), workspace(shape, self._views[1])
-        self._idle = np.zeros(len(self), dtype=np.int64)
-
-    def _rows(
-        self, player: int, source: np.ndarray, rows: np.ndarray, factor: float = 1.0
-    ) -> np.ndarray:
-        """A table of weights on the player's moves; `rows` gives each node's row in `source`."""
-        own = self.shape.mover == player
-        floors = self._default[own] * LEAST_WEIGHT
-        weights = aligned_zeros(len(floors), source.shape[1], source.dtype.type)
-        carry_rows(source, rows[own].astype(np.int32), factor, floors, weights)
-        return weights
+    def _rebuild(self, changes: Sequence[Changes], kept_nodes: np.ndarray, replying: int) -> None:
+        edges, hands = self.rules.edges, self.rules.graph.hand_count
+        old = changes[0].first_child, changes[0].move
+        new = np.concatenate([each.new for each in changes])
+        new = new[np.argsort(new[:, 0], stable=True)]
+        node_bytes = _NODE_BYTES + _NODE_AND_HAND_BYTES * max(hands)
+        shape = regrown(edges, *old, kept_nodes, new, replying, self._most_bytes / node_bytes)
+        room = (self._most_bytes - node_bytes * len(shape.parent)) / _SEQUENCE_BYTES
+        first = sequences_on(shape, edges, 0, hands[0], changes[0], room)
+        second = sequences_on(shape, edges, 1, hands[1], changes[1], room - len(first.hand))
+        self.shape, self.sequences = shape, (first, second)

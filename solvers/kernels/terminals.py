@@ -15,8 +15,6 @@ from .simd import (
     LANES,
     aligned_zeros,
     as_rows,
-    fill_row,
-    if_above,
     load,
     padded,
     pick,
@@ -52,9 +50,7 @@ class Scratch(NamedTuple):
     """One thread's workspace for valuing endings."""
 
     masses: np.ndarray  # the opponent's reach by class map and class
-    by_class: np.ndarray  # the best offer by class map and own class; the last row is spare
-    best_move: np.ndarray  # the move that makes that offer
-    offered: np.ndarray  # which class maps have an offer
+    by_class: np.ndarray  # one row: the values of the player's own classes
     pack: np.ndarray
 
 
@@ -63,21 +59,21 @@ def precision_for(graph: PublicGraph, dtype: Any) -> Any:
 
 
 def terminals_of(
-    graph: PublicGraph, player: int, unit: float, dtype: Any, offers: bool = False
+    graph: PublicGraph, player: int, unit: float, dtype: Any, by_class: bool = False
 ) -> Terminals:
-    """Payoffs in multiples of `unit`. `offer` and `best_offer` need `offers`."""
+    """Payoffs in multiples of `unit`. With `by_class`, the hands of a class are worth the same."""
     source, other, hands = graph.payoffs, 1 - player, max(graph.hand_count)
     payoffs = (-source.tables() if player else source.tables().transpose(0, 2, 1)) / unit
     own, opposing, class_map = source.classes[player], source.classes[other], source.class_map
     blocked = graph.deal.blocked[:, [player, other]]
-    # Offers are compared class by class, and blockers make the hands of a class differ.
-    dense = graph.deal.has_blockers if offers else graph.hand_count[other] <= _FEW_HANDS
+    # Blockers make the hands of a class differ.
+    dense = graph.deal.has_blockers if by_class else graph.hand_count[other] <= _FEW_HANDS
     if dense or graph.deal.mass < LEAST_MASS:
         dense = True
         endings = np.arange(len(payoffs))[:, None, None]
         payoffs = payoffs[endings, opposing[class_map, :, None], own[class_map, None, :]]
         payoffs[:, blocked[:, 1], blocked[:, 0]] = 0
-        extra_rows = -payoffs.shape[1] % (LANES if hands <= LANES and not offers else 2)
+        extra_rows = -payoffs.shape[1] % (LANES if hands <= LANES and not by_class else 2)
         payoffs = np.pad(payoffs, ((0, 0), (0, extra_rows), (0, hands - payoffs.shape[2])))
         own, opposing = (np.arange(graph.hand_count[p])[None] for p in (player, other))
         class_map, blocked = np.zeros_like(class_map), blocked[:0]
@@ -98,9 +94,8 @@ def terminals_of(
 def scratch_for(*terminals: Terminals) -> Scratch:
     dtype, maps = terminals[0].payoffs.dtype, max(len(each.own_class) for each in terminals)
     classes = padded(max(max(each.own_classes, each.other_classes) for each in terminals))
-    masses, by_class, best_move = (aligned_zeros(maps + 1, classes, dtype) for _ in range(3))
-    pack = aligned_zeros(1, LANES, dtype)
-    return Scratch(masses, by_class, best_move, np.zeros(maps, dtype=bool), pack)
+    masses, by_class = aligned_zeros(maps, classes, dtype), aligned_zeros(1, classes, dtype)
+    return Scratch(masses, by_class, aligned_zeros(1, LANES, dtype))
 
 
 @step
@@ -117,11 +112,11 @@ def value_ending(
     if terminals.dense:
         _value_classes(terminals, ending, reach, row, values, slot)
         return
-    class_map, spare = terminals.class_map[ending], len(scratch.by_class) - 1
+    class_map = terminals.class_map[ending]
     _weigh_classes(terminals, scratch, class_map, reach, row)
-    _value_classes(terminals, ending, scratch.masses, class_map, scratch.by_class, spare)
+    _value_classes(terminals, ending, scratch.masses, class_map, scratch.by_class, 0)
     for h in range(0, terminals.own_class.shape[1], LANES):
-        store(values, slot, h, _by_hand(terminals, scratch, scratch.by_class, spare, class_map, h))
+        store(values, slot, h, by_hand(terminals, scratch.by_class, 0, class_map, h, scratch.pack))
     for i in range(len(terminals.blocked)):
         own, other = terminals.blocked[i, 0], terminals.blocked[i, 1]
         payoff_row = ending * terminals.other_classes + terminals.other_class[class_map, other]
@@ -136,43 +131,6 @@ def value_one_pack(terminals: Terminals, ending: int, reach: np.ndarray, row: in
     low = _two_rows(payoffs, first, reach, row, 0) + _two_rows(payoffs, first, reach, row, 2)
     high = _two_rows(payoffs, first, reach, row, 4) + _two_rows(payoffs, first, reach, row, 6)
     return low + high
-
-
-@step
-def forget_offers(scratch: Scratch) -> None:
-    for class_map in range(len(scratch.offered)):
-        scratch.offered[class_map] = False
-
-
-@step
-def offer(
-    terminals: Terminals, scratch: Scratch, ending: int, move: int, reach: np.ndarray, row: int
-) -> None:
-    """Lets each hand choose a move to this ending. All offers must meet the same reach."""
-    by_class, best_move = scratch.by_class, scratch.best_move
-    class_map, spare = terminals.class_map[ending], len(by_class) - 1
-    if not scratch.offered[class_map]:
-        scratch.offered[class_map] = True
-        _weigh_classes(terminals, scratch, class_map, reach, row)
-        fill_row(by_class, class_map, by_class.shape[1], -np.inf)
-    _value_classes(terminals, ending, scratch.masses, class_map, by_class, spare)
-    for c in range(0, terminals.payoffs.shape[1], LANES):
-        value, best = load(by_class, spare, c), load(by_class, class_map, c)
-        better = if_above(value, best, spread(by_class, move), load(best_move, class_map, c))
-        store(best_move, class_map, c, better)
-        store(by_class, class_map, c, max(value, best))
-
-
-@step
-def best_offer(terminals: Terminals, scratch: Scratch, h: int) -> tuple[Any, Any]:
-    """For a pack of hands, the best value offered and its move. With no offer, `-np.inf`."""
-    best, move = spread(scratch.by_class, -np.inf), spread(scratch.by_class, 0)
-    for class_map in range(len(scratch.offered)):
-        if scratch.offered[class_map]:
-            value = _by_hand(terminals, scratch, scratch.by_class, class_map, class_map, h)
-            rival = _by_hand(terminals, scratch, scratch.best_move, class_map, class_map, h)
-            best, move = max(best, value), if_above(value, best, rival, move)
-    return best, move
 
 
 @step
@@ -221,12 +179,12 @@ def _value_classes(
 
 
 @step
-def _by_hand(
-    terminals: Terminals, scratch: Scratch, by_class: np.ndarray, row: int, class_map: int, h: int
+def by_hand(
+    terminals: Terminals, by_class: np.ndarray, row: int, class_map: int, h: int, spare: np.ndarray
 ) -> Any:
-    """A pack of hands' entries in a row over classes."""
+    """A pack of hands' entries in a row over classes. `spare` is room for one pack."""
     if terminals.own_classes <= LANES:
         return pick(load(by_class, row, 0), load(terminals.own_class, class_map, h))
     for lane in range(LANES):
-        scratch.pack[0, lane] = by_class[row, terminals.own_class[class_map, h + lane]]
-    return load(scratch.pack, 0, 0)
+        spare[0, lane] = by_class[row, terminals.own_class[class_map, h + lane]]
+    return load(spare, 0, 0)

@@ -14,7 +14,7 @@ from nashcheck.solvers.run.settings import Settings
 from nashcheck.support.ctrl_c import first_ctrl_c_calls
 
 from ...workers.cluster import Cluster
-from ...workers.handle import KILLED, has_died
+from ...workers.handle import KILLED
 from ...workers.local import SideBySide
 from .bounds import Match, RoundRecord
 from .match_file import MatchFile, Packed
@@ -139,7 +139,7 @@ class Solving:
         for _, level in groupby(rounds, key=lambda dice: independent or sum(dice)):
             for step, done in self._runner.results(self._steps(list(level), plan)):
                 known = self._match.records[step.round.dice]
-                lost = replace(known, run=replace(known.run, status="failed", reason=KILLED))
+                lost = replace(known, run=known.run.died("killed", KILLED))
                 self._keep(step, *(done or (lost, {})))
 
     def _keep(self, step: RoundStep, record: RoundRecord, strategies: Mapping[int, Packed]) -> None:
@@ -148,7 +148,8 @@ class Solving:
         self._saved.write(dice, record, strategies)
         if step.settings is None:
             return
-        if has_died(record.run) and self._deaths[dice] < _MOST_RETRIES:
+        has_died = record.run.status == "failed" and record.run.death is not None
+        if has_died and self._deaths[dice] < _MOST_RETRIES:
             self._deaths[dice] += 1
             return
         self._untried = [other for other in self._untried if other != dice]

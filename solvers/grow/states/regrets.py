@@ -6,6 +6,7 @@ import numpy as np
 
 from nashcheck.support.jit import step, walk
 
+from ...kernels.predictive import make_plan, match_regrets
 from .form import GrownForm
 
 # The share of the average that a round keeps. The game changes, so old strategies soon mislead.
@@ -75,6 +76,7 @@ def _learner(form: GrownForm, player: int, table: np.ndarray) -> Learner:
     known = choices.sequence < len(table)
     regret, mix, average, plan, values = np.zeros((5, len(known)))
     regret[known], mix[known], average[known] = table[choices.sequence[known]].T
+    plan[0] = 1
     return Learner(
         choices.first,
         choices.parent,
@@ -91,12 +93,12 @@ def _learner(form: GrownForm, player: int, table: np.ndarray) -> Learner:
 
 @walk
 def _iterate(one: Learner, two: Learner, count: int) -> None:
-    _make_plan(two, 0.0)
+    make_plan(two, 0.0)
     for turn in range(2 * count):
         own, other = (two, one) if turn % 2 else (one, two)
         _find_gains(own, other.plan)
-        _match_regrets(own)
-        _make_plan(own, 1.0)
+        match_regrets(own)
+        make_plan(own, 1.0)
 
 
 @step
@@ -108,34 +110,3 @@ def _find_gains(own: Learner, opposing_plan: np.ndarray) -> None:
         if reach:
             for at in range(own.row_start[row], own.row_start[row + 1]):
                 own.values[own.columns[at]] += reach * own.payoffs[at]
-
-
-@step
-def _match_regrets(own: Learner) -> None:
-    values, regret, mix = own.values, own.regret, own.mix
-    for infoset in range(len(own.parent) - 1, -1, -1):
-        moves = range(own.first[infoset], own.first[infoset + 1])
-        mean = total = 0.0
-        for move in moves:
-            mean += mix[move] * values[move]
-        own.values[own.parent[infoset]] += mean
-        for move in moves:
-            latest = values[move] - mean
-            regret[move] = max(regret[move] + latest, 0.0)
-            values[move] = max(regret[move] + latest, 0.0)  # it predicts the same again
-            total += values[move]
-        if total > 0:
-            for move in moves:
-                mix[move] = values[move] / total
-
-
-@step
-def _make_plan(own: Learner, weight: float) -> None:
-    """Adds it to the average too, with this weight."""
-    own.plan[0] = 1.0
-    own.average[0] += weight
-    for infoset in range(len(own.parent)):
-        reach = own.plan[own.parent[infoset]]
-        for move in range(own.first[infoset], own.first[infoset + 1]):
-            own.plan[move] = reach * own.mix[move]
-            own.average[move] += weight * own.plan[move]

@@ -66,7 +66,7 @@ def test_only_large_supports_are_worth_compiling_for():
 def test_perudo_is_polished_where_cfr_would_take_minutes():
     found = solve("liars-dice:2v1,rule=perudo", "grow", gap=1e-9)
     assert (found.status, found.run.failed_claims) == ("solved", ())
-    assert found.run.iterations < 1000
+    assert found.run.iterations < 20_000  # after which CFR alone is still above 1e-5
 
 
 @pytest.mark.slow

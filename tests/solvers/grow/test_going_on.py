@@ -11,7 +11,7 @@ from nashcheck.games import load_game
 from nashcheck.solvers import solve
 from nashcheck.solvers.double_oracle.centres import Centres
 from nashcheck.solvers.driver import Driver
-from nashcheck.solvers.grow import growth, tree
+from nashcheck.solvers.grow import tree
 from nashcheck.solvers.registry import load_solver
 from nashcheck.solvers.run.settings import Settings
 from nashcheck.solvers.stored import resuming
@@ -21,14 +21,6 @@ from nashcheck.support.file_kinds import SOLUTION
 from nashcheck.support.files import Output
 
 GAME = "liars-dice:2v1,sides=4,rule=perudo"
-
-
-@pytest.fixture(params=["one tree", "a horizon", "trading"])
-def any_trees(request, monkeypatch):
-    if request.param != "one tree":
-        monkeypatch.setattr(growth, "_FIRST_HORIZON", 4.5)
-    if request.param == "a horizon":
-        monkeypatch.setattr(growth, "_MOST_TRADED", 0)
 
 
 def driven(iterations, resume=None, on_checkpoint=lambda solution, state: None):
@@ -56,7 +48,7 @@ def killed_file(path, monkeypatch, at):
     return Resumed.from_file(path, load_game(GAME))
 
 
-def test_a_killed_run_grows_the_trees_of_an_unbroken_one(any_trees, tmp_path, monkeypatch):
+def test_a_killed_run_grows_the_trees_of_an_unbroken_one(tmp_path, monkeypatch):
     _, resumed = driven(200, killed_file(tmp_path / "killed.solution", monkeypatch, 90))
     _, unbroken = driven(200)
     assert resumed.arrays.keys() == unbroken.arrays.keys()
@@ -70,7 +62,10 @@ def test_a_killed_run_grows_the_trees_of_an_unbroken_one(any_trees, tmp_path, mo
         ("tree0_move", lambda moves: moves + 1000),
         ("tree0_parent", lambda parents: parents[::-1]),
         ("tree0_regret1", lambda weights: weights * np.nan),
-        ("tree0_average0_held", lambda bits: bits[1:]),
+        ("tree1_average0", lambda weights: weights[1:]),
+        ("tree1_hand1", lambda hands: hands + 100),
+        ("tree0_node0", lambda nodes: nodes[::-1]),
+        ("figures", lambda figures: -figures),
     ],
 )
 def test_a_damaged_state_costs_only_time(name, damage, tmp_path, monkeypatch):
@@ -106,12 +101,12 @@ def test_checkpoints_come_while_the_gap_stands_still(monkeypatch):
 @pytest.mark.parametrize("solver", ["grow", "auto"])
 @pytest.mark.slow
 def test_it_keeps_to_its_threads(solver, monkeypatch):
-    iterate, seen = tree.GrownTree.iterate, set()
+    solve_tree, seen = tree.GrownTree.solve, set()
 
     def noting_the_thread(*arguments):
         seen.add(threading.get_ident())
-        return iterate(*arguments)
+        return solve_tree(*arguments)
 
-    monkeypatch.setattr(tree.GrownTree, "iterate", noting_the_thread)
+    monkeypatch.setattr(tree.GrownTree, "solve", noting_the_thread)
     solve("liars-dice:2v2", f"{solver}:threads=1", iterations=60)
     assert len(seen) == 1

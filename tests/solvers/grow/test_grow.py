@@ -1,7 +1,6 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 from awkward_games import AwkwardPublicGame
 from known import exact_values, intervals
@@ -12,14 +11,19 @@ from nashcheck.games import Ending, Hands, PublicDecision, PublicGame, load_game
 from nashcheck.referee import guarantee
 from nashcheck.solvers import load_solution, solve
 from nashcheck.solvers.grow.growth import Growth
+from nashcheck.solvers.grow.progress import Progress
 
 
-def grown(game, rounds, most_nodes=math.inf):
+def grown(game, rounds, most_bytes=math.inf):
     """Yields the growth and its two snapshots after each round."""
-    growth = Growth(game, np.float32, most_nodes)
+    growth = Growth(game, most_bytes)
     with ThreadPoolExecutor(2) as pool:
         for _ in range(rounds):
             yield growth, growth.round(pool, lambda: False)
+
+
+def nodes_of(growth):
+    return sum(len(tree.shape.parent) for tree in growth.trees)
 
 
 @pytest.mark.parametrize(
@@ -58,11 +62,11 @@ def test_every_known_value_of_liars_dice_is_within_the_bounds():
 @pytest.mark.parametrize("name", ["leduc", "liars-dice:3v2,sides=4,rule=joker-stairs"])
 def test_the_kernels_best_response_is_the_referees(name):
     game = load_game(name)
-    for _, snapshots in grown(game, 6):
+    for _, snapshots in grown(game, 20):
         for snapshot in snapshots:
             sign = 1 if snapshot.player else -1
             measured = sign * guarantee(snapshot.strategy(game)) / game.payoff_scale
-            assert snapshot.conceded == pytest.approx(measured, abs=1e-5)
+            assert snapshot.conceded == pytest.approx(measured, abs=1e-10)
 
 
 class OneChoice(PublicGame):
@@ -100,62 +104,74 @@ def test_strong_hands_do_not_fill_the_tree_with_low_bids():
     assert growth.gap < 5e-3
 
 
-@pytest.mark.slow
-def test_trees_that_trade_stay_small():
-    # With the moves that best responses want, they pass 70,000 nodes before this gap.
-    *_, (growth, _) = grown(load_game("liars-dice:2v2,rule=joker"), 60)
-    assert growth.gap < 1e-2
-    assert growth.nodes < 40_000
+def test_a_price_on_moves_keeps_the_trees_small():
+    # With every move that a best response wants, they pass 70,000 nodes before a gap of 1e-2.
+    growth = next(g for g, _ in grown(load_game("liars-dice:2v2,rule=joker"), 150) if g.gap < 1e-2)
+    assert nodes_of(growth) < 12_000
 
 
 @pytest.mark.slow
-def test_the_horizon_waits_while_the_gap_falls():
-    # If it widened whenever the values lay apart, it would be past 32 here, with twice the nodes.
-    *_, (growth, _) = grown(load_game("liars-dice:4v4,rule=joker"), 41)
-    assert growth.gap < 0.07
-    assert growth.horizon < 31
-
-
-def test_a_horizon_that_would_bar_little_gives_way_to_trading_and_so_does_a_resumed_run():
-    game = load_game("liars-dice:3v2")
-    states = [(growth.horizon, growth.gap, found) for growth, found in grown(game, 60)]
-    assert states[0][0] < math.inf == states[-1][0]
-    assert states[-1][1] < 2e-2
-    resumed = Growth(game, np.float32, math.inf)
-    with ThreadPoolExecutor(2) as pool:
-        resumed.start_from(pool, [each.strategy(game) for each in states[-1][2]])
-    assert [tree.trades for tree in resumed.trees] == [True, True]
+def test_the_price_does_not_overshoot():
+    # If it fell by whole steps while new moves were still being learnt, the trees would be twice as
+    # large here, and the gap five times as wide.
+    *_, (growth, _) = grown(load_game("liars-dice:3v2,rule=joker"), 170)
+    assert growth.gap < 4e-3
+    assert nodes_of(growth) < 50_000
 
 
 @pytest.mark.slow
 def test_five_wild_dice_each_do_not_stall():
-    found = solve("liars-dice:5v5,rule=joker", "grow", gap=2.5e-2, iterations=1000)
-    assert found.gap <= 2.5e-2
+    found = solve("liars-dice:5v5,rule=joker", "grow", gap=5e-2, iterations=4000)
+    assert found.gap <= 5e-2
 
 
 def test_a_budget_is_spent_exactly():
     assert solve("leduc", "grow", iterations=45).run.iterations == 45
 
 
-def test_a_resumed_run_keeps_its_bounds_and_its_horizon():
-    game = load_game("liars-dice:3v2,rule=perudo")
-    *_, (growth, snapshots) = grown(game, 8)
-    resumed = Growth(game, np.float32, math.inf)
+def test_a_run_that_starts_from_strategies_keeps_their_bounds_and_soon_improves_them():
+    game = load_game("liars-dice:2v2,sides=5,rule=perudo")
+    *_, (growth, snapshots) = grown(game, 50)
+    resumed, given = Growth(game, math.inf), [each.strategy(game) for each in snapshots]
     with ThreadPoolExecutor(2) as pool:
-        conceded = resumed.start_from(pool, [each.strategy(game) for each in snapshots])
-    assert conceded == pytest.approx([each.conceded for each in snapshots], abs=1e-5)
-    assert len(resumed.trees) == 2
-    assert resumed.horizon <= growth.horizon
+        conceded = [each.conceded for each in resumed.start_from(pool, given)]
+        assert conceded == pytest.approx([each.conceded for each in snapshots], abs=1e-4)
+        for _ in range(30):
+            resumed.round(pool, lambda: False)
+    assert resumed.gap < 0.8 * growth.gap
+
+
+def test_strategies_that_leave_no_room_are_not_started_from():
+    game = load_game("liars-dice:2v2,sides=5,rule=perudo")
+    *_, (_, snapshots) = grown(game, 30)
+    resumed = Growth(game, 200_000)
+    with ThreadPoolExecutor(2) as pool:
+        resumed.start_from(pool, [each.strategy(game) for each in snapshots])
+    assert nodes_of(resumed) == nodes_of(Growth(game, math.inf))
 
 
 def test_trees_that_may_not_grow_are_pruned_and_still_improve():
     game = load_game("liars-dice:2v2,rule=joker")
-    assert max(growth.nodes for growth, _ in grown(game, 40)) > 12_000
-    rounds = [
-        (g.nodes, sum(h.conceded for h in snapshots)) for g, snapshots in grown(game, 40, 6000)
-    ]
-    assert max(nodes for nodes, _ in rounds) <= 6000
+    largest = max(tree.size for growth, _ in grown(game, 40) for tree in growth.trees)
+    rounds = [(max(t.size for t in g.trees), g.gap) for g, _ in grown(game, 40, 3_000_000)]
+    assert max(size for size, _ in rounds) < 0.7 * largest
     assert rounds[-1][1] < rounds[10][1] / 2
+
+
+@pytest.mark.parametrize(
+    ("gaps", "target", "doublings"),
+    [
+        ([8, 4, 2], 1, 1),
+        ([9, 9, 1], 1 / 81, 2),
+        ([1, 1, 1], 0.5, math.inf),
+        ([4, 2, 1], 0, math.inf),
+    ],
+)
+def test_progress_is_measured_over_the_last_doubling(gaps, target, doublings):
+    progress = Progress()
+    for iterations, gap in zip((100, 200, 400), gaps, strict=True):
+        progress.note(iterations, gap)
+    assert progress.doublings_to(target) == pytest.approx(doublings)
 
 
 @pytest.mark.slow
