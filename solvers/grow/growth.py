@@ -32,6 +32,8 @@ _USUAL_APART = 0.4
 # The restricted players' sequences should grow by the excess, in each round. The price falls by
 # this share of what they lack of that. Growth follows late, so a faster fall would overshoot.
 _FALL = 0.5
+# They get no moves once the values lie within this share of the target, as CFR can do the rest.
+_NEAR_ENOUGH = 0.6
 # The first price is this much, over a power of the highest cost.
 _FIRST_PRICE, _FIRST_PRICE_POWER = 0.15, 0.6
 # A given profile's dearest move counts as bought for this much.
@@ -94,12 +96,17 @@ class Growth:
         return [tree.survey() for tree in self.trees]
 
     def round(
-        self, pool: Executor, stop: Callable[[], bool], most_iterations: float = math.inf
+        self,
+        pool: Executor,
+        stop: Callable[[], bool],
+        most_iterations: float = math.inf,
+        target: float = 0.0,
     ) -> list[Snapshot]:
         """Reshapes the trees, solves them a little further, and measures their strategies."""
         count = int(min(most_iterations, self.round_size))
         largest = max(tree.size for tree in self.trees)
-        price = self.price if self._apart > _USUAL_APART else None
+        lacks_moves = self._apart > max(_USUAL_APART, _NEAR_ENOUGH * target / self.gap)
+        price = self.price if lacks_moves else None
 
         def solve(tree: GrownTree) -> Snapshot:
             own_count = int(count * min(_MOST_EXTRA, largest / tree.size))
@@ -113,7 +120,7 @@ class Growth:
         fallen = self._unit * self.iterations / (self.iterations + count)
         self._unit = max(min(self.gap, fallen), _LEAST_UNIT)
         self._apart = sum(tree.value for tree in self.trees) / self.gap
-        if price is not None:
+        if lacks_moves:
             self._lower_price()
         return snapshots
 

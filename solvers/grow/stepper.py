@@ -81,7 +81,8 @@ class Grow(Stepper):
             raise
 
     def iterate(self, steps: range) -> None:
-        self._consider(self._growth.round(self._pool, self._must_stop, len(steps)))
+        target = self.target / self._game.payoff_scale
+        self._consider(self._growth.round(self._pool, self._must_stop, len(steps), target))
         self._progress.note(self._growth.iterations, self._cfr_gap)
 
     def profile(self) -> Profile:
@@ -98,7 +99,7 @@ class Grow(Stepper):
 
     @property
     def signature(self) -> str:
-        """The trees grow alike whatever the options, the seed and the budget."""
+        """Any run can go on from the trees, whatever its options, seed, target and budget."""
         return "grow 2"
 
     @property
