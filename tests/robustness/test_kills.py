@@ -12,7 +12,7 @@ from processes import is_gone, start_nashcheck, wait_until
 
 from nashcheck.compare.study.store import read_results
 from nashcheck.compare.verifying import verify
-from nashcheck.compare.workers import main as worker
+from nashcheck.compare.workers import startup as worker
 from nashcheck.solvers import solve
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
