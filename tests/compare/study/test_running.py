@@ -176,7 +176,7 @@ def test_a_cluster_that_loses_a_worker_mid_run_ends_whole(study, start, tmp_path
         assert json.loads(output)["ran"] == 4
         [survivor] = [each for each in workers if each is not busy]
         left = psutil.Process(survivor.pid).children(recursive=True)
-        assert not [each for each in left if "workers.main" in " ".join(each.cmdline())]
+        assert not [each for each in left if "workers.startup" in " ".join(each.cmdline())]
         survivor.kill()
     assert_whole(study)
     assert not any(row["alone"] for row in rows(study))
