@@ -7,10 +7,20 @@ from itertools import pairwise
 
 from nashcheck.compare.workers.process import head_start
 
+from .exit_codes import INTERRUPTED
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
     given = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        return _run(given, is_whole_process=arguments is None)
+    except KeyboardInterrupt:  # while the command loads, or as it ends
+        print("nashcheck: interrupted", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _run(given: list[str], is_whole_process: bool) -> int:
     with ExitStack() as stack:
         with suppress(OSError):  # The command will meet it again, and tell of it.
             if given[:1] == ["solve"]:
@@ -19,7 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 stack.enter_context(head_start())
         from .app import run
 
-        return run(given, is_whole_process=arguments is None)
+        return run(given, is_whole_process)
 
 
 def _expected_backend(given: list[str]) -> str:
