@@ -5,6 +5,7 @@ of a grouping in one step, and all the like nodes of a level in one more.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -52,11 +53,11 @@ class _LevelWalk:
         self._batches = _batches(self._payoffs[False], self._states)
         first, second = game.graph.hand_count
         few = min(_MOST_PAIRS, _PAIRS_PER_BATCH * len(self._batches))
-        self._matrices = self._all_matrices() if len(self.leaves) * first * second <= few else None
+        self._has_matrices = len(self.leaves) * first * second <= few
 
     def at_leaves(self, player: int, reach: np.ndarray) -> np.ndarray:
         """From the player's reach at each leaf to the value of each opposing hand there."""
-        if self._matrices is None or is_exact(reach):
+        if not self._has_matrices or is_exact(reach):
             payoffs = self._payoffs[is_exact(reach)]
             return _ending_values(payoffs, player, self._states, self._batches, reach)
         return np.einsum("lh,lgh->lg" if player else "lg,lgh->lh", reach, self._matrices)
@@ -72,8 +73,12 @@ class _LevelWalk:
                 values[rows] = self._locked[mover].obey(child_nodes, below, values[rows])
         return values[-1] @ self._payoffs[is_exact(values)].weights[1 - player]
 
-    def _all_matrices(self) -> np.ndarray:
-        """By leaf, first hand and second hand: the values where the first hand alone has reach."""
+    @cached_property
+    def _matrices(self) -> np.ndarray:
+        """By leaf, first hand and second hand: the values where the first hand alone has reach.
+
+        They are made only when needed, as a game that is judged in fractions may not fit floats.
+        """
         payoffs, (states, place) = self._payoffs[False], np.unique_inverse(self._states)
         hands = len(payoffs.weights[0])
         repeated, alone = states.repeat(hands), np.tile(np.eye(hands), (len(states), 1))

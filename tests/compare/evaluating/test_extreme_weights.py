@@ -22,6 +22,7 @@ ip = "As4h:0.3,AsQh:0.1,As3h:0.1,9s9h:{0}"
 """
 CARDS = ["As", "Qh", "3h", "7s", "6s", "9s"]
 SPOTS, EACH = 2000, 2
+QUICK = (0, 12)  # In the second, the deals that remain weigh less than any float.
 
 
 def passive(batch):
@@ -84,7 +85,10 @@ def random_spot(seed, folder):
 
 @pytest.mark.parametrize(
     "first",
-    [pytest.param(s, marks=[pytest.mark.slow] if s else []) for s in range(0, SPOTS, EACH)],
+    [
+        pytest.param(s, marks=[] if s in QUICK else [pytest.mark.slow])
+        for s in range(0, SPOTS, EACH)
+    ],
 )
 def test_the_search_holds_the_listed_gap(first, tmp_path):
     for seed in range(first, first + EACH):
