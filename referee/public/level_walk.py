@@ -75,10 +75,11 @@ class _LevelWalk:
 
     @cached_property
     def _matrices(self) -> np.ndarray:
-        """By leaf, first hand and second hand: the values where the first hand alone has reach.
+        """Made only when needed, as a game that is judged in fractions may not fit floats."""
+        return self._all_matrices()
 
-        They are made only when needed, as a game that is judged in fractions may not fit floats.
-        """
+    def _all_matrices(self) -> np.ndarray:
+        """By leaf, first hand and second hand: the values where the first hand alone has reach."""
         payoffs, (states, place) = self._payoffs[False], np.unique_inverse(self._states)
         hands = len(payoffs.weights[0])
         repeated, alone = states.repeat(hands), np.tile(np.eye(hands), (len(states), 1))
