@@ -93,6 +93,9 @@ def _delimiter(sample: str) -> str:
     mark = max(common, key=lambda mark: (fits[mark].digits, fits[mark].rows))
     if _spaces_do_better(sample, fits[mark]):
         return " "
+    is_indented = all(line.startswith(";") for line in sample.splitlines() if line.strip())
+    if is_indented and ";" in sample and not fits[mark].digits:  # Any commas are inside cells.
+        return ";"
     return mark if most_rows else next((mark for mark in ";\t" if mark in sample), ",")
 
 

@@ -60,6 +60,11 @@ def test_read_as_meant_or_refused(tmp_path, kind, count):
     assert outcomes.count("read") > count / 2
 
 
+def test_a_comma_in_a_name_parts_nothing_after_an_empty_first_column(tmp_path):
+    (path := tmp_path / "table.txt").write_text(";Zoe: 0 2 3\n;Lee, Ann: 2 4 7\n")
+    assert dice_in(path, "") == {"Zoe": (0, 2, 3), "Lee, Ann": (2, 4, 7)}
+
+
 @pytest.mark.slow_cases("0-3", "0-9", "-1-1")
 @pytest.mark.parametrize(("least", "most"), [(0, 1), (-1, 1), (0, 3), (-5, 5), (0, 9)])
 def test_a_bare_grid_is_seldom_refused(tmp_path, least, most):
