@@ -79,8 +79,7 @@ def interior_rounds(
     earlier = deque([(np.inf, 0)], maxlen=_PATIENCE)  # gaps, and sizes of the support
     while (gap := centres.gap) > _LEAST_GAP * scale:
         earlier_gap, earlier_size = earlier[0]
-        has_stalled = gap > earlier_gap / 2 and len(support.tree) < _LEAST_GROWTH * earlier_size
-        if len(earlier) == _PATIENCE and has_stalled:
+        if gap > earlier_gap / 2 and len(support.tree) < _LEAST_GROWTH * earlier_size:
             return
         earlier.append((gap, len(support.tree)))
         weight = min(weight, _PROXIMAL_WEIGHT * gap)

@@ -54,8 +54,8 @@ class Wanted(NamedTuple):
 
 def wanted_moves(response: Response, terms: Terms) -> Wanted:
     nodes, hands = len(response.row), len(terms.weights)
-    # Twice what the player holds, and all that the root may need, whose row counts the moves.
-    room = 2 * len(terms.is_made) + 4 * nodes + (int(response.row[0]) + 2) * hands
+    # Twice what the player holds, and all that the root may need.
+    room = 2 * len(terms.is_made) + 4 * nodes + (response.edges.most_moves + 2) * hands
     followed = _Followed(
         first=np.zeros(nodes, np.uint32),
         end=np.zeros(nodes, np.uint32),
@@ -110,13 +110,13 @@ def _rate_hands(response: Response, terms: Terms, followed: _Followed, node: int
     keep_loops_rolled()
     shape, own, values = response.shape, response.own, response.values
     here = range(_at(followed.first[node]), _at(followed.end[node]))
-    forget_masses(response)
     if shape.ending[node] >= 0:
         class_map = value_ending(response, node, shape.ending[node], 0.0)
         for i in here:
             hand = followed.hand[i]
             followed.best_held[hand] = _offered(response, class_map, hand)
     else:
+        forget_masses(response)  # They are a child's. Only a leaf's own have just been weighed.
         for i in here:
             hand = followed.hand[i]
             followed.best_held[hand] = values[response.row[shape.default[node]], hand]

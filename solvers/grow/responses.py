@@ -70,7 +70,7 @@ def best_response(
     terminals, other = rules.terminals[player], sequences[1 - player]
     has_row = (shape.ending < 0) & (other.end > other.first)
     has_row[0] = True
-    row = np.where(has_row, rules.most_moves + np.cumsum(has_row) - 1, shape.move)
+    row = np.where(has_row, rules.edges.most_moves + np.cumsum(has_row) - 1, shape.move)
     maps = len(terminals.own_class)
     response = Response(
         player,

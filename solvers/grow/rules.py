@@ -15,7 +15,7 @@ _COST_POWER = 0.43
 class Rules:
     def __init__(self, game: PublicGame) -> None:
         self.graph = graph = game.graph
-        self.edges, self.most_moves = edges_of(graph), int(graph.move_count.max())
+        self.edges = edges_of(graph)
         # Reach is counted against the deals' weight, which heavy blockers can make tiny.
         self.mass = float(graph.deal.mass)
         self.weights = [each / self.mass for each in graph.weights]

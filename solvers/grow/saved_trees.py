@@ -62,15 +62,16 @@ def start_from(trees: Sequence[GrownTree], profile: Sequence[PublicStrategy]) ->
         is_choice = (strategy.row >= 0) & ~is_default(strategy.tree)
         nodes, hands = np.nonzero((reach > _LEAST_REACH) & is_choice[:, None])
         moves.append(_moves(joined, strategy.player, strategy.tree.twins(joined)[nodes], hands))
+    twins = [joined.twins(strategy.tree) for strategy in profile]
     for tree in trees:
         tree.take_on(joined, moves)
-        for own, strategy, reach in zip(tree.sequences, profile, reaches, strict=True):
+        for p, own in enumerate(tree.sequences):
             origin = tree.shape.origin[own.node]
-            twin = np.where(origin >= 0, joined.twins(strategy.tree)[origin], -1)
-            own.average[:] = np.where(twin >= 0, reach[twin, own.hand], 0)
+            twin = np.where(origin >= 0, twins[p][origin], -1)
+            own.average[:] = np.where(twin >= 0, reaches[p][twin, own.hand], 0)
             before = own.average[own.parent]
             np.divide(_REGRET * own.average, before, out=own.regret, where=before > 0)
-            own.average[:] *= tree.rules.weights[strategy.player][own.hand]
+            own.average[:] *= tree.rules.weights[p][own.hand]
 
 
 def _moves(tree: PublicTree, player: int, nodes: np.ndarray, hands: np.ndarray) -> np.ndarray:

@@ -53,7 +53,7 @@ def sequences_on(
     shape: Shape, edges: Edges, player: int, hands: int, since: Changes, most: float
 ) -> Sequences:
     """Raises `TooLargeError` if they would be more than `most`."""
-    origins = np.zeros((np.diff(edges.first).max(), hands), dtype=np.int32)
+    origins = np.zeros((edges.most_moves, hands), dtype=np.int32)
     room = 2 * (len(since.kept) + len(since.new)) + origins.size + hands
     while True:
         by_node = np.empty((2, len(shape.parent)), np.uint32)

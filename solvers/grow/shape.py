@@ -14,7 +14,7 @@ _MOST_COMPARED = 64
 
 
 class Edges(NamedTuple):
-    """A game's graph. The first four are by state, and the rest by edge."""
+    """A game's graph. The first four arrays are by state, and the rest by edge."""
 
     first: np.ndarray
     kind: np.ndarray
@@ -26,6 +26,7 @@ class Edges(NamedTuple):
     reply: np.ndarray  # which moves a player needs against an opponent who then stops
     size: np.ndarray  # log2 of the number of histories that follow
     by_size: np.ndarray  # each state's moves, those that leave the least play first
+    most_moves: int  # of any state
 
 
 def edges_of(graph: PublicGraph) -> Edges:
@@ -35,7 +36,8 @@ def edges_of(graph: PublicGraph) -> Edges:
     by_state = graph.first_edge, graph.kind, graph.default, graph.default_ending
     numbers = [each.astype(np.int32) for each in (*by_state, graph.target, quick)]
     required, reply = trees.required_edges(graph) & optional, _undominated(graph, quick) & optional
-    return Edges._make((*numbers, required, reply, size, move[np.lexsort((size, source))]))
+    by_size, most_moves = move[np.lexsort((size, source))], int(graph.move_count.max())
+    return Edges._make((*numbers, required, reply, size, by_size, most_moves))
 
 
 def _undominated(graph: PublicGraph, quick: np.ndarray) -> np.ndarray:
@@ -82,7 +84,7 @@ def regrown(
     """
     old = first_child.astype(np.int32), move.astype(np.int32), kept.copy()
     old[2][new[:, 0]] = True
-    by_move = np.zeros((2, np.diff(edges.first).max()), dtype=np.int32)
+    by_move = np.zeros((2, edges.most_moves), dtype=np.int32)
     room = 2 * len(move) + by_move.size
     while True:
         columns = np.empty((len(Shape._fields), room + 1), dtype=np.int32)
