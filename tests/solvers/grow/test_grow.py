@@ -121,8 +121,8 @@ def test_the_price_does_not_overshoot():
 
 @pytest.mark.slow
 def test_five_wild_dice_each_do_not_stall():
-    found = solve("liars-dice:5v5,rule=joker", "grow", gap=5e-2, iterations=4000)
-    assert found.gap <= 5e-2
+    found = solve("liars-dice:5v5,rule=joker", "grow", gap=2.5e-2, iterations=4000)
+    assert found.gap <= 2.5e-2
 
 
 def test_a_budget_is_spent_exactly():
@@ -135,7 +135,7 @@ def test_a_run_that_starts_from_strategies_keeps_their_bounds_and_soon_improves_
     resumed, given = Growth(game, math.inf), [each.strategy(game) for each in snapshots]
     with ThreadPoolExecutor(2) as pool:
         conceded = [each.conceded for each in resumed.start_from(pool, given)]
-        assert conceded == pytest.approx([each.conceded for each in snapshots], abs=1e-4)
+        assert conceded == pytest.approx([each.conceded for each in snapshots], abs=1e-5)
         for _ in range(30):
             resumed.round(pool, lambda: False)
     assert resumed.gap < 0.8 * growth.gap
