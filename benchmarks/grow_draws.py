@@ -22,7 +22,7 @@ from nashcheck.solvers import solve
 LEAST_SECONDS, MOST_SECONDS = 2, 40
 RULES = ("normal", "joker", "openspiel", "wild-ones", "perudo", "house")
 # The finest target that is drawn, by the number of bids. Finer ones would take far too long.
-DIGITS = {18: 6, 20: 4.5, 24: 4, 25: 3, 36: 2.4}
+DIGITS = {20: 6, 24: 5, 25: 3, 36: 2.5}
 
 
 class Timed(NamedTuple):

@@ -22,14 +22,16 @@ _MOST_HANDS = 128
 # Below this gap, as a share of the largest payoff, rounding is all that is left.
 _LEAST_GAP = 1e-11
 
+# A path starts this far inside, however small the gap: new moves upset the centre by far more. They
+# are what is added to each chance, and the barrier over all sequences, in largest payoffs.
+_FIRST_CHANCE, _FIRST_BARRIER = 0.01, 20
+
 # These are multiples of the gap. The proximal weight.
-_PROXIMAL_WEIGHT = 3e-4
-# The barrier at the start of a path, summed over all sequences.
-_FIRST_BARRIER = 500
+_PROXIMAL_WEIGHT = 0.03
 # The reduced cost that a move needs to enter, and what its line may give up on the way there.
-_LEAST_REDUCED_COST, _MARGIN = 3e-4, 1
+_LEAST_REDUCED_COST, _MARGIN = 3e-3, 1
 # A move that is made less often than this is there only for the barrier's sake.
-_BARRIER_REACH = 1e-2
+_BARRIER_REACH = 0.1
 
 # A path ends when the barrier is this share of the weight.
 _LAST_BARRIER = 1e-5
@@ -88,8 +90,8 @@ def interior_rounds(
 
         path = CentralPath(problem, support.tree, list(map(support.allowed, _PLAYERS)), pool)
         centre = list(pool.map(centre_of, _PLAYERS))
-        start = list(pool.map(support.reach, _PLAYERS, [each + gap / scale for each in centre]))
-        barriers = _FIRST_BARRIER * gap / path.choices, _LAST_BARRIER * weight
+        start = list(pool.map(support.reach, _PLAYERS, [each + _FIRST_CHANCE for each in centre]))
+        barriers = _FIRST_BARRIER * scale / path.choices, _LAST_BARRIER * weight
         ends = path.follow(centre, start, weight, barriers, budget)
 
         reaches = list(pool.map(cleaned, _PLAYERS, ends))

@@ -24,11 +24,13 @@ from .snapshot import Snapshot
 from .tree import GrownTree
 
 # A round has so many iterations, and this share of those so far.
-_LEAST_ITERATIONS, _ROUND_SHARE = 13, 0.012
+_LEAST_ITERATIONS, _ROUND_SHARE = 12, 0.015
 # The smaller tree gets up to so many times as many, so that both threads end together.
 _MOST_EXTRA = 1.5
 # Moves that are still being learnt keep the values apart by about this share of the gap.
 _USUAL_APART = 0.4
+# While the gap stands still, that share is taken of less and less of it, down to this much.
+_LEAST_STANDING = 0.7
 # The restricted players' sequences should grow by the excess, in each round. The price falls by
 # this share of what they lack of that. Growth follows late, so a faster fall would overshoot.
 _FALL = 0.5
@@ -105,7 +107,7 @@ class Growth:
         """Reshapes the trees, solves them a little further, and measures their strategies."""
         count = int(min(most_iterations, self.round_size))
         largest = max(tree.size for tree in self.trees)
-        lacks_moves = self._apart > max(_USUAL_APART, _NEAR_ENOUGH * target / self.gap)
+        lacks_moves = self._apart > max(_USUAL_APART, _NEAR_ENOUGH * target / self._due_gap)
         price = self.price if lacks_moves else None
 
         def solve(tree: GrownTree) -> Snapshot:
@@ -119,19 +121,23 @@ class Growth:
         # The thresholds fall even if the gap does not, so that they cannot be what holds it up.
         fallen = self._unit * self.iterations / (self.iterations + count)
         self._unit = max(min(self.gap, fallen), _LEAST_UNIT)
-        self._apart = sum(tree.value for tree in self.trees) / self.gap
+        before, self._apart = self._apart, sum(tree.value for tree in self.trees) / self._due_gap
         if lacks_moves:
-            self._lower_price()
+            self._lower_price(min(before, self._apart, 1))  # one round alone may be a passing upset
         return snapshots
+
+    @property
+    def _due_gap(self) -> float:
+        return max(self._unit, _LEAST_STANDING * self.gap)
 
     def _new_trees(self) -> list[GrownTree]:
         return [GrownTree(self._rules, player, self._most_bytes / 2) for player in (0, 1)]
 
-    def _lower_price(self) -> None:
+    def _lower_price(self, apart: float) -> None:
         # A hundred more, or the first few moves would seem a flood.
         held = 100 + sum(tree.kept for tree in self.trees)
         growth = sum(tree.added for tree in self.trees) / held
-        lacking = min(self._apart, 1) - _USUAL_APART - growth
+        lacking = apart - _USUAL_APART - growth
         self.price *= math.exp(-_FALL * max(lacking, 0))
 
     def _record(self, measured: Iterable[Snapshot]) -> list[Snapshot]:

@@ -40,16 +40,19 @@ class _Followed(NamedTuple):
     hand: np.ndarray
     margin: np.ndarray  # what is left of it
     sequence: np.ndarray  # the last one on the way that the hand holds
+    is_relied_on: np.ndarray  # by the player's sequence
     # By hand, at the node in hand:
     best_held: np.ndarray
     needed: np.ndarray  # the value of a move that will do
     held: np.ndarray  # its sequence for the move in hand
     took: np.ndarray  # the child whose move it has just been given
+    lacks_best: np.ndarray  # whether none of its moves has yet been found to be its best
 
 
 class Wanted(NamedTuple):
     moves: np.ndarray  # rows of (node, move, hand), rising by node
     after: np.ndarray  # the last sequence on the way to each
+    relied_on: np.ndarray  # the sequences that are a hand's best, on lines that give up little
 
 
 def wanted_moves(response: Response, terms: Terms) -> Wanted:
@@ -62,14 +65,17 @@ def wanted_moves(response: Response, terms: Terms) -> Wanted:
         hand=np.empty(room, np.uint32),
         margin=np.empty(room),
         sequence=np.empty(room, np.uint32),
+        is_relied_on=np.zeros_like(terms.is_made),
         best_held=np.zeros(hands),
         needed=np.zeros(hands),
         held=np.zeros(hands, np.uint32),
         took=np.zeros(hands, np.uint32),
+        lacks_best=np.zeros(hands, dtype=bool),
     )
-    wanted = Wanted(np.empty((room, 3), np.int32), np.empty(room, np.uint32))
+    wanted = Wanted(np.empty((room, 3), np.int32), np.empty(room, np.uint32), np.empty(0))
     count = _find(response, terms, followed, wanted)
-    return Wanted(wanted.moves[:count].copy(), wanted.after[:count].copy())
+    relied_on = np.flatnonzero(followed.is_relied_on)
+    return Wanted(wanted.moves[:count].copy(), wanted.after[:count].copy(), relied_on)
 
 
 @walk
@@ -106,7 +112,7 @@ def _find(response: Response, terms: Terms, followed: _Followed, wanted: Wanted)
 
 @step
 def _rate_hands(response: Response, terms: Terms, followed: _Followed, node: int) -> int:
-    """Fills `best_held` and `needed`. Returns how many hands want a move."""
+    """Fills `best_held`, `needed` and `lacks_best`. Returns how many hands want a move."""
     keep_loops_rolled()
     shape, own, values = response.shape, response.own, response.values
     here = range(_at(followed.first[node]), _at(followed.end[node]))
@@ -132,6 +138,7 @@ def _rate_hands(response: Response, terms: Terms, followed: _Followed, node: int
         best = values[response.row[node], hand]
         lead = best - followed.best_held[hand]
         followed.needed[hand] = best - _SPARED_LEAD * lead if lead > terms.least_lead else np.inf
+        followed.lacks_best[hand] = True
         wanting += lead > terms.least_lead
     return wanting
 
@@ -240,6 +247,9 @@ def _follow(response: Response, terms: Terms, followed: _Followed, child: int, c
         sequence, margin = followed.held[hand], followed.margin[i] - loss
         if own.first[child] <= sequence < own.end[child] and own.hand[sequence] == hand:
             follows = margin >= 0 or terms.is_made[sequence]
+            is_best = values[response.row[child], hand] >= followed.best_held[hand]
+            if margin >= 0 and is_best and followed.lacks_best[hand]:
+                followed.is_relied_on[sequence], followed.lacks_best[hand] = True, False
         else:
             sequence = followed.sequence[i]
             follows = child == shape.default[node] and margin >= 0

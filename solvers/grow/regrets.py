@@ -20,7 +20,6 @@ from .shape import Shape
 # Infosets of one depth are sorted by their number of moves, as far as this. The processor then
 # foresees where each loop ends.
 _SORTED_MOVES = 16
-_MOST_IDLE = 255
 
 # An unsigned index spares numba its check for a negative one.
 _at = np.uint64
@@ -171,15 +170,15 @@ def _start(learner: Learner, variables: Variables, own: Sequences) -> None:
 
 @walk
 def hand_back(learner: Learner, variables: Variables, own: Sequences, least: float) -> None:
-    """Puts what was learnt into the sequences. Those now made with less than this chance idle."""
+    """Puts what was learnt into the sequences. Those with a chance above `least` are made."""
     for variable, sequence in enumerate(variables.sequences):
         own.regret[sequence] = learner.regret[variable]
     for sequence, variable in enumerate(variables.of_sequence):
         is_met = variables.is_met[own.node[sequence]]
         if is_met:
             own.average[sequence] = learner.average[variable]
-        is_made = is_met and learner.plan[variable] > least * learner.plan[own.hand[sequence]]
-        own.idle[sequence] = 0 if is_made else min(own.idle[sequence] + 1, _MOST_IDLE)
+        least_plan = least * learner.plan[own.hand[sequence]]
+        own.is_made[sequence] = is_met and learner.plan[variable] > least_plan
 
 
 @walk

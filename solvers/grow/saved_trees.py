@@ -12,7 +12,7 @@ from nashcheck.support.errors import PolicyError, TooLargeError
 from ..run.state import Arrays, UnfitStateError, array_like, saved_array
 from .tree import GrownTree
 
-_TABLES = ("regret", "average", "idle")
+_TABLES = ("regret", "average", "is_made")
 # A given strategy's moves that are rarer than this are left out.
 _LEAST_REACH = 1e-6
 # The sum of the regrets at each of its infosets. The less there is, the faster a mix moves.

@@ -15,7 +15,7 @@ from .shape import Edges, Shape
 
 # In place of a sequence's number on the tree before.
 _NEW, _ABSENT = -1, -2
-_TYPES = (np.uint32,) * 4 + (np.float64, np.float64, np.uint8)
+_TYPES = (np.uint32,) * 4 + (np.float64, np.float64, np.bool_)
 
 
 class Sequences(NamedTuple):
@@ -31,7 +31,7 @@ class Sequences(NamedTuple):
     default: np.ndarray  # that of the same infoset
     regret: np.ndarray
     average: np.ndarray  # the average mix is in proportion to this
-    idle: np.ndarray  # for how many rounds it has been out of use
+    is_made: np.ndarray  # whether the last iteration made it
 
 
 class Changes(NamedTuple):
@@ -154,11 +154,11 @@ def _add_move(
 
 @step
 def _inherit(own: Sequences, old: Sequences, sequence: int, origin: int) -> None:
+    own.is_made[sequence] = True  # until CFR has run
     if origin == _NEW:
-        own.regret[sequence] = own.average[sequence] = own.idle[sequence] = 0
+        own.regret[sequence] = own.average[sequence] = 0
     else:
         own.regret[sequence], own.average[sequence] = old.regret[origin], old.average[origin]
-        own.idle[sequence] = old.idle[origin]
 
 
 class Reach(NamedTuple):
@@ -202,7 +202,7 @@ def mark_needed(
     for sequence in range(len(kept)):
         kept[sequence] &= own.default[sequence] != sequence
     for sequence in after:
-        kept[sequence], own.idle[sequence] = True, 0
+        kept[sequence] = True
     for sequence in range(len(kept) - 1, -1, -1):
         kept[own.parent[sequence]] |= kept[sequence]
         kept_nodes[own.node[sequence]] |= kept[sequence]

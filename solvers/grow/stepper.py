@@ -22,12 +22,13 @@ from .progress import Progress
 from .snapshot import Snapshot
 
 # Polishing needs a centre with no more than this gap, as a share of the largest payoff.
-_POLISH_BELOW = 3e-3
+_POLISH_BELOW = 1e-3
 # It takes several times as long as CFR took to get there. So it starts only if CFR would have to
 # double its iterations more than so many times.
 _MOST_DOUBLINGS = 3
-# It shows no gain until its support is nearly whole. Meanwhile CFR goes on for this share as long.
-_CFR_SHARE = 1 / 3
+# It shows little gain until its support is nearly whole. So CFR gets half of the time, until
+# polishing has this share of its gap.
+_CLEAR_LEAD = 1 / 2
 
 
 class Grow(Stepper):
@@ -100,7 +101,7 @@ class Grow(Stepper):
     @property
     def signature(self) -> str:
         """Any run can go on from the trees, whatever its options, seed, target and budget."""
-        return "grow 2"
+        return "grow 3"
 
     @property
     def nodes_touched(self) -> int:
@@ -144,12 +145,11 @@ class Grow(Stepper):
         return Polishing(self.problem, centres, self._backend, self._pool)
 
     def _is_turn_of_cfr(self, polishing: Polishing) -> bool:
-        if polishing.centres.gap < self._cfr_gap:
+        if polishing.centres.gap < _CLEAR_LEAD * self._cfr_gap:
             return False
         if self._progress.doublings_to(self.target) < 1:
             return True
-        since = self._clock.used - polishing.started
-        return since - polishing.seconds < _CFR_SHARE * polishing.seconds
+        return self._clock.used - polishing.started < 2 * polishing.seconds
 
     def _polish(self, polishing: Polishing) -> None:
         polishing.round()

@@ -1,8 +1,8 @@
 """A one-sided tree that grows, with the state of CFR on it.
 
 One player is *restricted*, and pays a price for each new move. The other is *free*, and gets any
-move that gains a little. A hand's move leaves when it falls out of use. Thresholds are shares of a
-`unit`, which is about the gap.
+move that gains a little. A hand's move leaves when neither CFR nor a best response has a use for it.
+Thresholds are shares of a `unit`, which is about the gap.
 """
 
 from collections.abc import Callable, Sequence
@@ -23,9 +23,14 @@ from .snapshot import Snapshot
 # The share of the average that a round keeps. The tree changes, so old strategies soon mislead.
 # The regrets are not discounted: that would let the steps grow until they overshoot.
 _KEPT = 0.38
+# After a round, the restricted player's regrets gain so much in the proportions of the average, or
+# each rare move of the free player would swing its answer. They gain more where no such move came.
+_INERTIA, _UNMET_INERTIA = 0.3, 1.2
+# A greater unit counts as this, since the first rounds' strategies are not worth holding to.
+_MOST_INERT_UNIT = 0.02
 # Pricing follows each hand along the moves that it makes with more than this chance. It follows
 # the free player on any line that gives up no more than the margin, too.
-_FOLLOWED_REACH, _MARGIN = 0.007, 0.4
+_FOLLOWED_REACH, _MARGIN = 0.004, 0.4
 # What a move must gain, beside its price: for the free player, and for the restricted one.
 _LEAST_GAIN, _LEAST_RESTRICTED_GAIN = 1.3e-3, 1e-4
 # As shares of its price: what a move costs if other hands hold it, and else what it must gain over
@@ -33,15 +38,15 @@ _LEAST_GAIN, _LEAST_RESTRICTED_GAIN = 1.3e-3, 1e-4
 _JOINING, _SHARED_GAIN = 0.012, 0.055
 # A move of a higher price is barred. Until it is answered, any safe bid seems worth that much.
 _HIGHEST_PRICE = 0.14
-# A move leaves once it has been made with less than this chance for so many rounds. The free
-# player's rare moves are what keeps the other from forgetting their answers.
-_LEAST_REACH, _LEAST_RESTRICTED_REACH, _IDLE_ROUNDS = 0.005, 0.16, 2
+# CFR has no use for a move that it makes with less than this chance. The free player's rare moves
+# are what keeps the other from forgetting their answers.
+_LEAST_REACH, _LEAST_RESTRICTED_REACH = 0.002, 0.2
 
 # Between two looks at the clock: the sequences at a tree's leaves, times the iterations.
 _STEPS_PER_CALL = 10_000_000
 # Memory at the peak, with the tree before, the best strategies and the referee's tables.
 _SEQUENCE_BYTES, _NODE_BYTES, _NODE_AND_HAND_BYTES = 220, 400, 16
-_NOTHING_WANTED = Wanted(np.zeros((0, 3), np.int32), np.zeros(0, np.uint32))
+_NOTHING_WANTED = Wanted(np.zeros((0, 3), np.int32), np.zeros(0, np.uint32), np.zeros(0, np.int64))
 
 
 class GrownTree:
@@ -94,6 +99,7 @@ class GrownTree:
         for p, learner in enumerate(learners):
             learner.plan[:] = self._reach[p].weighted[variables[p].sequences]
         self.value = payoff_of(learners[self._free], learners[self.restricted]) * rules.mass
+        self._add_inertia(is_met, unit)
         return snapshot
 
     def survey(self) -> Snapshot:
@@ -117,9 +123,7 @@ class GrownTree:
         wanted[self._free], self._response = self._wanted_by_free(self._response, unit), None
         if price is not None:
             wanted[self.restricted] = self._wanted_by_restricted(price, unit)
-        for p, own in enumerate(self.sequences):
-            own.idle[self._reach[p].given_hand > self._least_reach(p, unit)] = 0
-        self._change_within_room(wanted, [own.idle < _IDLE_ROUNDS for own in self.sequences])
+        self._change_within_room(wanted, [self._in_use(p, wanted[p], unit) for p in (0, 1)])
 
     def _learner(self, player: int, is_met: np.ndarray) -> tuple[Learner, Variables]:
         terminals, weights = self.rules.terminals[player], self.rules.weights[player]
@@ -128,6 +132,22 @@ class GrownTree:
         )
         learner.average[:] *= _KEPT
         return learner, variables
+
+    def _add_inertia(self, is_met: np.ndarray, unit: float) -> None:
+        own, reach = self.sequences[self.restricted], self._reach[self.restricted].given_hand
+        before = reach[own.parent]
+        mix = np.divide(reach, before, out=np.zeros_like(reach), where=before > 0)
+        inertia = np.where(is_met, _INERTIA, _UNMET_INERTIA) * min(unit, _MOST_INERT_UNIT)
+        own.regret[:] += inertia[own.node] * mix
+
+    def _in_use(self, player: int, wanted: Wanted, unit: float) -> np.ndarray:
+        """By sequence. CFR makes no part of a line until the tree holds enough of it to gain.
+
+        So what a best response relies on stays too, or the parts would come and go in turn.
+        """
+        in_use = self._reach[player].given_hand > self._least_reach(player, unit)
+        in_use[wanted.relied_on] = True
+        return in_use | self.sequences[player].is_made
 
     def _least_reach(self, player: int, unit: float) -> float:
         return unit * (_LEAST_RESTRICTED_REACH if player == self.restricted else _LEAST_REACH)
@@ -171,7 +191,9 @@ class GrownTree:
                     raise
             for p, (_, reach) in enumerate(self._reach):
                 half = len(wanted[p].after) // 2
-                wanted[p] = Wanted(wanted[p].moves[:half], wanted[p].after[:half])
+                wanted[p] = wanted[p]._replace(
+                    moves=wanted[p].moves[:half], after=wanted[p].after[:half]
+                )
                 if kept[p].any():
                     kept[p] &= reach > np.quantile(reach[kept[p]], 0.05)
 
