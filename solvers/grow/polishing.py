@@ -1,7 +1,12 @@
-"""The double oracle from a given centre, a round at a time, so that CFR can take turns with it."""
+"""The double oracle from a given centre, a round at a time, so that CFR can go on meanwhile.
 
-from collections.abc import Iterator
-from concurrent.futures import Executor
+A second thread hardly speeds the interior-point rounds, so they run on one, beside CFR. The simplex
+cannot be stopped at once when CFR gets there first, so its rounds take turns with CFR.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from typing import Any
 
 from nashcheck.support.errors import TooLargeError
 
@@ -14,29 +19,63 @@ from ..run.clock import Clock
 
 # A round may take as long as the run has, and at least so many seconds.
 _LEAST_SECONDS = 10.0
+# What CFR gets after a turn of polishing, as a share of that turn's time.
+_CFR_SHARE = 1 / 3
+
+
+class _ThisThread(Executor):
+    def map(self, function: Callable[..., Any], *given: Iterable[Any], **_: Any) -> Iterator[Any]:
+        return map(function, *given)
 
 
 class Polishing:
     """`backend` solves the LPs of the simplex rounds."""
 
     def __init__(self, problem: Problem, centres: Centres, backend: str, pool: Executor) -> None:
-        self.centres, self._clock, self._budget = centres, problem.clock, Clock()
-        self.started, self.seconds = problem.clock.used, 0.0
+        self._centres, self._pool = centres, pool
+        self._clock, self._budget = problem.clock, Clock()
         self.is_optimal = self.has_given_up = False
-        self._rounds = self._all_rounds(problem, backend, pool)
+        self._rounds = self._all_rounds(problem, backend)
+        self._beside: Future[None] | None = None
+        self._goes_beside = False  # of the next round
+        self._next_turn = 0.0  # by the clock
 
-    def round(self) -> None:
-        clock, before = self._clock, self._clock.used
-        self._budget.limit = self._budget.used + min(max(before, _LEAST_SECONDS), clock.left)
+    def advance(self, best: Centres) -> bool:
+        """Improves `best` by any round that has ended. Returns whether it took a turn for one."""
+        if self._beside:
+            if not self._beside.done():
+                return False
+            self._beside.result()
+            self._beside = None
+            best.take_better(self._centres)
+        started = self._clock.used
+        if self.has_given_up or started < self._next_turn:
+            return False
+        self._budget.limit = self._budget.used + min(max(started, _LEAST_SECONDS), self._clock.left)
+        if self._goes_beside:
+            self._beside = self._pool.submit(self._round)
+            return False
+        self._round()
+        best.take_better(self._centres)
+        self._next_turn = self._clock.used + _CFR_SHARE * (self._clock.used - started)
+        return True
+
+    def stop(self) -> None:
+        self._budget.limit = 0
+
+    def _round(self) -> None:
         try:
-            next(self._rounds)
+            self._goes_beside = next(self._rounds)
         except StopIteration:
             self.is_optimal = True
         except (GaveUp, LpError, TooLargeError, ImportError):
             self.has_given_up = True
-        self.seconds += clock.used - before
 
-    def _all_rounds(self, problem: Problem, backend: str, pool: Executor) -> Iterator[None]:
-        if suits_interior(self.centres):
-            yield from interior_rounds(problem, self.centres, self._budget, pool)
-        yield from simplex_rounds(problem, self.centres, backend, self._budget, pool)
+    def _all_rounds(self, problem: Problem, backend: str) -> Iterator[bool]:
+        """Yields whether the next round goes beside CFR. The first does not, as it may compile."""
+        if suits_interior(self._centres):
+            for _ in interior_rounds(problem, self._centres, self._budget, _ThisThread()):
+                yield True
+            yield False
+        for _ in simplex_rounds(problem, self._centres, backend, self._budget, self._pool):
+            yield False

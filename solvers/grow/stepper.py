@@ -26,9 +26,6 @@ _POLISH_BELOW = 1e-3
 # It takes several times as long as CFR took to get there. So it starts only if CFR would have to
 # double its iterations more than so many times.
 _MOST_DOUBLINGS = 3
-# It shows little gain until its support is nearly whole. So CFR gets half of the time, until
-# polishing has this share of its gap.
-_CLEAR_LEAD = 1 / 2
 
 
 class Grow(Stepper):
@@ -63,28 +60,24 @@ class Grow(Stepper):
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._ended.set()
+        self._end()
         self._pool.shutdown(wait=False, cancel_futures=True)
 
     def advance(self, most: float) -> None:
         """One round, of CFR or of polishing."""
         try:
-            if self._polishing is None and self._polishing_is_due():
-                self._polishing = self._new_polishing()
-            if self._polishing and not self._is_turn_of_cfr(self._polishing):
-                self._polish(self._polishing)
-            else:
+            if not self._polish():
                 count = int(min(most, self._growth.round_size))
                 self.iterate(range(self.iterations + 1, self.iterations + count + 1))
                 self.iterations += count
         except BaseException:
-            self._ended.set()  # the threads leave the cores to the last answer
+            self._end()  # the threads leave the cores to the last answer
             raise
 
     def iterate(self, steps: range) -> None:
         target = self.target / self._game.payoff_scale
         self._consider(self._growth.round(self._pool, self._must_stop, len(steps), target))
-        self._progress.note(self._growth.iterations, self._cfr_gap)
+        self._progress.note(self._growth.iterations, self._growth.gap * self._game.payoff_scale)
 
     def profile(self) -> Profile:
         return self._best.profile
@@ -107,10 +100,6 @@ class Grow(Stepper):
     def nodes_touched(self) -> int:
         """A pass counts the grown tree's share of the whole one. Polishing is not counted."""
         return self._growth.visited * self._game.size.nodes // sum(self._game.graph.history_count)
-
-    @property
-    def _cfr_gap(self) -> float:
-        return self._growth.gap * self._game.payoff_scale
 
     def _must_stop(self) -> bool:
         return self._ended.is_set() or self._clock.is_running_out
@@ -144,16 +133,19 @@ class Grow(Stepper):
         centres = Centres.of(self._best.profile, self._best.conceded)
         return Polishing(self.problem, centres, self._backend, self._pool)
 
-    def _is_turn_of_cfr(self, polishing: Polishing) -> bool:
-        if polishing.centres.gap < _CLEAR_LEAD * self._cfr_gap:
+    def _polish(self) -> bool:
+        """Returns whether that took this turn."""
+        if self._polishing is None and self._polishing_is_due():
+            self._polishing = self._new_polishing()
+        if (polishing := self._polishing) is None:
             return False
-        if self._progress.doublings_to(self.target) < 1:
-            return True
-        return self._clock.used - polishing.started < 2 * polishing.seconds
-
-    def _polish(self, polishing: Polishing) -> None:
-        polishing.round()
-        self._best.take_better(polishing.centres)
+        took_turn = polishing.advance(self._best)
         self.optimal = polishing.is_optimal
         if polishing.has_given_up:
             self._polishing, self._next_polishing = None, 2 * self._clock.used
+        return took_turn
+
+    def _end(self) -> None:
+        self._ended.set()
+        if self._polishing:
+            self._polishing.stop()
