@@ -14,6 +14,7 @@ import statistics
 import subprocess
 import sys
 from typing import NamedTuple
+from unittest import mock
 
 from grow_rules import game_of
 
@@ -50,9 +51,24 @@ def run_here(seed, limit):
     return Timed(seconds if run.status == "solved" else float("inf"), curve)
 
 
-def run_in(python, seed, limit):
-    command = [python, __file__, "one", str(seed), str(limit)]
+def run_in(python, seed, limit, how="one"):
+    command = [python, __file__, how, str(seed), str(limit)]
     return Timed(*json.loads(subprocess.check_output(command)))
+
+
+def run_by_rounds(seed, limit):
+    """Its curve has the gap after every round: what a run that stopped there would answer."""
+    from nashcheck.solvers.grow.stepper import Grow  # other installations may lack it
+
+    curves, gap_of = {}, Grow.gap
+
+    def noted(grow):
+        curves.setdefault(grow, []).append((grow.problem.clock.used, gap_of(grow)))
+        return gap_of(grow)
+
+    with mock.patch.object(Grow, "gap", noted):
+        seconds = run_here(seed, limit).seconds
+    return Timed(seconds, curves.popitem()[1])
 
 
 def worst_doubling(curve):
@@ -77,7 +93,7 @@ def race(first_seed, count, others):
                 break
         if not LEAST_SECONDS <= min(times) <= MOST_SECONDS:
             continue
-        ours = run_in(sys.executable, seed, 4 * theirs)
+        ours = run_in(sys.executable, seed, 4 * theirs, "rounds")
         ratios.append(theirs / min(ours.seconds, 4 * theirs))
         name, gap = draw(seed)
         print(
@@ -91,8 +107,9 @@ def race(first_seed, count, others):
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["one"]:
-        print(json.dumps(run_here(int(sys.argv[2]), float(sys.argv[3]))))
+    if sys.argv[1:2] in (["one"], ["rounds"]):
+        run = run_here if sys.argv[1] == "one" else run_by_rounds
+        print(json.dumps(run(int(sys.argv[2]), float(sys.argv[3]))))
         sys.exit()
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("first_seed", type=int)

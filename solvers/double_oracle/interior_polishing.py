@@ -22,9 +22,11 @@ _MOST_HANDS = 128
 # Below this gap, as a share of the largest payoff, rounding is all that is left.
 _LEAST_GAP = 1e-11
 
-# A path starts this far inside, however small the gap: new moves upset the centre by far more. They
-# are what is added to each chance, and the barrier over all sequences, in largest payoffs.
-_FIRST_CHANCE, _FIRST_BARRIER = 0.01, 20
+# A path starts with so many gaps added to each chance, up to a limit. New moves upset the centre by
+# far more than the gap, and from nearer it the steps are short. From farther, rounding adds up.
+_GAPS_INSIDE, _MOST_INSIDE = 100, 0.01
+# The barrier there, summed over all sequences, as a multiple of what was added.
+_FIRST_BARRIER = 2000
 
 # These are multiples of the gap. The proximal weight.
 _PROXIMAL_WEIGHT = 0.03
@@ -90,8 +92,9 @@ def interior_rounds(
 
         path = CentralPath(problem, support.tree, list(map(support.allowed, _PLAYERS)), pool)
         centre = list(pool.map(centre_of, _PLAYERS))
-        start = list(pool.map(support.reach, _PLAYERS, [each + _FIRST_CHANCE for each in centre]))
-        barriers = _FIRST_BARRIER * scale / path.choices, _LAST_BARRIER * weight
+        inside = min(_GAPS_INSIDE * gap / scale, _MOST_INSIDE)
+        start = list(pool.map(support.reach, _PLAYERS, [each + inside for each in centre]))
+        barriers = _FIRST_BARRIER * inside * scale / path.choices, _LAST_BARRIER * weight
         ends = path.follow(centre, start, weight, barriers, budget)
 
         reaches = list(pool.map(cleaned, _PLAYERS, ends))

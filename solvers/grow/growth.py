@@ -34,6 +34,8 @@ _LEAST_STANDING = 0.7
 # The restricted players' sequences should grow by the excess, in each round. The price falls by
 # this share of what they lack of that. Growth follows late, so a faster fall would overshoot.
 _FALL = 0.5
+# Where memory is short it rises by this factor a round, so that the room goes to the best moves.
+_RISE = 1.1
 # They get no moves once the values lie within this share of the target, as CFR can do the rest.
 _NEAR_ENOUGH = 0.6
 # The first price is this much, over a power of the highest cost.
@@ -122,7 +124,9 @@ class Growth:
         fallen = self._unit * self.iterations / (self.iterations + count)
         self._unit = max(min(self.gap, fallen), _LEAST_UNIT)
         before, self._apart = self._apart, sum(tree.value for tree in self.trees) / self._due_gap
-        if lacks_moves:
+        if any(tree.was_full for tree in self.trees):
+            self.price = min(self.price * _RISE, _FIRST_PRICE)
+        elif lacks_moves:
             self._lower_price(min(before, self._apart, 1))  # one round alone may be a passing upset
         return snapshots
 

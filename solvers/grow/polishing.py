@@ -4,7 +4,7 @@ A second thread hardly speeds the interior-point rounds, so they run on one, bes
 cannot be stopped at once when CFR gets there first, so its rounds take turns with CFR.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from typing import Any
 
@@ -24,8 +24,10 @@ _CFR_SHARE = 1 / 3
 
 
 class _ThisThread(Executor):
-    def map(self, function: Callable[..., Any], *given: Iterable[Any], **_: Any) -> Iterator[Any]:
-        return map(function, *given)
+    def submit(self, function: Callable[..., Any], /, *given: Any, **named: Any) -> Future[Any]:
+        done = Future[Any]()
+        done.set_result(function(*given, **named))
+        return done
 
 
 class Polishing:

@@ -1,8 +1,8 @@
 """A one-sided tree that grows, with the state of CFR on it.
 
 One player is *restricted*, and pays a price for each new move. The other is *free*, and gets any
-move that gains a little. A hand's move leaves when neither CFR nor a best response has a use for it.
-Thresholds are shares of a `unit`, which is about the gap.
+move that gains a little. A hand's move leaves when neither CFR nor a best response has a use for
+it. Thresholds are shares of a `unit`, which is about the gap.
 """
 
 from collections.abc import Callable, Sequence
@@ -60,6 +60,7 @@ class GrownTree:
         self.value, self.visited = 0.0, 0
         # The restricted player's sequences that the last reshaping added, and those that it kept.
         self.added = self.kept = 0
+        self.was_full = False  # at the last reshaping
         self._response: Response | None = None  # the free player's, from the last survey
         root = PublicTree(rules.graph, np.array([-1]), np.array([-1]))
         self.take_on(root, [_NOTHING_WANTED.moves] * 2)
@@ -182,6 +183,7 @@ class GrownTree:
 
     def _change_within_room(self, wanted: list[Wanted], kept: list[np.ndarray]) -> None:
         """Where room runs out, the deepest of the new moves go, and the rarest of the old."""
+        self.was_full = False
         while True:
             try:
                 self._change(wanted, kept)
@@ -189,6 +191,7 @@ class GrownTree:
             except TooLargeError:
                 if not any(kept[p].any() or len(wanted[p].after) for p in (0, 1)):
                     raise
+            self.was_full = True
             for p, (_, reach) in enumerate(self._reach):
                 half = len(wanted[p].after) // 2
                 wanted[p] = wanted[p]._replace(

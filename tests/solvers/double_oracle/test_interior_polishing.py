@@ -9,6 +9,7 @@ from nashcheck.referee import measure
 from nashcheck.solvers import solve
 from nashcheck.solvers.double_oracle.centres import Centres
 from nashcheck.solvers.double_oracle.interior_polishing import interior_rounds, suits_interior
+from nashcheck.solvers.grow.progress import Progress
 from nashcheck.solvers.interface import GaveUp, Problem
 from nashcheck.solvers.run.clock import Clock
 from nashcheck.support.errors import TooLargeError
@@ -63,10 +64,26 @@ def test_only_large_supports_are_worth_compiling_for():
     assert suits_interior(rough(load_game("liars-dice:2v1,rule=perudo"), 200))
 
 
-def test_perudo_is_polished_where_cfr_would_take_minutes():
+def test_perudo_is_polished_where_cfr_would_take_minutes(monkeypatch):
+    note, gaps_of_cfr = Progress.note, []
+
+    def noting(progress, iterations, gap):
+        gaps_of_cfr.append(gap)
+        note(progress, iterations, gap)
+
+    monkeypatch.setattr(Progress, "note", noting)
     found = solve("liars-dice:2v1,rule=perudo", "grow", gap=1e-9)
     assert (found.status, found.run.failed_claims) == ("solved", ())
-    assert found.run.iterations < 20_000  # after which CFR alone is still above 1e-5
+    assert min(gaps_of_cfr) > 1e-7
+
+
+@pytest.mark.slow
+def test_a_centre_that_is_already_near_is_polished_too():
+    # Paths that started as near to it as its gap ran out of steps, and never improved on it.
+    found = solve("liars-dice:2v1,rule=perudo", "grow:lp=none", gap=1e-4)
+    centres = Centres.of(found.strategies, (-found.lower, found.upper))
+    polish(centres)
+    assert measure(centres.profile).gap < 1e-9
 
 
 @pytest.mark.slow

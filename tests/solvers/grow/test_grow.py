@@ -119,6 +119,12 @@ def test_the_price_does_not_overshoot():
     assert nodes_of(growth) < 50_000
 
 
+def test_a_line_of_many_new_moves_comes_in_whole():
+    # If each part leaves while it waits for the others, the gap stays at 5e-3.
+    *_, (growth, _) = grown(load_game("liars-dice:1v2,rule=bluff"), 150)
+    assert growth.gap < 1e-3
+
+
 @pytest.mark.slow
 def test_five_wild_dice_each_do_not_stall():
     found = solve("liars-dice:5v5,rule=joker", "grow", gap=2.5e-2, iterations=4000)
@@ -156,6 +162,12 @@ def test_trees_that_may_not_grow_are_pruned_and_still_improve():
     rounds = [(max(t.size for t in g.trees), g.gap) for g, _ in grown(game, 40, 3_000_000)]
     assert max(size for size, _ in rounds) < 0.7 * largest
     assert rounds[-1][1] < rounds[10][1] / 2
+
+
+def test_scarce_room_goes_to_the_best_moves():
+    # A price that goes on falling fills the trees with poor ones, and the gap stays near 2e-2.
+    *_, (growth, _) = grown(load_game("liars-dice:2v2,rule=joker"), 80, 8_000_000)
+    assert growth.gap < 1e-2
 
 
 @pytest.mark.parametrize(
