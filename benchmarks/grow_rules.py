@@ -1,7 +1,6 @@
 """How soon `grow` solves Liar's Dice under rules that people play.
 
-    python benchmarks/grow_rules.py speed [--only TEXT]
-    python benchmarks/grow_rules.py robust [--only TEXT]
+    python benchmarks/grow_rules.py [--only TEXT]
 
 The rules are written here as subclasses too, so that `grow_draws.py` can hand the same games to an
 installation that lacks them.
@@ -11,26 +10,12 @@ import argparse
 import random
 import time
 from dataclasses import replace
-from fractions import Fraction
 
-from nashcheck.games import Ending, LiarsDice
+from nashcheck.games import LiarsDice
 from nashcheck.solvers import solve
 
-# The game, and its target.
-SPEED = {
-    "2v1 perudo": 8e-7,
-    "2v1 bluff-match": 9e-8,
-    "2v2 perudo": 3.5e-4,
-    "2v2 wild-ones": 1e-4,
-    "2v2 bluff-match": 1.8e-4,
-    "3v3 perudo": 8.5e-3,
-    "1v2 stairs 5": 1e-3,
-    "1v2 joker-stairs 5": 1e-3,
-}
 NAMED = ("normal", "joker", "openspiel", "wild-ones", "perudo", "bluff", "dudo")
 ROBUST = (*NAMED, "openspiel-quantity", *(f"house-{seed}" for seed in range(100, 120)))
-# Lanctot's values of the Bluff match for the opener, by the opener's dice and the other's.
-LATER = {(1, 1): Fraction(-7, 258), (2, 1): Fraction("0.6189108"), (1, 2): Fraction("-0.5882680")}
 
 
 class Perudo(LiarsDice):
@@ -49,30 +34,6 @@ class Perudo(LiarsDice):
 
 class WildOnes(LiarsDice):
     worth = Perudo.worth
-
-
-class BluffMatch(LiarsDice):
-    """A round that pays the value of the rest of the match."""
-
-    def worth(self, hand, face):
-        return sum(die in (face, 6) for die in hand)
-
-    def bids(self):
-        return sorted(super().bids(), key=lambda bid: 2 * bid[0] - 0.5 if bid[1] == 6 else bid[0])
-
-    def public_node(self, state):
-        bidder, last, called = state
-        if not called:
-            return super().public_node(state)
-        count, face = self.bids()[last]
-        first, second = (tuple(self.worth(hand, face) for hand in hands) for hands in self.dealt)
-        totals = [range(held, held + self.dice[1] + 1) for held in range(self.dice[0] + 1)]
-        return Ending((first, second), [[self._paid(bidder, t - count) for t in r] for r in totals])
-
-    def _paid(self, bidder, spare):
-        winner = bidder if spare >= 0 else 1 - bidder
-        left = self.dice[1 - winner] - max(1, abs(spare))
-        return (LATER[self.dice[winner], left] if left > 0 else 1) * (1 - 2 * winner)
 
 
 class House(LiarsDice):
@@ -96,15 +57,15 @@ def game_of(name, subclasses):
     sides = int(given[0]) if given else 6
     if rule.startswith("house-"):
         return type("House", (House,), {"seed": int(rule.removeprefix("house-"))})(dice, sides)
-    written = {"perudo": Perudo, "wild-ones": WildOnes, "bluff-match": BluffMatch}
+    written = {"perudo": Perudo, "wild-ones": WildOnes}
     if subclasses and rule in written:
         return written[rule](dice, sides)
     return LiarsDice(dice, sides, rule)
 
 
-def timed(name, gap, limit, subclasses):
+def timed(name, gap, limit):
     """The seconds by the clock and of the processor, compilation aside, and the gap reached."""
-    game = game_of(name, subclasses)
+    game = game_of(name, subclasses=False)
     solve("kuhn", "grow", gap=1e-9)
     started = time.process_time()
     found = solve(game, "grow", gap=gap, time_limit=limit)
@@ -112,26 +73,18 @@ def timed(name, gap, limit, subclasses):
     return seconds, time.process_time() - started, found.gap
 
 
-def speed(only, limit):
-    for name, target in SPEED.items():
-        if only in name:
-            seconds, cpu, gap = timed(name, target, limit, True)
-            print(f"{name:24} {seconds:6.1f} s {cpu:6.1f} CPU s to {gap:.1e}", flush=True)
-
-
 def robust(only, limit):
     for dice in ("2v1", "1v2"):
-        normal = timed(f"{dice} normal", 1e-9, limit, False)[0]
+        normal = timed(f"{dice} normal", 1e-9, limit)[0]
         for name in (f"{dice} {rule}" for rule in ROBUST if only in f"{dice} {rule}"):
-            seconds, cpu, gap = timed(name, 1e-9, limit, False)
+            seconds, cpu, gap = timed(name, 1e-9, limit)
             spent = f"{seconds:6.1f} s {cpu:6.1f} CPU s"
             print(f"{name:24} {spent} to {gap:.1e}  {seconds / normal:5.1f}x normal", flush=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("part", choices=("speed", "robust"))
     parser.add_argument("--only", default="", help="run the games whose name holds this text")
     parser.add_argument("--time-limit", type=float, default=300, help="seconds for each run")
     given = parser.parse_args()
-    {"speed": speed, "robust": robust}[given.part](given.only, given.time_limit)
+    robust(given.only, given.time_limit)
