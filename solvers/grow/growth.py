@@ -3,7 +3,7 @@
 Each player is restricted in one tree, and the answer is the two restricted players' strategies.
 What those lack shows as the trees' values lying *apart*. The rest of the gap is for CFR to close,
 and new moves would only set it back. So that share of the gap decides whether they get moves at
-all, and whether the price of moves falls.
+all, and whether the prices of moves fall.
 """
 
 import math
@@ -34,15 +34,18 @@ _LEAST_STANDING = 0.7
 # The restricted players' sequences should grow by the excess, in each round. The price falls by
 # this share of what they lack of that. Growth follows late, so a faster fall would overshoot.
 _FALL = 0.5
+# It does not fall while a tree promises more than so many gaps. Such gains are mostly those of
+# bids that are not answered yet, and more of them would hide the true ones from the pricing.
+_MOST_PROMISE = 8
+# Nor does that of the dearest move fall below this share of the gap, where it holds nothing back.
+_LEAST_PRICE = 1e-3
 # Where memory is short it rises by this factor a round, so that the room goes to the best moves.
 _RISE = 1.1
 # They get no moves once the values lie within this share of the target, as CFR can do the rest.
 _NEAR_ENOUGH = 0.6
 # The first price is this much, over a power of the highest cost.
 _FIRST_PRICE, _FIRST_PRICE_POWER = 0.15, 0.6
-# A given profile's dearest move counts as bought for this much.
-_PRICE_PAID = 0.03
-# It counts as so many iterations over the square root of its gap, up to a limit.
+# A given profile counts as so many iterations over the square root of its gap, up to a limit.
 _ITERATIONS_BY_GAP, _MOST_CREDITED = 50, 10_000
 # Below this, gains are rounding.
 _LEAST_UNIT = 1e-10
@@ -57,7 +60,8 @@ class Growth:
         self.iterations = self.visited = 0  # the second counts public histories, pass by pass
         self._conceded = [math.inf, math.inf]
         self._apart = self._unit = 1.0
-        self.price = _FIRST_PRICE / self._rules.cost.max(initial=1) ** _FIRST_PRICE_POWER
+        self._highest_cost = self._rules.cost.max(initial=1)
+        self.prices = np.full(2, _FIRST_PRICE / self._highest_cost**_FIRST_PRICE_POWER)  # by tree
 
     @property
     def gap(self) -> float:
@@ -76,14 +80,14 @@ class Growth:
         snapshots = self._record(pool.map(GrownTree.survey, self.trees))
         self.iterations = int(min(_ITERATIONS_BY_GAP / math.sqrt(self.gap), _MOST_CREDITED))
         self._apart, self._unit = 0.0, max(self.gap, _LEAST_UNIT)
-        highest_cost = max(1.0, *(tree.highest_cost for tree in self.trees))
-        self.price = min(self.price, _PRICE_PAID / highest_cost)
+        self.prices = np.minimum(self.prices, [tree.price_paid for tree in self.trees])
         return snapshots
 
     def state(self) -> dict[str, np.ndarray]:
         arrays = {
             "counts": np.array([self.iterations, self.visited]),
-            "figures": np.array([*self._conceded, self._apart, self._unit, self.price]),
+            "figures": np.array([*self._conceded, self._apart, self._unit]),
+            "prices": self.prices.copy(),
         }
         for tree in self.trees:
             arrays |= saved_trees.arrays_of(tree)
@@ -91,9 +95,11 @@ class Growth:
 
     def restore(self, saved: Arrays) -> list[Snapshot]:
         self.iterations, self.visited = saved_array(saved, "counts", np.int64, (2,)).tolist()
-        figures = saved_array(saved, "figures", float, (5,))
-        *self._conceded, self._apart, self._unit, self.price = figures.tolist()
-        if not np.isfinite(figures).all() or min(self.iterations, self._unit, self.price) < 0:
+        figures = saved_array(saved, "figures", float, (4,))
+        *self._conceded, self._apart, self._unit = figures.tolist()
+        self.prices = saved_array(saved, "prices", float, (2,)).copy()
+        is_finite = np.isfinite([*figures, *self.prices]).all()
+        if not is_finite or min(self.iterations, self._unit, *self.prices) < 0:
             raise UnfitStateError("its figures are not those of any run")
         for tree in self.trees:
             saved_trees.restore(tree, saved)
@@ -110,11 +116,10 @@ class Growth:
         count = int(min(most_iterations, self.round_size))
         largest = max(tree.size for tree in self.trees)
         lacks_moves = self._apart > max(_USUAL_APART, _NEAR_ENOUGH * target / self._due_gap)
-        price = self.price if lacks_moves else None
 
         def solve(tree: GrownTree) -> Snapshot:
             own_count = int(count * min(_MOST_EXTRA, largest / tree.size))
-            tree.reshape(price, self._unit)
+            tree.reshape(self.prices[tree.restricted] if lacks_moves else None, self._unit)
             return tree.solve(own_count, self._unit, stop)
 
         snapshots = self._record(pool.map(solve, self.trees))
@@ -125,9 +130,9 @@ class Growth:
         self._unit = max(min(self.gap, fallen), _LEAST_UNIT)
         before, self._apart = self._apart, sum(tree.value for tree in self.trees) / self._due_gap
         if any(tree.was_full for tree in self.trees):
-            self.price = min(self.price * _RISE, _FIRST_PRICE)
+            self.prices = np.minimum(self.prices * _RISE, _FIRST_PRICE)
         elif lacks_moves:
-            self._lower_price(min(before, self._apart, 1))  # one round alone may be a passing upset
+            self._lower_prices(min(before, self._apart, 1))  # one round may be a passing upset
         return snapshots
 
     @property
@@ -137,12 +142,15 @@ class Growth:
     def _new_trees(self) -> list[GrownTree]:
         return [GrownTree(self._rules, player, self._most_bytes / 2) for player in (0, 1)]
 
-    def _lower_price(self, apart: float) -> None:
+    def _lower_prices(self, apart: float) -> None:
         # A hundred more, or the first few moves would seem a flood.
         held = 100 + sum(tree.kept for tree in self.trees)
         growth = sum(tree.added for tree in self.trees) / held
         lacking = apart - _USUAL_APART - growth
-        self.price *= math.exp(-_FALL * max(lacking, 0))
+        for tree in self.trees:
+            if tree.promise < _MOST_PROMISE * self._due_gap:
+                self.prices[tree.restricted] *= math.exp(-_FALL * max(lacking, 0))
+        self.prices = np.maximum(self.prices, _LEAST_PRICE * self._unit / self._highest_cost)
 
     def _record(self, measured: Iterable[Snapshot]) -> list[Snapshot]:
         snapshots = list(measured)

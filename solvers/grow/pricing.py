@@ -26,7 +26,7 @@ class Terms(NamedTuple):
     """On which moves enter."""
 
     weights: np.ndarray  # of the hands
-    is_made: np.ndarray  # by sequence: whether to follow it, whatever it gives up
+    is_played: np.ndarray  # by sequence: whether to follow it, whatever it gives up
     margin: float  # what any other line may give up
     least_lead: float  # of a hand's best move over those that it holds
     least_gain: np.ndarray  # by edge: over all hands, of a move that no hand holds
@@ -40,7 +40,6 @@ class _Followed(NamedTuple):
     hand: np.ndarray
     margin: np.ndarray  # what is left of it
     sequence: np.ndarray  # the last one on the way that the hand holds
-    is_relied_on: np.ndarray  # by the player's sequence
     # By hand, at the node in hand:
     best_held: np.ndarray
     needed: np.ndarray  # the value of a move that will do
@@ -52,30 +51,33 @@ class _Followed(NamedTuple):
 class Wanted(NamedTuple):
     moves: np.ndarray  # rows of (node, move, hand), rising by node
     after: np.ndarray  # the last sequence on the way to each
-    relied_on: np.ndarray  # the sequences that are a hand's best, on lines that give up little
+    is_relied_on: np.ndarray  # by sequence: a hand's best, on a line that gives up little
+
+
+def empty_wanted(moves: int, sequences: int) -> Wanted:
+    rows = np.empty((moves, 3), np.int32)
+    return Wanted(rows, np.empty(moves, np.uint32), np.zeros(sequences, dtype=bool))
 
 
 def wanted_moves(response: Response, terms: Terms) -> Wanted:
     nodes, hands = len(response.row), len(terms.weights)
     # Twice what the player holds, and all that the root may need.
-    room = 2 * len(terms.is_made) + 4 * nodes + (response.edges.most_moves + 2) * hands
+    room = 2 * len(terms.is_played) + 4 * nodes + (response.edges.most_moves + 2) * hands
     followed = _Followed(
         first=np.zeros(nodes, np.uint32),
         end=np.zeros(nodes, np.uint32),
         hand=np.empty(room, np.uint32),
         margin=np.empty(room),
         sequence=np.empty(room, np.uint32),
-        is_relied_on=np.zeros_like(terms.is_made),
         best_held=np.zeros(hands),
         needed=np.zeros(hands),
         held=np.zeros(hands, np.uint32),
         took=np.zeros(hands, np.uint32),
         lacks_best=np.zeros(hands, dtype=bool),
     )
-    wanted = Wanted(np.empty((room, 3), np.int32), np.empty(room, np.uint32), np.empty(0))
+    wanted = empty_wanted(room, len(terms.is_played))
     count = _find(response, terms, followed, wanted)
-    relied_on = np.flatnonzero(followed.is_relied_on)
-    return Wanted(wanted.moves[:count].copy(), wanted.after[:count].copy(), relied_on)
+    return wanted._replace(moves=wanted.moves[:count].copy(), after=wanted.after[:count].copy())
 
 
 @walk
@@ -104,7 +106,7 @@ def _find(response: Response, terms: Terms, followed: _Followed, wanted: Wanted)
         for child in range(end_child - 1, first_child - 1, -1):
             if wanting:
                 wanted_count = _join(response, terms, followed, wanted, child, wanted_count)
-            count = _follow(response, terms, followed, child, count)
+            count = _follow(response, terms, followed, wanted, child, count)
         if wanting:
             wanted_count = _open(response, terms, followed, wanted, node, wanted_count)
     return wanted_count
@@ -233,7 +235,9 @@ def _want(followed: _Followed, wanted: Wanted, node: int, move: int, i: int, cou
 
 
 @step
-def _follow(response: Response, terms: Terms, followed: _Followed, child: int, count: int) -> int:
+def _follow(
+    response: Response, terms: Terms, followed: _Followed, wanted: Wanted, child: int, count: int
+) -> int:
     """Carries to a child the hands that hold its move and give up little, or just took it."""
     keep_loops_rolled()
     shape, own, values = response.shape, response.own, response.values
@@ -246,10 +250,10 @@ def _follow(response: Response, terms: Terms, followed: _Followed, child: int, c
         loss = values[response.row[node], hand] - values[response.row[child], hand]
         sequence, margin = followed.held[hand], followed.margin[i] - loss
         if own.first[child] <= sequence < own.end[child] and own.hand[sequence] == hand:
-            follows = margin >= 0 or terms.is_made[sequence]
+            follows = margin >= 0 or terms.is_played[sequence]
             is_best = values[response.row[child], hand] >= followed.best_held[hand]
             if margin >= 0 and is_best and followed.lacks_best[hand]:
-                followed.is_relied_on[sequence], followed.lacks_best[hand] = True, False
+                wanted.is_relied_on[sequence], followed.lacks_best[hand] = True, False
         else:
             sequence = followed.sequence[i]
             follows = child == shape.default[node] and margin >= 0

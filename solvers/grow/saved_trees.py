@@ -10,6 +10,7 @@ from nashcheck.games.public.strategy import PublicStrategy
 from nashcheck.support.errors import PolicyError, TooLargeError
 
 from ..run.state import Arrays, UnfitStateError, array_like, saved_array
+from .sequences import mixes_of
 from .tree import GrownTree
 
 _TABLES = ("regret", "average", "is_made")
@@ -68,10 +69,9 @@ def start_from(trees: Sequence[GrownTree], profile: Sequence[PublicStrategy]) ->
         for p, own in enumerate(tree.sequences):
             origin = tree.shape.origin[own.node]
             twin = np.where(origin >= 0, twins[p][origin], -1)
-            own.average[:] = np.where(twin >= 0, reaches[p][twin, own.hand], 0)
-            before = own.average[own.parent]
-            np.divide(_REGRET * own.average, before, out=own.regret, where=before > 0)
-            own.average[:] *= tree.rules.weights[p][own.hand]
+            reach = np.where(twin >= 0, reaches[p][twin, own.hand], 0.0)
+            own.regret[:] = _REGRET * mixes_of(own, reach)
+            own.average[:] = reach * tree.rules.weights[p][own.hand]
 
 
 def _moves(tree: PublicTree, player: int, nodes: np.ndarray, hands: np.ndarray) -> np.ndarray:

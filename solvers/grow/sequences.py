@@ -161,6 +161,12 @@ def _inherit(own: Sequences, old: Sequences, sequence: int, origin: int) -> None
         own.regret[sequence], own.average[sequence] = old.regret[origin], old.average[origin]
 
 
+def mixes_of(own: Sequences, reach: np.ndarray) -> np.ndarray:
+    """By sequence, from their chances given the hand. They are 0 where the hand never comes."""
+    before = reach[own.parent]
+    return np.divide(reach, before, out=np.zeros_like(reach), where=before > 0)
+
+
 class Reach(NamedTuple):
     """The chance of each sequence under the average mixes."""
 

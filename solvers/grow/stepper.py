@@ -22,10 +22,12 @@ from .progress import Progress
 from .snapshot import Snapshot
 
 # Polishing needs a centre with no more than this gap, as a share of the largest payoff.
-_POLISH_BELOW = 1e-3
+_POLISH_BELOW = 5e-4
 # It takes several times as long as CFR took to get there. So it starts only if CFR would have to
 # double its iterations more than so many times.
 _MOST_DOUBLINGS = 3
+# New moves widen the gap until they are learnt, so a time limit's last few rounds take none.
+_LAST_ROUNDS = 5
 
 
 class Grow(Stepper):
@@ -49,6 +51,7 @@ class Grow(Stepper):
         self._ended = threading.Event()
         self._polishing: Polishing | None = None
         self._next_polishing = 0.0  # by the clock
+        self._round_seconds = 0.0
         with self._clock.phase("setup"):
             self._compile_kernels()
         with self._clock.phase("build"):
@@ -75,8 +78,10 @@ class Grow(Stepper):
             raise
 
     def iterate(self, steps: range) -> None:
-        target = self.target / self._game.payoff_scale
+        started = self._clock.used
+        target = math.inf if self._is_near_its_end() else self.target / self._game.payoff_scale
         self._consider(self._growth.round(self._pool, self._must_stop, len(steps), target))
+        self._round_seconds = self._clock.used - started
         self._progress.note(self._growth.iterations, self._growth.gap * self._game.payoff_scale)
 
     def profile(self) -> Profile:
@@ -94,7 +99,7 @@ class Grow(Stepper):
     @property
     def signature(self) -> str:
         """Any run can go on from the trees, whatever its options, seed, target and budget."""
-        return "grow 3"
+        return "grow 4"
 
     @property
     def nodes_touched(self) -> int:
@@ -103,6 +108,11 @@ class Grow(Stepper):
 
     def _must_stop(self) -> bool:
         return self._ended.is_set() or self._clock.is_running_out
+
+    def _is_near_its_end(self) -> bool:
+        """Under a budget of iterations, the clock has no say in the result."""
+        left = self._clock.left - self._clock.reserved
+        return not self.problem.iterations and left < _LAST_ROUNDS * self._round_seconds
 
     def _compile_kernels(self) -> None:
         growth = Growth(WarmUpGame(), math.inf)

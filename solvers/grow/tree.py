@@ -12,11 +12,19 @@ import numpy as np
 from nashcheck.games.public.histories import PublicTree
 from nashcheck.support.errors import TooLargeError
 
-from .pricing import Terms, Wanted, wanted_moves
+from .pricing import Terms, Wanted, empty_wanted, wanted_moves
 from .regrets import Learner, Variables, hand_back, iterate, learner_of, payoff_of
 from .responses import Prices, Response, best_response
 from .rules import Rules
-from .sequences import Changes, Sequences, mark_needed, no_sequences, reach_of, sequences_on
+from .sequences import (
+    Changes,
+    Sequences,
+    mark_needed,
+    mixes_of,
+    no_sequences,
+    reach_of,
+    sequences_on,
+)
 from .shape import Shape, regrown
 from .snapshot import Snapshot
 
@@ -24,18 +32,21 @@ from .snapshot import Snapshot
 # The regrets are not discounted: that would let the steps grow until they overshoot.
 _KEPT = 0.38
 # After a round, the restricted player's regrets gain so much in the proportions of the average, or
-# each rare move of the free player would swing its answer. They gain more where no such move came.
-_INERTIA, _UNMET_INERTIA = 0.3, 1.2
+# each rare move of the free player would swing its answer.
+_INERTIA = 0.3
+# At a new choice, the restricted player's default move starts with this much regret. With none, a
+# hand would stake all on a raise that beats only the one rare hand that has come there so far.
+_FIRST_REGRET = 2.5
 # A greater unit counts as this, since the first rounds' strategies are not worth holding to.
 _MOST_INERT_UNIT = 0.02
 # Pricing follows each hand along the moves that it makes with more than this chance. It follows
 # the free player on any line that gives up no more than the margin, too.
-_FOLLOWED_REACH, _MARGIN = 0.004, 0.4
+_FOLLOWED_REACH, _MARGIN = 0.02, 0.4
 # What a move must gain, beside its price: for the free player, and for the restricted one.
-_LEAST_GAIN, _LEAST_RESTRICTED_GAIN = 1.3e-3, 1e-4
+_LEAST_GAIN, _LEAST_RESTRICTED_GAIN = 3e-3, 1e-4
 # As shares of its price: what a move costs if other hands hold it, and else what it must gain over
 # all hands.
-_JOINING, _SHARED_GAIN = 0.012, 0.055
+_JOINING, _SHARED_GAIN = 0.012, 0.03
 # A move of a higher price is barred. Until it is answered, any safe bid seems worth that much.
 _HIGHEST_PRICE = 0.14
 # CFR has no use for a move that it makes with less than this chance. The free player's rare moves
@@ -46,7 +57,6 @@ _LEAST_REACH, _LEAST_RESTRICTED_REACH = 0.002, 0.2
 _STEPS_PER_CALL = 10_000_000
 # Memory at the peak, with the tree before, the best strategies and the referee's tables.
 _SEQUENCE_BYTES, _NODE_BYTES, _NODE_AND_HAND_BYTES = 220, 400, 16
-_NOTHING_WANTED = Wanted(np.zeros((0, 3), np.int32), np.zeros(0, np.uint32), np.zeros(0, np.int64))
 
 
 class GrownTree:
@@ -61,20 +71,26 @@ class GrownTree:
         # The restricted player's sequences that the last reshaping added, and those that it kept.
         self.added = self.kept = 0
         self.was_full = False  # at the last reshaping
+        self._hoped = 0.0  # what the restricted player's last response won, after its prices
         self._response: Response | None = None  # the free player's, from the last survey
         root = PublicTree(rules.graph, np.array([-1]), np.array([-1]))
-        self.take_on(root, [_NOTHING_WANTED.moves] * 2)
+        self.take_on(root, [np.zeros((0, 3), np.int32)] * 2)
 
     @property
     def size(self) -> int:
         return sum(len(each.hand) for each in self.sequences)
 
     @property
-    def highest_cost(self) -> float:
-        """Of the moves that the restricted player holds."""
+    def promise(self) -> float:
+        """What the restricted player still seemed to gain by new moves, at the last price."""
+        return self._hoped + self.value
+
+    @property
+    def price_paid(self) -> float:
+        """The highest at which none of the restricted player's moves would be barred."""
         shape, nodes = self.shape, np.unique(self.sequences[self.restricted].node)[1:]
         edges = self.rules.edges.first[shape.state[shape.parent[nodes]]] + shape.move[nodes]
-        return float(self.rules.cost[edges].max(initial=0))
+        return _HIGHEST_PRICE / float(self.rules.cost[edges].max(initial=1))
 
     def take_on(self, tree: PublicTree, moves: Sequence[np.ndarray]) -> None:
         """Starts afresh on a tree. Each player has rows of (node, move, hand), rising by node."""
@@ -100,17 +116,16 @@ class GrownTree:
         for p, learner in enumerate(learners):
             learner.plan[:] = self._reach[p].weighted[variables[p].sequences]
         self.value = payoff_of(learners[self._free], learners[self.restricted]) * rules.mass
-        self._add_inertia(is_met, unit)
+        self._add_inertia(unit)
         return snapshot
 
     def survey(self) -> Snapshot:
         """Measures the restricted player's average in the whole game."""
         rules, own = self.rules, self.sequences[self.restricted]
         self._reach = list(map(reach_of, self.sequences, rules.weights))
-        no_price, weights = np.zeros_like(rules.cost), rules.weights[self._free]
-        self._response = response = self._respond(self._free, Prices(no_price, no_price))
-        conceded = float(response.values[response.row[0], : len(weights)] @ weights) * rules.mass
-        reach = self._reach[self.restricted].given_hand
+        no_price = np.zeros_like(rules.cost)
+        self._response = self._respond(self._free, Prices(no_price, no_price))
+        reach, conceded = self._reach[self.restricted].given_hand, self._won_by(self._response)
         return Snapshot(self.restricted, self.shape, own.node, own.hand, reach, conceded)
 
     def reshape(self, price: float | None, unit: float) -> None:
@@ -120,11 +135,12 @@ class GrownTree:
         """
         if self._response is None:
             return
-        wanted = [_NOTHING_WANTED, _NOTHING_WANTED]
+        wanted = [empty_wanted(0, len(each.hand)) for each in self.sequences]
         wanted[self._free], self._response = self._wanted_by_free(self._response, unit), None
         if price is not None:
             wanted[self.restricted] = self._wanted_by_restricted(price, unit)
         self._change_within_room(wanted, [self._in_use(p, wanted[p], unit) for p in (0, 1)])
+        self._add_first_regrets(unit)
 
     def _learner(self, player: int, is_met: np.ndarray) -> tuple[Learner, Variables]:
         terminals, weights = self.rules.terminals[player], self.rules.weights[player]
@@ -134,12 +150,14 @@ class GrownTree:
         learner.average[:] *= _KEPT
         return learner, variables
 
-    def _add_inertia(self, is_met: np.ndarray, unit: float) -> None:
+    def _add_inertia(self, unit: float) -> None:
         own, reach = self.sequences[self.restricted], self._reach[self.restricted].given_hand
-        before = reach[own.parent]
-        mix = np.divide(reach, before, out=np.zeros_like(reach), where=before > 0)
-        inertia = np.where(is_met, _INERTIA, _UNMET_INERTIA) * min(unit, _MOST_INERT_UNIT)
-        own.regret[:] += inertia[own.node] * mix
+        own.regret[:] += _INERTIA * min(unit, _MOST_INERT_UNIT) * mixes_of(own, reach)
+
+    def _add_first_regrets(self, unit: float) -> None:
+        own = self.sequences[self.restricted]
+        is_new = np.bincount(own.default, own.regret)[own.default] == 0
+        own.regret[own.default[is_new]] = _FIRST_REGRET * min(unit, _MOST_INERT_UNIT)
 
     def _in_use(self, player: int, wanted: Wanted, unit: float) -> np.ndarray:
         """By sequence. CFR makes no part of a line until the tree holds enough of it to gain.
@@ -147,8 +165,7 @@ class GrownTree:
         So what a best response relies on stays too, or the parts would come and go in turn.
         """
         in_use = self._reach[player].given_hand > self._least_reach(player, unit)
-        in_use[wanted.relied_on] = True
-        return in_use | self.sequences[player].is_made
+        return in_use | wanted.is_relied_on | self.sequences[player].is_made
 
     def _least_reach(self, player: int, unit: float) -> float:
         return unit * (_LEAST_RESTRICTED_REACH if player == self.restricted else _LEAST_REACH)
@@ -157,10 +174,14 @@ class GrownTree:
         reach = self._reach[1 - player].weighted
         return best_response(self.rules, player, prices, self.shape, self.sequences, reach)
 
+    def _won_by(self, response: Response) -> float:
+        weights = self.rules.weights[response.player]
+        return float(response.values[response.row[0], : len(weights)] @ weights) * self.rules.mass
+
     def _wanted_by_free(self, response: Response, unit: float) -> Wanted:
         terms = Terms(
             weights=self.rules.weights[self._free],
-            is_made=self._reach[self._free].given_hand > _FOLLOWED_REACH,
+            is_played=self._reach[self._free].given_hand > _FOLLOWED_REACH,
             margin=_MARGIN * unit,
             least_lead=_LEAST_GAIN * unit,
             least_gain=np.full_like(self.rules.cost, _LEAST_GAIN * unit),
@@ -170,16 +191,18 @@ class GrownTree:
 
     def _wanted_by_restricted(self, price: float, unit: float) -> Wanted:
         by_edge = price * self.rules.cost
-        prices = Prices(np.where(by_edge > _HIGHEST_PRICE, np.inf, by_edge), _JOINING * by_edge)
+        opening = np.where(by_edge > _HIGHEST_PRICE, np.inf, by_edge)
+        response = self._respond(self.restricted, Prices(opening, _JOINING * by_edge))
+        self._hoped = self._won_by(response)
         terms = Terms(
             weights=self.rules.weights[self.restricted],
-            is_made=self._reach[self.restricted].given_hand > _FOLLOWED_REACH,
+            is_played=self._reach[self.restricted].given_hand > _FOLLOWED_REACH,
             margin=0.0,
             least_lead=_LEAST_RESTRICTED_GAIN * unit,
             least_gain=_SHARED_GAIN * by_edge,
             takes_all=False,
         )
-        return wanted_moves(self._respond(self.restricted, prices), terms)
+        return wanted_moves(response, terms)
 
     def _change_within_room(self, wanted: list[Wanted], kept: list[np.ndarray]) -> None:
         """Where room runs out, the deepest of the new moves go, and the rarest of the old."""

@@ -119,6 +119,19 @@ def test_the_price_does_not_overshoot():
     assert nodes_of(growth) < 50_000
 
 
+def test_the_price_waits_while_unanswered_bids_promise_much():
+    # If it falls meanwhile, the trees grow to 31,000 nodes, and the gap is still 2e-3.
+    *_, (growth, _) = grown(load_game("liars-dice:2v2,rule=wild-ones"), 120)
+    assert growth.gap < 1.3e-3
+    assert nodes_of(growth) < 16_000
+
+
+def test_no_hand_stakes_all_on_an_answer_to_one_rare_hand():
+    # If new choices start with no regret, the strategies concede 0.05 to 0.13 here.
+    *_, (_, snapshots) = grown(load_game("liars-dice:2v3,rule=perudo"), 60)
+    assert sum(each.conceded for each in snapshots) < 0.025
+
+
 def test_a_line_of_many_new_moves_comes_in_whole():
     # If each part leaves while it waits for the others, the gap stays at 5e-3.
     *_, (growth, _) = grown(load_game("liars-dice:1v2,rule=bluff"), 150)
@@ -145,6 +158,16 @@ def test_a_run_that_starts_from_strategies_keeps_their_bounds_and_soon_improves_
         for _ in range(30):
             resumed.round(pool, lambda: False)
     assert resumed.gap < 0.8 * growth.gap
+
+
+def test_starting_from_strategies_leaves_the_prices_as_high_as_they_were():
+    # A match starts again in each step. Lower prices would let in dearer moves, and so on.
+    game = load_game("liars-dice:2v2,rule=perudo")
+    *_, (growth, snapshots) = grown(game, 60)
+    resumed = Growth(game, math.inf)
+    with ThreadPoolExecutor(2) as pool:
+        resumed.start_from(pool, [each.strategy(game) for each in snapshots])
+    assert min(resumed.prices) >= min(growth.prices)
 
 
 def test_strategies_that_leave_no_room_are_not_started_from():
