@@ -12,6 +12,8 @@ from nashcheck.referee import guarantee
 from nashcheck.solvers import load_solution, solve
 from nashcheck.solvers.grow.growth import Growth
 from nashcheck.solvers.grow.progress import Progress
+from nashcheck.solvers.grow.stepper import Grow
+from nashcheck.solvers.interface import Problem
 
 
 def grown(game, rounds, most_bytes=math.inf):
@@ -224,6 +226,18 @@ def test_a_time_limit_leaves_a_strategy_for_every_infoset():
     assert -1.001 < found.lower <= found.value <= found.upper < 1.001
     for player, infoset in ((0, "1,2,2,6|"), (1, "6,6,6,6|1x2 1x3 1x4 7x5 8x2")):
         assert sum(found.policy(player, infoset).values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("budget", [None, 10**6])
+def test_the_last_rounds_before_a_time_limit_take_new_moves_only_under_a_budget(budget):
+    game = load_game("liars-dice:2v2,rule=perudo")
+    problem = Problem(game, iterations=budget)
+    with Grow(problem, game, None) as grow, problem.clock.phase("solve"):
+        for _ in range(15):
+            grow.advance(math.inf)
+        problem.clock.limit = problem.clock.used
+        grow.advance(math.inf)
+    assert any(tree.added for tree in grow._growth.trees) == bool(budget)
 
 
 def test_a_killed_run_resumes_from_its_checkpoint(cli, tmp_path):
