@@ -41,7 +41,7 @@ _MOST_PROMISE = 8
 _LEAST_PRICE = 1e-3
 # Where memory is short it rises by this factor a round, so that the room goes to the best moves.
 _RISE = 1.1
-# They get no moves once the values lie within this share of the target, as CFR can do the rest.
+# No move is sold once the values lie within this share of the target, as CFR can do the rest.
 _NEAR_ENOUGH = 0.6
 # The first price is this much, over a power of the highest cost.
 _FIRST_PRICE, _FIRST_PRICE_POWER = 0.15, 0.6
@@ -87,7 +87,7 @@ class Growth:
         arrays = {
             "counts": np.array([self.iterations, self.visited]),
             "figures": np.array([*self._conceded, self._apart, self._unit]),
-            "prices": self.prices.copy(),
+            "prices": self.prices,
         }
         for tree in self.trees:
             arrays |= saved_trees.arrays_of(tree)
@@ -97,7 +97,7 @@ class Growth:
         self.iterations, self.visited = saved_array(saved, "counts", np.int64, (2,)).tolist()
         figures = saved_array(saved, "figures", float, (4,))
         *self._conceded, self._apart, self._unit = figures.tolist()
-        self.prices = saved_array(saved, "prices", float, (2,)).copy()
+        self.prices = saved_array(saved, "prices", float, (2,))
         is_finite = np.isfinite([*figures, *self.prices]).all()
         if not is_finite or min(self.iterations, self._unit, *self.prices) < 0:
             raise UnfitStateError("its figures are not those of any run")
@@ -147,10 +147,9 @@ class Growth:
         held = 100 + sum(tree.kept for tree in self.trees)
         growth = sum(tree.added for tree in self.trees) / held
         lacking = apart - _USUAL_APART - growth
-        for tree in self.trees:
-            if tree.promise < _MOST_PROMISE * self._due_gap:
-                self.prices[tree.restricted] *= math.exp(-_FALL * max(lacking, 0))
-        self.prices = np.maximum(self.prices, _LEAST_PRICE * self._unit / self._highest_cost)
+        may_fall = [tree.promise < _MOST_PROMISE * self._due_gap for tree in self.trees]
+        lowered = self.prices * np.where(may_fall, math.exp(-_FALL * max(lacking, 0)), 1)
+        self.prices = np.maximum(lowered, _LEAST_PRICE * self._unit / self._highest_cost)
 
     def _record(self, measured: Iterable[Snapshot]) -> list[Snapshot]:
         snapshots = list(measured)

@@ -135,10 +135,9 @@ class GrownTree:
         """
         if self._response is None:
             return
-        wanted = [empty_wanted(0, len(each.hand)) for each in self.sequences]
-        wanted[self._free], self._response = self._wanted_by_free(self._response, unit), None
-        if price is not None:
-            wanted[self.restricted] = self._wanted_by_restricted(price, unit)
+        by_free, self._response = self._wanted_by_free(self._response, unit), None
+        by_restricted = self._wanted_by_restricted(price, unit)
+        wanted = [by_restricted if p == self.restricted else by_free for p in (0, 1)]
         self._change_within_room(wanted, [self._in_use(p, wanted[p], unit) for p in (0, 1)])
         self._add_first_regrets(unit)
 
@@ -189,7 +188,9 @@ class GrownTree:
         )
         return wanted_moves(response, terms)
 
-    def _wanted_by_restricted(self, price: float, unit: float) -> Wanted:
+    def _wanted_by_restricted(self, price: float | None, unit: float) -> Wanted:
+        if price is None:
+            return empty_wanted(0, len(self.sequences[self.restricted].hand))
         by_edge = price * self.rules.cost
         opening = np.where(by_edge > _HIGHEST_PRICE, np.inf, by_edge)
         response = self._respond(self.restricted, Prices(opening, _JOINING * by_edge))
